@@ -1,0 +1,90 @@
+//! Tells Cargo how to link OpenCL and, with feature `bindgen`, generates the bindings.
+
+#[cfg(feature = "bindgen")]
+mod generator;
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    println!("cargo:rerun-if-changed=build.rs");
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("libopencl-sys: {message}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> Result<(), String> {
+    #[cfg(feature = "bindgen")]
+    generator::run(from_cargo("CARGO_MANIFEST_DIR").as_ref(), from_cargo("OUT_DIR").as_ref())?;
+    if cfg!(feature = "dynamic") {
+        return Ok(());
+    }
+    link(&from_cargo("CARGO_CFG_TARGET_OS"))
+}
+
+/// `os` is the target's. `cfg!(target_os)` would be the host's.
+fn link(os: &str) -> Result<(), String> {
+    // src/link.rs imports straight from OpenCL.dll, so there is no file to find.
+    if os == "windows" {
+        return Ok(());
+    }
+    // The versioned name comes with every driver; the plain one only with a development package.
+    let (default, files): (&str, &[&str]) = match os {
+        "macos" => ("framework=OpenCL", &["libOpenCL.dylib"]),
+        "android" => ("dylib=OpenCL", &["libOpenCL.so"]),
+        _ => ("dylib:+verbatim=libOpenCL.so.1", &["libOpenCL.so.1", "libOpenCL.so"]),
+    };
+    if let Some(folder) = variable("OPENCL_LIB_DIR").map(PathBuf::from) {
+        // A relative path would mean another folder to the linker than to this script.
+        if folder.is_absolute() && link_from(&folder, files) {
+            return Ok(());
+        }
+        return Err(format!(
+            "OPENCL_LIB_DIR is {folder:?}. Set it to the absolute path of a folder that holds \
+             one of {files:?}, or unset it to use the system's library."
+        ));
+    }
+    #[cfg(feature = "pkg-config")]
+    if os != "macos" {
+        let mut config = pkg_config::Config::new();
+        let found = config.cargo_metadata(false).print_system_libs(false).probe("OpenCL");
+        let folders = found.map(|library| library.link_paths).unwrap_or_default();
+        if folders.iter().any(|folder| link_from(folder, files)) {
+            return Ok(());
+        }
+    }
+    println!("cargo:rustc-link-lib={default}");
+    Ok(())
+}
+
+/// Links the first of `files` that is in `folder`, and says whether there was one.
+fn link_from(folder: &Path, files: &[&str]) -> bool {
+    for file in files {
+        if folder.join(file).exists() {
+            println!("cargo:rustc-link-search=native={}", folder.display());
+            // Apple's linker takes no verbatim names.
+            match file.ends_with(".dylib") {
+                true => println!("cargo:rustc-link-lib=dylib=OpenCL"),
+                false => println!("cargo:rustc-link-lib=dylib:+verbatim={file}"),
+            }
+            return true;
+        }
+    }
+    false
+}
+
+/// A variable that the user sets. An empty one counts as unset.
+fn variable(name: &str) -> Option<OsString> {
+    println!("cargo:rerun-if-env-changed={name}");
+    env::var_os(name).filter(|value| !value.is_empty())
+}
+
+fn from_cargo(name: &str) -> String {
+    env::var(name).expect("Cargo sets this variable")
+}

@@ -1,0 +1,80 @@
+//! Runs bindgen.
+
+use super::constants::Constant;
+use super::{skip, Result};
+use bindgen::callbacks::{ItemInfo, ParseCallbacks};
+use std::panic;
+use std::path::Path;
+
+/// One fixed target and no system header, so that the output is the same on every machine.
+/// aarch64 has no SIMD members in the vector unions, and `_WIN32` brings in the Direct3D parts.
+const ARGUMENTS: [&str; 5] = [
+    "--target=aarch64-unknown-linux-gnu",
+    "-nostdinc",
+    "-D_WIN32",
+    "-DCL_API_CALL=",
+    "-DCL_CALLBACK=",
+];
+
+/// bindgen drops or mistypes many macros, so clang evaluates each as a variable with this prefix.
+const PREFIX: &str = "RS_";
+
+#[derive(Debug)]
+struct StripPrefix;
+
+impl ParseCallbacks for StripPrefix {
+    fn item_name(&self, item: ItemInfo<'_>) -> Option<String> {
+        item.name.strip_prefix(PREFIX).map(String::from)
+    }
+}
+
+/// Returns bindgen's output, unformatted.
+pub fn generate(root: &Path, headers: &Path, constants: &[Constant<'_>]) -> Result<String> {
+    require_libclang()?;
+    let mut source = String::from(include_str!("../wrapper.h"));
+    for Constant { definition, ty } in constants {
+        source += &format!("static const {ty} {PREFIX}{0} = {0};\n", definition.name);
+    }
+    let stubs = root.join("generator/include");
+    println!("cargo:rerun-if-changed={}", stubs.display());
+    let bindings = bindgen::builder()
+        .header_contents("wrapper.h", &source)
+        .clang_args(ARGUMENTS)
+        .clang_args([&stubs, headers].map(|folder| format!("-I{}", folder.display())))
+        .detect_include_paths(false)
+        .allowlist_function(".*")
+        .allowlist_type("_?cl.*|CL.*|pfn_.*")
+        .allowlist_var(format!("{PREFIX}.*"))
+        .blocklist_type(skip::VECTORS)
+        .parse_callbacks(Box::new(StripPrefix))
+        .override_abi(bindgen::Abi::System, ".*")
+        .prepend_enum_name(false)
+        .generate_comments(false)
+        .generate_cstr(true)
+        .layout_tests(false)
+        .use_core()
+        .formatter(bindgen::Formatter::None)
+        .generate()
+        .map_err(|e| {
+            let remedy = "mend them, or add what they include to generator/include/";
+            super::unclassified(&format!("the headers in {}: {e}", headers.display()), remedy)
+        })?;
+    Ok(bindings.to_string())
+}
+
+/// bindgen panics when it finds no libclang. This makes an error of that.
+fn require_libclang() -> Result<()> {
+    println!("cargo:rerun-if-env-changed=LIBCLANG_PATH");
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let version = panic::catch_unwind(bindgen::clang_version);
+    panic::set_hook(hook);
+    version.map(drop).map_err(|cause| {
+        format!(
+            "feature `bindgen` needs libclang. Install it (Debian and Ubuntu: libclang-dev), or \
+             set LIBCLANG_PATH to its folder, or turn the feature off to use the committed \
+             bindings.\n{}",
+            cause.downcast_ref::<String>().map_or("", String::as_str)
+        )
+    })
+}

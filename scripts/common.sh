@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# Shared by the scripts beside it. Sourcing it enters the repository's root.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# tests/kit looks in the same place.
+export CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/libopencl-sys
+
+die() {
+    printf '%s\n' "$*" >&2
+    exit 1
+}
+
+has() { command -v "$1" >/dev/null; }
+
+need_cargo() {
+    has cargo || die "Install Rust first (https://rustup.rs), then run this again."
+}
+
+# Installs those of the given Debian packages that are missing. Elsewhere it names them and fails.
+install_packages() {
+    if ! has apt-get; then
+        echo "This is not Debian or Ubuntu. Install your system's equivalents of: $*" >&2
+        return 1
+    fi
+    local package missing=() sudo=()
+    for package; do
+        dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    if ((EUID != 0)); then
+        has sudo || die "As root, run: apt-get install ${missing[*]}"
+        sudo=(sudo)
+    fi
+    echo "Installing ${missing[*]}"
+    # One unreachable source fails the update, and need not stop the install.
+    "${sudo[@]}" apt-get -qq update || true
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}

@@ -1,0 +1,9 @@
+//! The headers' constants.
+
+// `CL_M_PI` and its kin have the headers' values.
+#![allow(clippy::approx_constant)]
+
+use crate::types::*;
+use core::ffi::CStr;
+
+generated!("constants.rs");

@@ -1,0 +1,113 @@
+//! Why a table was refused.
+
+use crate::{cl_version, Error, CL_VERSION_MAJOR, CL_VERSION_MINOR, CL_VERSION_PATCH};
+use core::fmt;
+
+/// Why an extension's table was refused. The message names the extension and the cause.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The platform is null, which ICD loaders do not agree on.
+    NullPlatform {
+        /// The extension's name.
+        extension: &'static str,
+    },
+    /// Neither the platform nor a device lists the extension.
+    NotAdvertised {
+        /// The extension's name.
+        extension: &'static str,
+    },
+    /// A query that loading depends on failed.
+    ///
+    /// `error` is the driver's, with two exceptions. An answer above 16 MiB gives
+    /// `CL_OUT_OF_HOST_MEMORY`. One that keeps growing, or a platform version that does not read
+    /// `OpenCL x.y`, gives `CL_INVALID_VALUE`.
+    Query {
+        /// The extension's name.
+        extension: &'static str,
+        /// What was asked, such as `CL_DEVICE_EXTENSIONS`.
+        query: &'static str,
+        /// How it failed.
+        error: Error,
+    },
+    /// The signatures depend on the revision, and the driver does not give it.
+    RevisionUnknown {
+        /// The extension's name.
+        extension: &'static str,
+        /// The oldest revision that loads.
+        needed: cl_version,
+    },
+    /// The driver's revision has signatures that cannot be adapted.
+    RevisionTooOld {
+        /// The extension's name.
+        extension: &'static str,
+        /// The driver's revision.
+        found: cl_version,
+        /// The oldest revision that loads.
+        needed: cl_version,
+    },
+    /// The platform's devices have revisions with different signatures, so no one table fits all.
+    RevisionsDiffer {
+        /// The extension's name.
+        extension: &'static str,
+        /// The oldest revision listed.
+        oldest: cl_version,
+        /// The newest revision listed.
+        newest: cl_version,
+    },
+}
+
+impl fmt::Display for LoadError {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::NullPlatform { extension } => {
+                write!(f, "{extension}: the platform is null; pass one from clGetPlatformIDs")
+            }
+            Self::NotAdvertised { extension } => {
+                write!(f, "{extension}: neither the platform nor a device lists this extension")
+            }
+            Self::Query { extension, query, error } => {
+                write!(f, "{extension}: the driver gave no usable answer to {query}: {error}")
+            }
+            Self::RevisionUnknown { extension, needed } => write!(
+                f,
+                "{extension}: the driver gives no revision; these bindings need {} or newer \
+                 (if you know the revision, state it to `load_with`)",
+                Dotted(needed)
+            ),
+            Self::RevisionTooOld { extension, found, needed } => write!(
+                f,
+                "{extension}: the driver has revision {}; these bindings need {} or newer",
+                Dotted(found),
+                Dotted(needed)
+            ),
+            Self::RevisionsDiffer { extension, oldest, newest } => write!(
+                f,
+                "{extension}: the platform lists revisions {} and {}, whose signatures differ; \
+                 use `load_for_device`",
+                Dotted(oldest),
+                Dotted(newest)
+            ),
+        }
+    }
+}
+
+impl core::error::Error for LoadError {}
+
+/// Shows a version as `0.9.5`.
+pub(super) struct Dotted(pub cl_version);
+
+impl fmt::Display for Dotted {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(version) = *self;
+        write!(
+            f,
+            "{}.{}.{}",
+            CL_VERSION_MAJOR(version),
+            CL_VERSION_MINOR(version),
+            CL_VERSION_PATCH(version)
+        )
+    }
+}

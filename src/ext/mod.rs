@@ -1,0 +1,49 @@
+//! Extension functions: one table for each extension, loaded for one platform.
+//!
+//! A table has the extension's functions as methods, under their C names and with the signatures
+//! of the pinned headers, whichever revision the driver has. It is `Copy`, `Send` and `Sync`: load
+//! it once and keep it.
+//!
+//! ```
+//! use libopencl_sys::{ext::KhrCommandBuffer, *};
+//! use std::ptr::null_mut;
+//!
+//! let mut platform = null_mut();
+//! check(unsafe { clGetPlatformIDs(1, &mut platform, null_mut()) })?;
+//! match unsafe { KhrCommandBuffer::load(platform) } {
+//!     Ok(table) => assert!(table.provides("clCreateCommandBufferKHR")),
+//!     Err(refusal) => assert!(refusal.to_string().starts_with("cl_khr_command_buffer: ")),
+//! }
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! A function that the driver lacks returns `CL_INVALID_OPERATION`, or null with `errcode_ret` set
+//! to that; a `void` one does nothing.
+//!
+//! # Safety
+//!
+//! Every method is a raw call. Its arguments must be what the extension's specification asks for,
+//! and its handles must belong to the platform that the table was loaded for.
+//!
+//! ```compile_fail,E0133
+//! #![forbid(unsafe_code)]
+//! fn finalize(table: libopencl_sys::ext::KhrCommandBuffer) {
+//!     table.clFinalizeCommandBufferKHR(std::ptr::null_mut());
+//! }
+//! ```
+
+#[macro_use]
+mod revision;
+
+mod error;
+mod inspect;
+mod query;
+mod support;
+mod table;
+mod tables;
+mod text;
+
+pub use error::LoadError;
+pub use inspect::{inspect, Report};
+pub use support::supports;
+pub use tables::*;

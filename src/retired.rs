@@ -1,0 +1,15 @@
+//! Names that Khronos has removed from the headers. They stay, so that programs keep compiling.
+
+use crate::{cl_command_buffer_state_khr, cl_command_properties_khr};
+
+/// `cl_khr_command_buffer` before revision 0.9.8: the command buffer is enqueued and has not
+/// completed.
+#[deprecated(
+    note = "only drivers before cl_khr_command_buffer 0.9.8 return this; newer ones use the value \
+            for CL_COMMAND_BUFFER_STATE_FINALIZED_KHR"
+)]
+pub const CL_COMMAND_BUFFER_STATE_PENDING_KHR: cl_command_buffer_state_khr = 2;
+
+/// `cl_khr_command_buffer` before revision 0.9.5.
+#[deprecated(note = "renamed to cl_command_properties_khr")]
+pub type cl_ndrange_kernel_command_properties_khr = cl_command_properties_khr;

@@ -1,0 +1,3 @@
+#pragma once
+typedef unsigned int VASurfaceID;
+typedef struct VAImageFormat VAImageFormat;
