@@ -6,12 +6,7 @@ mod half;
 mod names;
 mod version;
 
-/// A seeded stream of well-mixed numbers.
-fn numbers(mut state: u64) -> impl Iterator<Item = u64> {
-    std::iter::repeat_with(move || {
-        state ^= state << 13;
-        state ^= state >> 7;
-        state ^= state << 17;
-        state
-    })
+fn numbers(seed: u64) -> impl Iterator<Item = u64> {
+    let mut random = kit::Random(seed);
+    std::iter::repeat_with(move || random.bits())
 }

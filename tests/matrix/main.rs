@@ -1,0 +1,141 @@
+//! Every scenario on every real driver that should support it. What that means for each driver is
+//! in `tests/kit/src/drivers.rs`.
+
+mod buffers;
+mod command_buffer;
+mod events;
+mod helpers;
+mod host_pipe;
+mod queries;
+mod semaphore;
+mod session;
+mod tables;
+mod usm;
+
+use kit::drivers::{self, named, Driver, Fault, Fault::*};
+use kit::Case;
+use session::Session;
+
+struct Scenario {
+    name: &'static str,
+    test: unsafe fn(&Session),
+    /// The scenario is reported as skipped on a driver with one of these.
+    faults: &'static [Fault],
+}
+
+macro_rules! scenarios {
+    ($($test:path $([$($fault:ident),*])?),* $(,)?) => {
+        &[$(Scenario { name: stringify!($test), test: $test, faults: &[$($($fault),*)?] }),*]
+    };
+}
+
+/// Which drivers a list of scenarios is for. On the others, `tables` checks the refusal.
+type Group = (fn(&Driver) -> bool, &'static [Scenario]);
+
+const GROUPS: &[Group] = &[
+    (
+        |_| true,
+        scenarios![
+            tables::load_exactly_where_expected,
+            tables::stubs_of_the_icd_loader_are_not_support,
+            tables::inspect_agrees_with_the_device,
+            tables::sixteen_threads_load_and_call_at_once,
+            buffers::a_sub_buffer_shares_its_parents_memory,
+            buffers::a_misaligned_sub_buffer_is_refused[AcceptsMisalignedSubBuffer],
+            buffers::rect_transfers_move_just_the_box,
+            buffers::a_rect_copy_reads_from_a_sub_buffer[CrashesInRectCopyFromSubBuffer],
+            buffers::destructors_run_last_registered_first,
+            events::a_user_event_knows_its_type_context_and_status,
+            events::a_user_event_holds_back_a_command[HangsWhileUserEventIsOpen],
+            events::a_failed_user_event_fails_the_wait,
+            events::a_callback_comes_on_completion,
+            events::a_callback_comes_for_a_completed_event[NoCallbackForCompletedEvent],
+            events::a_callback_comes_for_a_failed_event[NoCallbackForFailedEvent, CallsBackWithoutTheFailure],
+            queries::a_device_answers_the_queries_of_1_1,
+            queries::a_context_and_a_kernel_answer_the_queries_of_1_1,
+            queries::an_unknown_context_property_is_invalid[AcceptsUnknownContextProperty],
+            queries::a_type_qualifier_has_eight_bytes,
+            helpers::queues_are_made_with_and_without_profiling,
+            helpers::many_queues_are_made_finished_and_released,
+            helpers::kernels_run_in_one_to_three_dimensions,
+            helpers::bad_kernel_ranges_are_errors,
+            helpers::a_kernel_honours_its_wait_list_and_event,
+            helpers::transfers_move_exactly_their_elements,
+            helpers::transfers_honour_their_wait_list_and_event,
+            helpers::ranges_that_overflow_or_overrun_are_errors,
+            helpers::an_empty_transfer_is_a_marker,
+            helpers::a_blocking_empty_transfer_waits[HangsWhileUserEventIsOpen],
+        ],
+    ),
+    (|driver| driver.images, scenarios![queries::a_sampler_can_mirror]),
+    (
+        |driver| driver.command_buffer.is_some(),
+        scenarios![
+            command_buffer::buffer_commands_replay_in_sync_point_order,
+            command_buffer::image_commands_move_pixels,
+            command_buffer::svm_commands_work_from_revision_0_9_4,
+            command_buffer::state_and_info_can_be_queried,
+            command_buffer::a_bad_handle_and_a_bad_wait_list_have_their_own_codes,
+            command_buffer::a_queue_with_other_properties_is_incompatible[FindsNoQueueIncompatible],
+            command_buffer::a_command_buffer_lists_its_queues_and_properties
+                [GarblesCommandBufferLists],
+            command_buffer::a_replay_has_its_own_command_type[GivesMarkerEventForReplay],
+            command_buffer::command_properties_may_be_empty,
+            command_buffer::an_unknown_command_property_is_invalid[AcceptsUnknownCommandProperty],
+        ],
+    ),
+    (
+        |driver| driver.mutable_dispatch.is_some(),
+        scenarios![command_buffer::a_recorded_argument_can_be_updated[RefusesMutableUpdate]],
+    ),
+    (
+        |driver| driver.usm,
+        scenarios![
+            usm::a_kernel_uses_host_device_and_shared_memory,
+            usm::allocations_describe_themselves,
+            usm::a_host_allocation_has_no_device[GivesDeviceForHostAllocation],
+            usm::a_kernel_follows_a_pointer_that_is_no_argument,
+            usm::migration_and_advice_keep_the_data,
+            usm::memset_works_or_is_missing,
+            usm::a_shared_allocation_needs_no_device[RefusesSharedAllocationWithoutDevice],
+            usm::a_shared_allocation_takes_a_placement[RefusesUsmPlacementFlags],
+        ],
+    ),
+    (|driver| driver.host_pipes, scenarios![host_pipe::numbers_make_the_round_trip]),
+    (|driver| driver.semaphores, scenarios![semaphore::a_semaphore_orders_two_queues]),
+];
+
+/// Drivers that share a process, with different extensions or revisions.
+const PAIRS: [[&str; 2]; 2] = [["pocl-7.1", "intel-fpga"], ["pocl-6.0", "intel-cpu"]];
+
+fn main() -> std::process::ExitCode {
+    let selected = drivers::selected();
+    let mut cases =
+        vec![Case::new("no-driver::finds_no_platform", tables::no_driver_is_no_platform).on(&[])];
+    for &driver in &selected {
+        let scenarios =
+            GROUPS.iter().filter(|(applies, _)| applies(driver)).flat_map(|group| group.1);
+        cases.extend(scenarios.map(|scenario| case(driver, scenario)));
+    }
+    for [a, b] in PAIRS.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]).map(|pair| pair.map(named))
+    {
+        if [a, b].iter().all(|driver| selected.iter().any(|chosen| chosen.name == driver.name)) {
+            let name = format!("{}+{}::each_platform_has_its_own_tables", a.name, b.name);
+            let case = Case::new(name, move || unsafe {
+                tables::each_platform_has_its_own_tables([a, b])
+            });
+            cases.push(case.on(&[a, b]));
+        }
+    }
+    kit::run(cases)
+}
+
+fn case(driver: &'static Driver, scenario: &'static Scenario) -> Case {
+    let name = format!("{}::{}", driver.name, scenario.name);
+    let case =
+        Case::new(name, move || unsafe { (scenario.test)(&Session::open(driver)) }).seconds(60);
+    match scenario.faults.iter().find(|&&fault| driver.has(fault)) {
+        Some(fault) => case.skip(format!("the driver's fault {fault:?}")),
+        None => case.on(&[driver]),
+    }
+}

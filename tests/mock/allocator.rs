@@ -1,0 +1,36 @@
+//! Watches what this program allocates.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+struct Watched;
+
+#[global_allocator]
+static ALLOCATOR: Watched = Watched;
+
+thread_local!(static SEEN: Cell<Allocations> = const { Cell::new(Allocations { count: 0, bytes: 0 }) });
+
+#[derive(Clone, Copy, Default)]
+pub struct Allocations {
+    pub count: usize,
+    pub bytes: usize,
+}
+
+unsafe impl GlobalAlloc for Watched {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        let Allocations { count, bytes } = SEEN.get();
+        SEEN.set(Allocations { count: count + 1, bytes: bytes.saturating_add(layout.size()) });
+        System.alloc(layout)
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        System.dealloc(memory, layout);
+    }
+}
+
+/// What this thread asks for during `work`.
+pub fn during(work: impl FnOnce()) -> Allocations {
+    SEEN.take();
+    work();
+    SEEN.get()
+}
