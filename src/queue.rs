@@ -15,6 +15,9 @@ use crate::*;
 use alloc::vec::Vec;
 use core::ptr::{self, null, null_mut};
 
+/// The longest slice whose length is passed on as a count.
+const MOST: usize = cl_int::MAX as usize;
+
 /// Creates an in-order queue. Release it with [`release`].
 ///
 /// # Safety
@@ -94,14 +97,14 @@ pub unsafe fn enqueue_kernel(
     wait: &[cl_event],
     event: Option<&mut cl_event>,
 ) -> Result<(), Error> {
-    let dimensions = global.len() as cl_uint;
-    if dimensions == 0
-        || dimensions as usize != global.len()
-        || local.is_some_and(|local| local.len() != global.len())
-    {
-        return Err(Error(CL_INVALID_WORK_DIMENSION));
+    let (local, length) =
+        local.map_or((null(), global.len()), |local| (local.as_ptr(), local.len()));
+    // Zero wraps round, so one test checks both counts.
+    if length != global.len() || length.wrapping_sub(1) | wait.len() > MOST {
+        wait_list(wait)?;
+        return Err(refusal(CL_INVALID_WORK_DIMENSION));
     }
-    let (global, local) = (global.as_ptr(), local.map_or(null(), <[usize]>::as_ptr));
+    let (dimensions, global) = (length as cl_uint, global.as_ptr());
     let ((count, wait), event) = (wait_list(wait)?, event_pointer(event));
     // SAFETY: the caller's promise, and both sizes have `dimensions` entries.
     check(unsafe {
@@ -221,16 +224,17 @@ fn each(
     queues: &[cl_command_queue],
     call: impl Fn(cl_command_queue) -> cl_int,
 ) -> Result<(), Error> {
-    let mut first = CL_SUCCESS;
-    for &queue in queues {
-        if !queue.is_null() {
-            let status = call(queue);
-            if first == CL_SUCCESS {
-                first = status;
-            }
-        }
-    }
-    check(first)
+    check(match *queues {
+        // The commonest case need not pay for the loop's registers.
+        [queue] if !queue.is_null() => call(queue),
+        _ => first_failure(queues, call),
+    })
+}
+
+#[inline(never)]
+fn first_failure(queues: &[cl_command_queue], call: impl Fn(cl_command_queue) -> cl_int) -> cl_int {
+    let statuses = queues.iter().filter(|queue| !queue.is_null()).map(|&queue| call(queue));
+    statuses.fold(CL_SUCCESS, |first, status| if first == CL_SUCCESS { status } else { first })
 }
 
 /// The offset and size in bytes. The end must fit too, or it would wrap in a driver's bounds check.
@@ -238,14 +242,23 @@ fn each(
 fn byte_range<T>(offset: usize, length: usize) -> Result<(usize, usize), Error> {
     match offset.checked_add(length).and_then(|end| end.checked_mul(size_of::<T>())) {
         Some(_) => Ok((offset * size_of::<T>(), length * size_of::<T>())),
-        None => Err(Error(CL_INVALID_VALUE)),
+        None => Err(refusal(CL_INVALID_VALUE)),
     }
 }
 
 #[inline]
 fn wait_list(wait: &[cl_event]) -> Result<(cl_uint, *const cl_event), Error> {
-    let count = cl_uint::try_from(wait.len()).map_err(|_| Error(CL_INVALID_EVENT_WAIT_LIST))?;
-    Ok((count, if wait.is_empty() { null() } else { wait.as_ptr() }))
+    if wait.len() > MOST {
+        return Err(refusal(CL_INVALID_EVENT_WAIT_LIST));
+    }
+    Ok((wait.len() as cl_uint, if wait.is_empty() { null() } else { wait.as_ptr() }))
+}
+
+/// Out of line, or the compiler loads the code ahead of each check, on the common path.
+#[cold]
+#[inline(never)]
+fn refusal(code: cl_int) -> Error {
+    Error(code)
 }
 
 #[inline]

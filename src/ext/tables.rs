@@ -23,6 +23,11 @@ macro_rules! fallback {
     };
 }
 
+/// Marks a branch as rare, so that the compiler keeps its work off the common path.
+#[cold]
+#[inline]
+fn unlikely() {}
+
 macro_rules! extension_tables {
     ($(#[$table_doc:meta] $table:ident $extension:literal $count:literal {$(
         #[$doc:meta]
@@ -93,6 +98,7 @@ macro_rules! extension_tables {
                         if self.0.is_current($index) {
                             self.0.function::<unsafe extern "system" fn($($type),*) $(-> $result)?>($index)($($argument),*)
                         } else {
+                            unlikely();
                             fallback!($kind self.0, $index, $($argument: $type),*)
                         }
                     }
