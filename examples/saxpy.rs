@@ -55,6 +55,10 @@ unsafe fn run() -> Result<()> {
     verify("enqueued once", queue, y, 1)?;
 
     match KhrCommandBuffer::load_for_device(device) {
+        // A driver may list an extension and lack its functions, as under wine.
+        Ok(table) if !table.provides("clCreateCommandBufferKHR") => {
+            println!("not replayed: cl_khr_command_buffer is listed, but its functions are missing")
+        }
         Ok(table) => {
             replay(&table, queue, kernel)?;
             verify(

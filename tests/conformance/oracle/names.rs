@@ -24,7 +24,7 @@ pub fn is_left_out(kind: &str, name: &str) -> bool {
     left_out_by(kind, name).is_some()
 }
 
-/// Each name in the headers, by its path in the crate. `text` adds the macros of the `#if`
+/// Each name in the headers, by its path in the crate. `text` adds the macros and SIMD types of the `#if`
 /// branches that this target does not take.
 pub fn lists(items: &[Item], text: &str) -> String {
     let declared = items.iter().map(|item| match &item.shape {
@@ -37,10 +37,14 @@ pub fn lists(items: &[Item], text: &str) -> String {
         let definition = line.trim().strip_prefix('#')?.trim().strip_prefix("define")?;
         Some(("macro", definition.trim().split([' ', '(']).next()?.to_owned()))
     });
+    let simd = text
+        .split([' ', ';'])
+        .filter(|word| word.starts_with("__cl_"))
+        .map(|word| ("type", word.to_owned()));
     let row = |(kind, path): (&str, String)| {
         format!("Name {{ path: {path:?}, left_out_by: {:?} }},\n", left_out_by(kind, &path))
     };
-    format!("&[\n{}]\n", declared.chain(defined).map(row).collect::<String>())
+    format!("&[\n{}]\n", declared.chain(defined).chain(simd).map(row).collect::<String>())
 }
 
 /// Code that compiles only if each name in `public-names.txt` is there.

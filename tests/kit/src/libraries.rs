@@ -11,13 +11,18 @@ pub fn system_library() -> PathBuf {
 
 /// Compiles C into the shared library `output`, with the pinned headers at hand.
 pub fn shared_library(source: &str, output: PathBuf) -> PathBuf {
+    shared_library_with(&[], source, output)
+}
+
+/// As [`shared_library`], with more flags for the compiler.
+pub fn shared_library_with(flags: &[&str], source: &str, output: PathBuf) -> PathBuf {
     let source = write(output.with_extension("c"), source);
     let mut command = Command::new("cc");
     command
         .args(["-shared", "-fPIC", "-O2", "-g", "-Wall", "-Werror", "-I"])
         .arg(root().join("khronos-headers"));
     command.arg(format!("-Wl,-soname,{}", output.file_name().unwrap().display()));
-    succeeds(command.arg(source).arg("-o").arg(&output));
+    succeeds(command.args(flags).arg(source).arg("-o").arg(&output));
     output
 }
 

@@ -1,0 +1,41 @@
+//! Measures this crate beside C and its peers, and prints the tables of docs/performance.md.
+//! Arguments choose among `calls`, `load`, `build`, `size` and `launches`.
+
+mod build;
+mod instructions;
+mod launches;
+mod programs;
+
+use std::process::ExitCode;
+
+const PARTS: [(&str, fn()); 5] = [
+    ("calls", instructions::calls),
+    ("load", instructions::load),
+    ("build", build::time),
+    ("size", build::size),
+    ("launches", launches::rates),
+];
+
+fn main() -> ExitCode {
+    // `cargo bench` adds --bench.
+    let chosen = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
+    if let Some(unknown) = chosen.iter().find(|word| PARTS.iter().all(|part| part.0 != *word)) {
+        eprintln!("no part {unknown:?}; there are {:?}", PARTS.map(|part| part.0));
+        return ExitCode::FAILURE;
+    }
+    for (name, measure) in PARTS {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            measure();
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+/// Starts a Markdown table.
+fn heading(columns: &[&str]) {
+    println!("\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
+}
+
+fn goal(text: &str, met: bool) -> String {
+    format!("{text}: {}", if met { "met" } else { "**missed**" })
+}

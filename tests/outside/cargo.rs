@@ -1,0 +1,78 @@
+//! Runs Cargo as a user would.
+
+use kit::{cache, root, scratch, succeeds, write, Case};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Cargo in the repository. Builds of one `name` share a folder, which lasts between runs.
+pub fn cargo(name: &str) -> Command {
+    let mut command = Command::new("cargo");
+    command.current_dir(root()).env("CARGO_TARGET_DIR", build_folder(name));
+    // Those of the run that started this test.
+    for variable in ["LD_LIBRARY_PATH", "OPENCL_LIB_DIR", "OPENCL_HEADERS_DIR", "OPENCL_DYLIB_PATH"]
+    {
+        command.env_remove(variable);
+    }
+    command
+}
+
+pub fn build_folder(name: &str) -> PathBuf {
+    root().join("target/outside").join(name)
+}
+
+/// Cargo in a fresh project outside the repository. `source` is the dependency's location and
+/// features.
+pub fn project(source: &str, main: &str) -> Command {
+    let folder = scratch().join("project");
+    let manifest = format!("[package]\nname = 'user'\nedition = '2021'\n[dependencies]\nlibopencl-sys = {{ {source} }}\n");
+    write(folder.join("Cargo.toml"), manifest);
+    write(folder.join("src/main.rs"), main);
+    let mut command = cargo("");
+    command.current_dir(&folder).env("CARGO_TARGET_DIR", scratch().join("target"));
+    command
+}
+
+/// The program that [`project`] builds.
+pub fn program() -> PathBuf {
+    scratch().join("target/debug/user")
+}
+
+pub fn at(path: &Path) -> String {
+    format!("path = {path:?}")
+}
+
+pub const SAXPY: &str = include_str!("../../examples/saxpy.rs");
+pub const ENQUEUED: &str = "enqueued once: all 1024 values are right, y[1023] = 2047";
+pub const REPLAYED: &str =
+    "replayed 3 times as a command buffer: all 1024 values are right, y[1023] = 8185";
+
+/// What this crate's build script told the linker, from the output of `--message-format=json`.
+pub fn link_instructions(messages: &str) -> &str {
+    let is_ours =
+        |line: &&str| line.contains("build-script-executed") && line.contains("libopencl-sys@");
+    let line = messages.lines().find(is_ours).expect("the build script's message");
+    &line[line.find("\"linked_libs\"").unwrap()..line.find(",\"cfgs\"").unwrap()]
+}
+
+/// The standard library's source for this compiler, from rustup or from conda-forge.
+fn rust_source() -> Option<PathBuf> {
+    let ask = |argument| succeeds(Command::new("rustc").arg(argument));
+    let conda = format!("rust-src-{}", ask("--version").split(' ').nth(1)?);
+    let sysroots = [ask("--print=sysroot").trim().into(), cache().join(conda)];
+    sysroots
+        .into_iter()
+        .map(|sysroot: PathBuf| sysroot.join("lib/rustlib/src/rust/library"))
+        .find(|folder| folder.is_dir())
+}
+
+pub fn needs_rust_source(case: Case) -> Case {
+    case.needs("rust-src, from rustup or micromamba", rust_source().is_some())
+}
+
+/// Cargo for a target whose standard library is not installed: it builds the crates in `library`.
+pub fn cross(subcommand: &str, target: &str, library: &str) -> Command {
+    let mut command = cargo(target);
+    command.args([subcommand, "--target", target, &format!("-Zbuild-std={library}")]);
+    command.env("RUSTC_BOOTSTRAP", "1").env("__CARGO_TESTS_ONLY_SRC_ROOT", rust_source().unwrap());
+    command
+}

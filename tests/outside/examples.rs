@@ -1,0 +1,123 @@
+//! Each example, on a driver that can run it.
+
+use crate::cargo::{build_folder, cargo, ENQUEUED, REPLAYED};
+use kit::drivers::named;
+use kit::{assert_contains, cache, fails, root, scratch, shared_library, succeeds, Case};
+use std::path::PathBuf;
+use std::process::Command;
+
+/// Each example, a driver, and what it must print there.
+const EXAMPLES: [(&str, &str, &[&str]); 7] = [
+    ("saxpy", "pocl-3.1", &["Portable Computing Language", ENQUEUED, REPLAYED]),
+    ("saxpy", "oclgrind", &[ENQUEUED, "not replayed: cl_khr_command_buffer: neither"]),
+    ("command_buffer", "pocl-3.1", &["replay 3: [8, 16, 24, 32]"]),
+    ("command_buffer", "intel-cpu", &["replay 3: [8, 16, 24, 32]"]),
+    ("usm", "pocl-7.1", &["squares: [1, 4, 9, 16]"]),
+    ("host_pipe", "intel-fpga", &["answers: [21, 23, 25, 27]"]),
+    (
+        "extensions",
+        "pocl-3.1",
+        &[
+            "  cl_khr_command_buffer 0.9.0\n",
+            "clCommandFillBufferKHR: resolves",
+            "clCommandSVMMemcpyKHR: missing",
+        ],
+    ),
+];
+
+const NEIGHBOURS: [(&str, &[&str]); 2] = [
+    ("wrappers", &["opencl3: [8, 16, 24, 32]", "ocl: [8, 16, 24, 32]"]),
+    ("clblast", &["the 33 x 20 product is right"]),
+];
+
+pub fn cases() -> Vec<Case> {
+    let pocl = [named("pocl-3.1")];
+    let mut cases = Vec::from(EXAMPLES.map(|(name, driver, lines)| {
+        let test = move || assert_contains(&succeeds(&mut example(name)), lines);
+        Case::new(format!("examples::{name}::runs_on_{driver}"), test).on(&[named(driver)])
+    }));
+    cases.extend(NEIGHBOURS.map(|(name, lines)| {
+        let test = move || {
+            let mut command = cargo("neighbours");
+            command
+                .current_dir(root().join("examples/neighbours"))
+                .args(["run", "--locked", "--bin", name]);
+            assert_contains(&succeeds(&mut command), lines);
+        };
+        Case::new(format!("examples::neighbours::{name}"), test).on(&pocl)
+    }));
+    let no_driver =
+        || assert_contains(&fails(&mut example("saxpy")), &["no OpenCL device. Install a driver"]);
+    cases.extend([
+        Case::new("examples::saxpy::says_what_to_install_without_a_driver", no_driver).on(&[]),
+        Case::new("examples::layer::counts_the_calls_of_clinfo", layer_counts_the_calls_of_clinfo)
+            .on(&pocl)
+            .needs_program("clinfo"),
+        Case::new(
+            "examples::split::gives_the_same_on_two_servers",
+            split_gives_the_same_on_two_servers,
+        )
+        .on(&[named("pocl-6.0")])
+        .needs_program("ip"),
+    ]);
+    cases
+}
+
+fn built(name: &str, file: &str) -> PathBuf {
+    succeeds(cargo("examples").args(["build", "--example", name]));
+    build_folder("examples").join("debug/examples").join(file)
+}
+
+fn example(name: &str) -> Command {
+    Command::new(built(name, name))
+}
+
+fn layer_counts_the_calls_of_clinfo() {
+    // The same count by another route: C that stands between clinfo and the ICD loader.
+    let counter = r#"#define _GNU_SOURCE
+        #include <dlfcn.h>
+        #include <stdio.h>
+        static int count;
+        int clGetDeviceInfo(long a, long b, long c, long d, long e) {
+            count++;
+            return ((int (*)(long, long, long, long, long))dlsym(RTLD_NEXT, __func__))(a, b, c, d, e);
+        }
+        __attribute__((destructor)) static void print(void) { printf("counted: %d\n", count); }"#;
+    let preloaded = succeeds(
+        Command::new("clinfo")
+            .env("LD_PRELOAD", shared_library(counter, scratch().join("libcounter.so"))),
+    );
+    let count: u32 = preloaded
+        .lines()
+        .rev()
+        .find_map(|line| line.strip_prefix("counted: ")?.parse().ok())
+        .unwrap();
+    assert!(count > 100, "{count}");
+    let layered =
+        succeeds(Command::new("clinfo").env("OPENCL_LAYERS", built("layer", "liblayer.so")));
+    assert_contains(
+        &layered,
+        &[
+            "Portable Computing Language",
+            &format!("\n{count} calls of clGetDeviceInfo\n"),
+            "\n1 calls of clCreateKernel\n",
+        ],
+    );
+}
+
+fn split_gives_the_same_on_two_servers() {
+    let program = built("split", "split");
+    let alone = succeeds(&mut Command::new(&program));
+    // 77031 takes 350 steps, the most of any number in the range.
+    assert_contains(&alone, &["device 0 takes 100001 numbers", "most steps: 350, checksum: "]);
+    let mut script = Command::new(root().join("scripts/with-remote-servers"));
+    let split = succeeds(script.arg(cache().join("pocl-6.0")).arg(&program));
+    assert_contains(
+        &split,
+        &[
+            "device 0 takes 50001 numbers",
+            "device 1 takes 50000 numbers",
+            alone.lines().nth(1).unwrap(),
+        ],
+    );
+}

@@ -1,0 +1,163 @@
+//! Feature `bindgen`: its output, and what it says when it cannot go on.
+
+use crate::cargo::cargo;
+use kit::{assert_contains, cases, fails, root, scratch, succeeds, write, Case};
+use std::fs;
+use std::process::Command;
+
+pub fn cases() -> Vec<Case> {
+    cases![
+        generator_output_is_what_is_committed,
+        generator_gives_each_item_its_line_of_docs,
+        generator_says_what_to_do_without_headers,
+        generator_says_what_to_do_without_libclang,
+        generator_stops_at_what_it_cannot_classify,
+        generator_takes_in_a_new_extension,
+    ]
+}
+
+fn build() -> Command {
+    let mut command = cargo("generator");
+    command.args(["check", "--lib", "--no-default-features", "--features", "bindgen"]);
+    command
+}
+
+/// A build with the pinned headers, but `file` passed through `edit`.
+fn build_with(file: &str, edit: impl Fn(String) -> String) -> Command {
+    for header in fs::read_dir(root().join("khronos-headers/CL")).unwrap().map(Result::unwrap) {
+        let text = fs::read_to_string(header.path()).unwrap();
+        write(
+            scratch().join("CL").join(header.file_name()),
+            if header.file_name() == file { edit(text) } else { text },
+        );
+    }
+    let mut command = build();
+    command.env("OPENCL_HEADERS_DIR", scratch());
+    command
+}
+
+fn with_extension(body: &str) -> Command {
+    let stars = "*".repeat(60);
+    build_with("cl_layer.h", |text| {
+        format!("{text}\n/{stars}\n* cl_test_new (beta)\n{stars}/\n{body}\n")
+    })
+}
+
+fn generator_output_is_what_is_committed() {
+    // Not the other tests' folder: they write other bindings there.
+    succeeds(
+        Command::new(root().join("scripts/regenerate"))
+            .arg("--check")
+            .env_remove("OPENCL_HEADERS_DIR"),
+    );
+}
+
+fn generator_gives_each_item_its_line_of_docs() {
+    let files = ["constants", "types", "functions", "extensions"]
+        .map(|name| root().join(format!("src/generated/{name}.rs")));
+    let text = files.map(|file| fs::read_to_string(file).unwrap()).concat();
+    let lines = Vec::from_iter(
+        text.lines()
+            .map(str::trim)
+            .filter(|line| !line.starts_with("#[") || line.contains("struct")),
+    );
+    let docs_of = |item: &str| lines.windows(2).find(|pair| pair[1].contains(item)).expect(item)[0];
+    let page = "[Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html";
+    assert_eq!(
+        docs_of("fn clCreateSubBuffer("),
+        format!("/// OpenCL 1.1. {page}/clCreateSubBuffer.html)")
+    );
+    assert_eq!(
+        docs_of("fn clEnqueueTask("),
+        format!("/// OpenCL 1.0, deprecated since OpenCL 2.0. {page}/clEnqueueTask.html)")
+    );
+    assert_contains(
+        docs_of("fn clSetProgramReleaseCallback("),
+        &["OpenCL 2.2, deprecated since OpenCL 3.0."],
+    );
+    assert_contains(docs_of("fn clGetKernelSuggestedLocalWorkSize("), &["OpenCL 3.1."]);
+    assert_contains(
+        docs_of("fn clEnqueueMemsetINTEL("),
+        &["`cl_intel_unified_shared_memory`, deprecated."],
+    );
+    assert_eq!(docs_of("type clCommandFillImageKHR_fn "), "/// `cl_khr_command_buffer` (beta).");
+    assert_eq!(docs_of("const CL_KERNEL_PRIVATE_MEM_SIZE:"), "/// OpenCL 1.1.");
+    assert_eq!(docs_of("struct cl_name_version "), "/// OpenCL 3.0.");
+    for pair in lines.windows(2) {
+        let is_item = ["pub const ", "pub type ", "pub struct ", "] fn "]
+            .iter()
+            .any(|mark| pair[1].contains(mark));
+        assert!(
+            !is_item || pair[0].starts_with("/// OpenCL ") || pair[0].starts_with("/// `cl_"),
+            "{pair:?}"
+        );
+        assert!(
+            !pair[1].contains("] fn ") || pair[0].contains("](https://registry.khronos.org/"),
+            "{pair:?}"
+        );
+    }
+}
+
+fn generator_says_what_to_do_without_headers() {
+    let remedies = ["scripts/setup", "OPENCL_HEADERS_DIR", "turn off feature `bindgen`"];
+    let output = fails(build().env("OPENCL_HEADERS_DIR", scratch().join("absent")));
+    assert_contains(
+        &output,
+        &[&remedies[..], &["cannot read the OpenCL header", "absent/CL/"]].concat(),
+    );
+    let output = fails(&mut build_with("cl_version.h", |text| {
+        text.replace("CL_VERSION_3_1", "CL_VERSION_3_0")
+    }));
+    assert_contains(&output, &[&remedies[..], &["older than OpenCL 3.1"]].concat());
+}
+
+fn generator_says_what_to_do_without_libclang() {
+    let output = fails(build().env("LIBCLANG_PATH", scratch()));
+    assert_contains(&output, &["needs libclang", "libclang-dev", "LIBCLANG_PATH"]);
+    assert!(!output.contains("panicked"), "{output}");
+}
+
+fn generator_stops_at_what_it_cannot_classify() {
+    let cases = [
+        (
+            "#define CL_NEW_END -1",
+            "the constant CL_NEW_END (CL/cl_layer.h:",
+            "generator/constants.rs",
+        ),
+        (
+            "/* cl_no_such_type */\n#define CL_NEW 1",
+            "the constant CL_NEW ",
+            "generator/constants.rs",
+        ),
+        ("#define CL_NEW(x) x", "the macro CL_NEW ", "generator/left-out.txt"),
+        ("typedef long cl_new;", "cl_new, which has no form", "generator/rewrite.rs"),
+        (
+            "typedef union { int a; char b; } cl_new;",
+            "cl_new, which has no form",
+            "generator/rewrite.rs",
+        ),
+        ("extern cl_float\nclNew(void);", "clNew, which returns cl_float", "src/missing.rs"),
+        ("#include <vulkan.h>", "the headers in", "generator/include/"),
+    ];
+    for (body, what, remedy) in cases {
+        assert_contains(
+            &fails(&mut with_extension(body)),
+            &[&format!("cannot classify {what}"), remedy],
+        );
+    }
+}
+
+fn generator_takes_in_a_new_extension() {
+    let body = "/* cl_mem_flags */\n#define CL_NEW_FLAG (1 << 3)\nextern cl_int\nclNewTEST(cl_mem buffer);";
+    with_extension(body);
+    let main = "use libopencl_sys::*;
+        const _: () = assert!(CL_NEW_FLAG == 8_u64);
+        fn main() { let _: unsafe fn(&ext::TestNew, cl_mem) -> cl_int = ext::TestNew::clNewTEST; }";
+    let mut command =
+        crate::cargo::project(&(crate::cargo::at(root()) + ", features = ['bindgen']"), main);
+    command
+        .arg("check")
+        .env("OPENCL_HEADERS_DIR", scratch())
+        .env("CARGO_TARGET_DIR", crate::cargo::build_folder("generator"));
+    succeeds(&mut command);
+}

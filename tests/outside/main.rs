@@ -1,0 +1,21 @@
+//! The crate from outside: other builds, other targets, the package, and the examples.
+
+mod cargo;
+mod examples;
+mod generator;
+mod linking;
+mod package;
+mod targets;
+mod windows;
+
+fn main() -> std::process::ExitCode {
+    let groups = [
+        targets::cases(),
+        windows::cases(),
+        generator::cases(),
+        linking::cases(),
+        package::cases(),
+        examples::cases(),
+    ];
+    kit::run(groups.into_iter().flatten().map(|case| case.seconds(900)).collect())
+}

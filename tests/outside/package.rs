@@ -1,0 +1,94 @@
+//! The crate as users get it.
+
+use crate::cargo::{at, cargo, project, ENQUEUED, REPLAYED, SAXPY};
+use kit::{assert_contains, cache, cases, drivers, root, scratch, succeeds, Case};
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+const NAME: &str = concat!("libopencl-sys-", env!("CARGO_PKG_VERSION"));
+
+pub fn cases() -> Vec<Case> {
+    let mut cases = cases![
+        package_is_small_and_complete,
+        package_runs_saxpy_also_with_bindgen,
+        package_runs_saxpy_from_a_git_url
+    ];
+    let old = Case::new("package_builds_with_rust_1_82", package_builds_with_rust_1_82);
+    cases.push(old.needs(
+        "Rust 1.82, which scripts/test installs with micromamba",
+        cache().join("rust-1.82/bin/cargo").exists(),
+    ));
+    cases.into_iter().map(|case| case.on(&[drivers::named("pocl-3.1")])).collect()
+}
+
+/// Gives the package's size and the folder that it is unpacked in.
+fn unpack() -> (u64, PathBuf) {
+    succeeds(
+        cargo("")
+            .args(["package", "--allow-dirty", "--no-verify"])
+            .env("CARGO_TARGET_DIR", scratch()),
+    );
+    let file = scratch().join(format!("package/{NAME}.crate"));
+    succeeds(Command::new("tar").arg("-xf").arg(&file).current_dir(scratch()));
+    (fs::metadata(file).unwrap().len(), scratch().join(NAME))
+}
+
+fn package_is_small_and_complete() {
+    let (size, folder) = unpack();
+    assert!(size < 1_000_000, "{size} bytes");
+    let sums = succeeds(
+        Command::new("sha256sum")
+            .args(["-c", "SHA256SUMS"])
+            .current_dir(folder.join("khronos-headers")),
+    );
+    assert_eq!(sums.matches(": OK").count(), 18);
+    let read = |file: &str| fs::read_to_string(folder.join(file)).unwrap();
+    for licence in ["LICENSE", "khronos-headers/LICENSE"] {
+        assert_contains(&read(licence), &["Apache License", "Version 2.0"]);
+    }
+    let keys = [
+        "description",
+        "documentation",
+        "readme",
+        "keywords",
+        "categories",
+        "license",
+        "rust-version",
+    ];
+    keys.iter().for_each(|key| assert_contains(&read("Cargo.toml"), &[&format!("\n{key} = ")]));
+    assert!(!read("Cargo.toml").contains("\nlinks"));
+}
+
+fn package_runs_saxpy_also_with_bindgen() {
+    let (_, folder) = unpack();
+    assert_contains(&succeeds(project(&at(&folder), SAXPY).arg("run")), &[ENQUEUED, REPLAYED]);
+    // So that only the generator's fresh output can be what is compiled.
+    fs::remove_dir_all(folder.join("src/generated")).unwrap();
+    assert_contains(
+        &succeeds(project(&(at(&folder) + ", features = ['bindgen']"), SAXPY).arg("run")),
+        &[ENQUEUED, REPLAYED],
+    );
+}
+
+fn package_runs_saxpy_from_a_git_url() {
+    let source = format!("git = 'file://{}'", root().display());
+    assert_contains(&succeeds(project(&source, SAXPY).arg("run")), &[ENQUEUED, REPLAYED]);
+}
+
+fn package_builds_with_rust_1_82() {
+    let (tools, (_, folder)) = (cache().join("rust-1.82/bin"), unpack());
+    assert_contains(
+        &succeeds(Command::new(tools.join("rustc")).arg("--version")),
+        &["rustc 1.82."],
+    );
+    for features in ["--no-default-features", "--features=pkg-config", "--all-features"] {
+        let mut command = Command::new(tools.join("cargo"));
+        command
+            .current_dir(&folder)
+            .env("RUSTC", tools.join("rustc"))
+            .env("CARGO_TARGET_DIR", scratch().join("target"));
+        let output = succeeds(command.args(["run", "--locked", "--example", "saxpy", features]));
+        assert_contains(&output, &[ENQUEUED, REPLAYED]);
+    }
+}

@@ -1,0 +1,84 @@
+//! Other targets, from the one generated output. docs/platforms.md has the same lists.
+
+use crate::cargo::{cross, link_instructions, needs_rust_source};
+use kit::{assert_contains, succeeds, Case};
+
+const VERSIONED: &str = r#""dylib:+verbatim=libOpenCL.so.1""#;
+
+/// Each target, clang's name for it, and what it links.
+const CHECKED: [(&str, &str, &str); 7] = [
+    ("i686-unknown-linux-gnu", "i686-linux-gnu", VERSIONED),
+    ("aarch64-unknown-linux-gnu", "aarch64-linux-gnu", VERSIONED),
+    ("armv7-unknown-linux-gnueabihf", "armv7-linux-gnueabihf", VERSIONED),
+    ("aarch64-linux-android", "aarch64-linux-android", r#""dylib=OpenCL""#),
+    ("i686-pc-windows-msvc", "i686-pc-windows-msvc", ""),
+    ("x86_64-pc-windows-msvc", "x86_64-pc-windows-msvc", ""),
+    ("aarch64-apple-darwin", "arm64-apple-macos11", r#""framework=OpenCL""#),
+];
+
+/// Each target, its C compiler, and what runs its programs.
+const RUN: [(&str, &str, &str); 2] = [
+    (
+        "i686-unknown-linux-gnu",
+        "i686-linux-gnu-gcc",
+        "/usr/i686-linux-gnu/lib/ld-linux.so.2 --library-path /usr/i686-linux-gnu/lib",
+    ),
+    (
+        "aarch64-unknown-linux-gnu",
+        "aarch64-linux-gnu-gcc",
+        "qemu-aarch64 -L /usr/aarch64-linux-gnu",
+    ),
+];
+
+pub fn cases() -> Vec<Case> {
+    let run = RUN.map(|(target, gcc, runner)| {
+        let case =
+            Case::new(format!("targets::{target}::passes_the_conformance_tests"), move || {
+                conforms(target, gcc, runner)
+            });
+        case.needs_program(gcc).needs_program(runner.split(' ').next().unwrap())
+    });
+    let checked = CHECKED.map(|(target, triple, library)| {
+        let name = format!("targets::{target}::has_the_layouts_that_clang_gives");
+        Case::new(name, move || type_checks(target, triple, library)).needs_program("clang")
+    });
+    run.into_iter().chain(checked).map(needs_rust_source).collect()
+}
+
+fn type_checks(target: &str, triple: &str, library: &str) {
+    for (features, library) in [("check-only", library), ("check-only,dynamic", "")] {
+        let mut command = cross("check", target, "std,panic_abort");
+        command.args([
+            "-p",
+            "conformance",
+            "--features",
+            features,
+            "--message-format=json-render-diagnostics",
+        ]);
+        // cc's own flags would look for each system's SDK.
+        command
+            .env("CRATE_CC_NO_DEFAULTS", "1")
+            .env("TARGET_CC", "clang")
+            .env("TARGET_CFLAGS", format!("--target={triple}"));
+        let output = succeeds(&mut command);
+        assert_eq!(
+            link_instructions(&output),
+            format!(r#""linked_libs":[{library}],"linked_paths":[]"#)
+        );
+        assert!(!output.contains("\nwarning"), "{output}");
+    }
+}
+
+fn conforms(target: &str, gcc: &str, runner: &str) {
+    let variable =
+        |setting| format!("CARGO_TARGET_{}_{setting}", target.to_uppercase().replace('-', "_"));
+    for features in ["", "dynamic"] {
+        let mut command = cross("test", target, "std");
+        command.args(["-p", "conformance", "--features", features]);
+        command.env("TARGET_CC", gcc).env(variable("LINKER"), gcc).env(variable("RUNNER"), runner);
+        assert_contains(
+            &succeeds(&mut command),
+            &["every_core_function_passes_its_arguments_and_result_intact ... ok", " 0 failed"],
+        );
+    }
+}
