@@ -9,7 +9,7 @@
 //! Drivers disagree about a transfer of no bytes, so none is passed on. The helpers check the
 //! buffer and the offset, and enqueue a marker in its place. The marker waits for the wait list
 //! (or, if that is empty, for all earlier commands in the queue), a blocking call waits for the
-//! marker, and the event is the marker's, of type `CL_COMMAND_MARKER`.
+//! marker, and the event is the marker's.
 
 use crate::*;
 use alloc::vec::Vec;

@@ -3,7 +3,7 @@
 use crate::session::*;
 use libopencl_sys::*;
 use std::fmt::Debug;
-use std::ptr::{null_mut, slice_from_raw_parts, slice_from_raw_parts_mut};
+use std::ptr::{null, null_mut, slice_from_raw_parts, slice_from_raw_parts_mut};
 
 pub unsafe fn queues_are_made_with_and_without_profiling(s: &Session) {
     for (profiling, properties) in [(false, 0), (true, CL_QUEUE_PROFILING_ENABLE)] {
@@ -185,11 +185,13 @@ pub unsafe fn ranges_that_overflow_or_overrun_are_errors(s: &Session) {
 }
 
 pub unsafe fn an_empty_transfer_is_a_marker(s: &Session) {
+    // NVIDIA has a type of its own for markers.
+    let marker = command_type(|event| clEnqueueMarkerWithWaitList(s.queue, 0, null(), event));
     let buffer = s.buffer(&[1, 2]);
-    is_held_back(s, CL_COMMAND_MARKER, |wait, event| {
+    is_held_back(s, marker, |wait, event| {
         queue::enqueue_write::<cl_int>(s.queue, buffer, 2, &[], false, wait, event)
     });
-    is_held_back(s, CL_COMMAND_MARKER, |wait, event| {
+    is_held_back(s, marker, |wait, event| {
         queue::enqueue_read::<cl_int>(s.queue, buffer, 0, &mut [], false, wait, event)
     });
     assert_eq!(queue::read::<cl_int>(s.queue, buffer, &mut []), Ok(()));

@@ -39,8 +39,9 @@ pub enum Fault {
     NoCallbackForCompletedEvent,
     HangsWhileUserEventIsOpen,
     CallsBackWithoutTheFailure,
+    WaitIgnoresFailedUserEvent,
     AcceptsMisalignedSubBuffer,
-    AcceptsUnknownContextProperty,
+    MisreportsUnknownContextProperty,
     GarblesCommandBufferLists,
     GivesMarkerEventForReplay,
     AcceptsUnknownCommandProperty,
@@ -145,7 +146,7 @@ pub static DRIVERS: &[Driver] = &[
             NoCallbackForCompletedEvent,
             HangsWhileUserEventIsOpen,
             AcceptsMisalignedSubBuffer,
-            AcceptsUnknownContextProperty,
+            MisreportsUnknownContextProperty,
         ],
         ..PLAIN
     },
@@ -161,6 +162,12 @@ pub static DRIVERS: &[Driver] = &[
         library: Library::Hardware("libnvidia-opencl.so.1"),
         platform: "NVIDIA",
         semaphores: true,
+        faults: &[
+            AcceptsMisalignedSubBuffer,
+            CallsBackWithoutTheFailure,
+            MisreportsUnknownContextProperty,
+            WaitIgnoresFailedUserEvent,
+        ],
         ..PLAIN
     },
 ];
