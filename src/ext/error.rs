@@ -4,7 +4,7 @@ use crate::{cl_version, Error, CL_VERSION_MAJOR, CL_VERSION_MINOR, CL_VERSION_PA
 use core::fmt;
 
 /// Why an extension's table was refused. The message names the extension and the cause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LoadError {
     /// The platform is null, which ICD loaders do not agree on.
@@ -30,7 +30,7 @@ pub enum LoadError {
         /// How it failed.
         error: Error,
     },
-    /// The signatures depend on the revision, and the driver does not give it.
+    /// The signatures depend on the revision, and the driver does not give it for every device.
     RevisionUnknown {
         /// The extension's name.
         extension: &'static str,
@@ -72,8 +72,8 @@ impl fmt::Display for LoadError {
             }
             Self::RevisionUnknown { extension, needed } => write!(
                 f,
-                "{extension}: the driver gives no revision; these bindings need {} or newer \
-                 (if you know the revision, state it to `load_with`)",
+                "{extension}: the driver gives no revision for a device; these bindings need {} or \
+                 newer. Use `load_for_device` on another, or state the revision to `load_with`",
                 Dotted(needed)
             ),
             Self::RevisionTooOld { extension, found, needed } => write!(
@@ -90,6 +90,14 @@ impl fmt::Display for LoadError {
                 Dotted(newest)
             ),
         }
+    }
+}
+
+/// The same as `Display`, because `unwrap` and a failing `main` print this form.
+impl fmt::Debug for LoadError {
+    #[inline]
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -13,7 +13,7 @@ use alloc::{string::String, vec::Vec};
 pub struct Report {
     /// The name as listed. Bytes that are not UTF-8 are replaced.
     pub name: String,
-    /// The driver's revision, if it gives one. Of several devices', this is the oldest.
+    /// The driver's revision: the oldest of its devices', if each gives one.
     pub revision: Option<cl_version>,
     /// Each function of the extension's table and whether the driver has it, or why the table is
     /// refused. The list is empty for an extension that has no table.
@@ -25,8 +25,8 @@ pub struct Report {
 /// This loads every table that it can. A program that needs one extension should load that one.
 ///
 /// # Errors
-/// The first failure to get the devices or an extension list. A null platform gives
-/// `CL_INVALID_PLATFORM`.
+/// A list that cannot be had is passed over, as in loading a table. The first such failure is the
+/// error only if that leaves nothing to report. A null platform gives `CL_INVALID_PLATFORM`.
 ///
 /// # Safety
 /// `platform` is null or a valid platform.
@@ -38,11 +38,11 @@ pub unsafe fn inspect(platform: cl_platform_id) -> Result<Vec<Report>, Error> {
     // SAFETY: the caller's promise.
     let listers = unsafe { query::listers(platform) };
     let mut reports: Vec<Report> = Vec::new();
+    let mut failure = None;
     for lister in &listers {
         // SAFETY: the caller's promise.
-        let list = lister
-            .and_then(|lister| unsafe { lister.extensions() })
-            .map_err(|failure| failure.1)?;
+        let list = lister.and_then(|lister| unsafe { lister.extensions() });
+        let Ok(list) = list.map_err(|query| failure.get_or_insert(query.1)) else { continue };
         for listed in text::names(&list) {
             let name = String::from_utf8_lossy(listed).into_owned();
             if reports.iter().any(|report| report.name == name) {
@@ -60,5 +60,8 @@ pub unsafe fn inspect(platform: cl_platform_id) -> Result<Vec<Report>, Error> {
             reports.push(Report { name, revision, functions });
         }
     }
-    Ok(reports)
+    match failure {
+        Some(error) if reports.is_empty() => Err(error),
+        _ => Ok(reports),
+    }
 }

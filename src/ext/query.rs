@@ -141,8 +141,9 @@ pub(super) unsafe fn listers(platform: cl_platform_id) -> Vec<Result<Lister, Fai
                 let devices = devices.into_iter().filter(|&address| address != 0);
                 listers.extend(devices.map(|address| Ok(Lister::Device(address as cl_device_id))));
             }
-            // Custom devices came with OpenCL 1.2.
-            Err(Error(CL_DEVICE_NOT_FOUND | CL_INVALID_DEVICE_TYPE)) => {}
+            Err(Error(CL_DEVICE_NOT_FOUND)) => {}
+            // Custom devices came with OpenCL 1.2, and drivers refuse the type in several ways.
+            Err(_) if kind == CL_DEVICE_TYPE_CUSTOM => {}
             Err(error) => listers.push(Err(Failure("clGetDeviceIDs", error))),
         }
     }

@@ -34,7 +34,7 @@ unsafe fn lists(lister: Lister, extension: &[u8]) -> Result<bool, Failure> {
 /// What a platform and its devices say of one extension.
 pub(super) struct Support {
     pub listed: bool,
-    /// The oldest and the newest revision given.
+    /// The oldest and the newest revision, unless that of some device is not known.
     pub revisions: Option<(cl_version, cl_version)>,
     /// The first query that failed. One broken device does not hide the others.
     pub failure: Option<Failure>,
@@ -42,31 +42,43 @@ pub(super) struct Support {
 
 impl Support {
     /// # Safety
-    /// The handles are valid.
+    /// The handles are valid. The platform comes first.
     #[inline]
     pub(super) unsafe fn of(listers: &[Result<Lister, Failure>], extension: &[u8]) -> Self {
         let mut support = Self { listed: false, revisions: None, failure: None };
+        // The platform's revision stands in for a device that gives none.
+        let (mut fallback, mut is_first_device) = (None, true);
         for &lister in listers {
+            let Some(lister) = support.note(lister) else { continue };
             // SAFETY: the caller's promise.
-            let outcome = lister.and_then(|lister| unsafe { support.ask(lister, extension) });
-            support.failure = support.failure.or(outcome.err());
+            if support.note(unsafe { lists(lister, extension) }) != Some(true) {
+                continue;
+            }
+            support.listed = true;
+            // SAFETY: the caller's promise.
+            let revision =
+                support.note(unsafe { lister.revision(extension) }).flatten().or(fallback);
+            support.revisions = match lister {
+                Lister::Platform(_) => {
+                    fallback = revision;
+                    revision.zip(revision)
+                }
+                Lister::Device(_) if core::mem::take(&mut is_first_device) => {
+                    revision.zip(revision)
+                }
+                Lister::Device(_) => {
+                    support.revisions.zip(revision).map(|((oldest, newest), revision)| {
+                        (oldest.min(revision), newest.max(revision))
+                    })
+                }
+            };
         }
         support
     }
 
-    /// # Safety
-    /// The handle is valid.
+    /// Gives a query's answer, or keeps its failure.
     #[inline]
-    unsafe fn ask(&mut self, lister: Lister, extension: &[u8]) -> Result<(), Failure> {
-        // SAFETY: the caller's promise.
-        if unsafe { lists(lister, extension) }? {
-            self.listed = true;
-            // SAFETY: the caller's promise.
-            if let Some(revision) = unsafe { lister.revision(extension) }? {
-                let (oldest, newest) = self.revisions.unwrap_or((revision, revision));
-                self.revisions = Some((oldest.min(revision), newest.max(revision)));
-            }
-        }
-        Ok(())
+    fn note<T>(&mut self, outcome: Result<T, Failure>) -> Option<T> {
+        outcome.map_err(|failure| self.failure.get_or_insert(failure)).ok()
     }
 }

@@ -82,7 +82,7 @@ macro_rules! extension_tables {
                 self.0.provides(function)
             }
 
-            /// The driver's revision, if it gives one. Of several devices', this is the oldest.
+            /// The driver's revision: the oldest of its devices', if each gives one.
             #[inline]
             pub fn revision(&self) -> Option<cl_version> {
                 self.0.revision

@@ -41,6 +41,7 @@ pub unsafe fn a_broken_device_does_not_hide_a_good_one(mock: &Mock) {
     let [broken, _] = mock.devices(["", USM]);
     mock.script(broken, CL_DEVICE_EXTENSIONS, &[failure(CL_DEVICE_NOT_AVAILABLE)]);
     assert_eq!(Usm::load(mock.platform).err(), None);
+    assert_eq!(inspect(mock.platform).unwrap().last().unwrap().name, USM);
     assert_eq!(
         Usm::load_for_device(broken).err(),
         refusal(USM, "CL_DEVICE_EXTENSIONS", CL_DEVICE_NOT_AVAILABLE)

@@ -42,6 +42,8 @@ const TESTS: &[(&str, Test)] = tests![
     revisions::an_extension_without_breaks_takes_any_revision,
     revisions::devices_on_both_sides_of_a_break_load_one_by_one,
     revisions::the_platform_may_give_the_revision,
+    revisions::a_devices_revision_wins_over_the_platforms,
+    revisions::one_devices_revision_is_not_assumed_for_another,
     answers::a_failing_query_is_named,
     answers::a_broken_device_does_not_hide_a_good_one,
     answers::an_answer_that_grows_is_fetched_again,

@@ -211,3 +211,30 @@ pub unsafe fn the_platform_may_give_the_revision(mock: &Mock) {
     );
     assert_eq!(KhrCommandBuffer::load(mock.platform).unwrap().revision(), Some(version(0, 9, 7)));
 }
+
+pub unsafe fn a_devices_revision_wins_over_the_platforms(mock: &Mock) {
+    the_platform_may_give_the_revision(mock);
+    let [own, silent] = mock.devices([BUFFER; 2]);
+    mock.revision(own, BUFFER, version(0, 9, 4));
+    let revisions =
+        [own, silent].map(|device| KhrCommandBuffer::load_for_device(device).unwrap().revision());
+    assert_eq!(revisions, [Some(version(0, 9, 4)), Some(version(0, 9, 7))]);
+}
+
+pub unsafe fn one_devices_revision_is_not_assumed_for_another(mock: &Mock) {
+    let devices = mock.devices([BUFFER; 2]);
+    for (known, unknown) in [(devices[0], devices[1]), (devices[1], devices[0])] {
+        mock.revision(known, BUFFER, version(0, 9, 5));
+        mock.script(unknown, CL_DEVICE_EXTENSIONS_WITH_VERSION, &[bytes([])]);
+        let refusal = KhrCommandBuffer::load(mock.platform).unwrap_err();
+        assert_eq!(
+            refusal,
+            LoadError::RevisionUnknown { extension: BUFFER, needed: version(0, 9, 0) }
+        );
+        kit::assert_contains(&format!("{refusal:?}"), &["0.9.0", "load_for_device"]);
+        assert_eq!(
+            KhrCommandBuffer::load_for_device(known).unwrap().revision(),
+            Some(version(0, 9, 5))
+        );
+    }
+}

@@ -90,6 +90,8 @@ pub unsafe fn one_device_of_several_is_enough(mock: &Mock) {
 pub unsafe fn a_custom_device_counts(mock: &Mock) {
     let devices = mock.devices([USM]);
     mock.script(mock.platform, CL_DEVICE_TYPE_ALL, &[failure(CL_DEVICE_NOT_FOUND)]);
+    mock.script(mock.platform, CL_DEVICE_TYPE_CUSTOM, &[failure(CL_INVALID_VALUE)]);
+    assert_eq!(Usm::load(mock.platform).err(), NOT_ADVERTISED);
     mock.script(mock.platform, CL_DEVICE_TYPE_CUSTOM, &[handles(&devices)]);
     assert_eq!(Usm::load(mock.platform).err(), None);
 }
