@@ -6,10 +6,16 @@
 //!
 //! # Empty transfers
 //!
-//! Drivers disagree about a transfer of no bytes, so none is passed on. The helpers check the
-//! buffer and the offset, and enqueue a marker in its place. The marker waits for the wait list
-//! (or, if that is empty, for all earlier commands in the queue), a blocking call waits for the
-//! marker, and the event is the marker's.
+//! Drivers disagree about a transfer of no bytes, so none is passed on. On every driver:
+//!
+//! - The buffer must be of the queue's context, and the offset within it.
+//! - A marker is enqueued in the transfer's place, and the event is the marker's. It waits for the
+//!   wait list or, if that is empty, for all earlier commands in the queue.
+//! - A blocking call returns when the marker has completed.
+//! - If an event in the wait list has failed, or fails while a blocking call waits, nothing is
+//!   enqueued and the error is `CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`.
+
+mod empty;
 
 use crate::*;
 use alloc::vec::Vec;
@@ -141,7 +147,7 @@ pub unsafe fn write<T: Copy>(
 }
 
 /// Fills `target` from `buffer`, starting `offset` elements in. `target` may be
-/// [empty](self#empty-transfers).
+/// [empty](self#empty-transfers). For a `Vec`, pass `&mut v[..]`.
 ///
 /// # Errors
 /// `CL_INVALID_VALUE` if the range overflows or ends past the buffer, or the driver's.
@@ -164,7 +170,7 @@ pub unsafe fn enqueue_read<T: Copy>(
     // SAFETY: the caller's promise, and `target` has `size` bytes.
     check(unsafe {
         match size {
-            0 => empty_transfer(queue, buffer, blocking, offset, count, wait, event),
+            0 => empty::transfer(queue, buffer, blocking, offset, count, wait, event),
             _ => clEnqueueReadBuffer(
                 queue,
                 buffer,
@@ -181,7 +187,7 @@ pub unsafe fn enqueue_read<T: Copy>(
 }
 
 /// Copies `source` into `buffer`, starting `offset` elements in. `source` may be
-/// [empty](self#empty-transfers).
+/// [empty](self#empty-transfers). For a `Vec`, pass `&v[..]`.
 ///
 /// # Errors
 /// `CL_INVALID_VALUE` if the range overflows or ends past the buffer, or the driver's.
@@ -203,7 +209,7 @@ pub unsafe fn enqueue_write<T: Copy>(
     // SAFETY: the caller's promise, and `source` has `size` bytes.
     check(unsafe {
         match size {
-            0 => empty_transfer(queue, buffer, blocking, offset, count, wait, event),
+            0 => empty::transfer(queue, buffer, blocking, offset, count, wait, event),
             _ => clEnqueueWriteBuffer(
                 queue,
                 buffer,
@@ -264,49 +270,4 @@ fn refusal(code: cl_int) -> Error {
 #[inline]
 fn event_pointer(event: Option<&mut cl_event>) -> *mut cl_event {
     event.map_or(null_mut(), ptr::from_mut)
-}
-
-/// See [the module's docs](self#empty-transfers).
-///
-/// # Safety
-/// The arguments are valid for `clEnqueueReadBuffer`.
-#[cold]
-#[inline]
-unsafe fn empty_transfer(
-    queue: cl_command_queue,
-    buffer: cl_mem,
-    blocking: bool,
-    offset: usize,
-    count: cl_uint,
-    wait: *const cl_event,
-    event: *mut cl_event,
-) -> cl_int {
-    let (mut size, mut marker) = (0usize, null_mut());
-    // SAFETY: the caller's promise, and the marker is released or handed over exactly once.
-    unsafe {
-        match clGetMemObjectInfo(
-            buffer,
-            CL_MEM_SIZE,
-            size_of::<usize>(),
-            (&raw mut size).cast(),
-            null_mut(),
-        ) {
-            CL_SUCCESS if offset <= size => {}
-            CL_SUCCESS => return CL_INVALID_VALUE,
-            status => return status,
-        }
-        let mut status = clEnqueueMarkerWithWaitList(queue, count, wait, &mut marker);
-        if status != CL_SUCCESS {
-            return status;
-        }
-        if blocking {
-            status = clWaitForEvents(1, &marker);
-        }
-        if status == CL_SUCCESS && !event.is_null() {
-            event.write(marker);
-        } else {
-            clReleaseEvent(marker);
-        }
-        status
-    }
 }

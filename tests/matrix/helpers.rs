@@ -207,14 +207,46 @@ pub unsafe fn an_empty_transfer_is_a_marker(s: &Session) {
     assert_eq!((status_of(event), s.content(buffer)), (CL_COMPLETE, vec![1, 2]));
 }
 
+pub unsafe fn an_empty_transfer_checks_its_context_and_wait_list(s: &Session) {
+    let (buffer, failed, mut event) = (s.buffer(&[1]), s.user_event(), null_mut());
+    ok(clSetUserEventStatus(failed, -77));
+    let foreign = Session::open(s.driver).buffer(&[1]);
+    let cases = [
+        (foreign, &[][..], CL_INVALID_CONTEXT),
+        (buffer, &[null_mut()], CL_INVALID_EVENT_WAIT_LIST),
+        (buffer, &[failed], CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+    ];
+    for (buffer, wait, code) in cases {
+        for blocking in [false, true] {
+            let outcome = queue::enqueue_read::<cl_int>(
+                s.queue,
+                buffer,
+                0,
+                &mut [],
+                blocking,
+                wait,
+                Some(&mut event),
+            );
+            assert_eq!((outcome, event), (Err(Error(code)), null_mut()));
+        }
+    }
+    assert_eq!(s.content::<cl_int>(buffer), [1]);
+}
+
 pub unsafe fn a_blocking_empty_transfer_waits(s: &Session) {
-    let (buffer, gate) = (s.buffer(&[1]), s.user_event());
-    let address = gate as usize;
-    let opener = std::thread::spawn(move || {
-        pause();
-        ok(clSetUserEventStatus(address as cl_event, CL_COMPLETE));
-    });
-    queue::enqueue_write::<cl_int>(s.queue, buffer, 0, &[], true, &[gate], None).unwrap();
-    assert_eq!(status_of(gate), CL_COMPLETE);
-    opener.join().unwrap();
+    let failure = Err(Error(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST));
+    for (status, expected) in [(CL_COMPLETE, Ok(())), (-77, failure)] {
+        let (buffer, gate) = (s.buffer(&[1]), s.user_event());
+        let address = gate as usize;
+        let opener = std::thread::spawn(move || {
+            pause();
+            ok(clSetUserEventStatus(address as cl_event, status));
+        });
+        assert_eq!(
+            queue::enqueue_write::<cl_int>(s.queue, buffer, 0, &[], true, &[gate], None),
+            expected
+        );
+        assert_eq!(status_of(gate), status);
+        opener.join().unwrap();
+    }
 }
