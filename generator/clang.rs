@@ -1,6 +1,7 @@
 //! Runs bindgen.
 
-use super::constants::Constant;
+use super::constants::{Constant, STRING};
+use super::index::Macro;
 use super::{skip, Result};
 use bindgen::callbacks::{ItemInfo, ParseCallbacks};
 use std::panic;
@@ -32,9 +33,7 @@ impl ParseCallbacks for StripPrefix {
 pub fn generate(root: &Path, headers: &Path, constants: &[Constant<'_>]) -> Result<String> {
     require_libclang()?;
     let mut source = String::from(include_str!("../wrapper.h"));
-    for Constant { definition, ty } in constants {
-        source += &format!("static const {ty} {PREFIX}{0} = {0};\n", definition.name);
-    }
+    source.extend(constants.iter().map(variable));
     let stubs = root.join("generator/include");
     println!("cargo:rerun-if-changed={}", stubs.display());
     let bindings = bindgen::builder()
@@ -56,10 +55,29 @@ pub fn generate(root: &Path, headers: &Path, constants: &[Constant<'_>]) -> Resu
         .formatter(bindgen::Formatter::None)
         .generate()
         .map_err(|e| {
-            let remedy = "mend them, or add what they include to generator/include/";
+            let remedy =
+                "follow clang's message. A header that they include goes in generator/include/";
             super::unclassified(&format!("the headers in {}: {e}", headers.display()), remedy)
         })?;
     Ok(bindings.to_string())
+}
+
+/// Declares a constant's variable, and asserts that an integer's type does not change its value.
+fn variable(Constant { definition, ty }: &Constant<'_>) -> String {
+    let Macro { name, body, place, .. } = definition;
+    let declaration = format!("static const {ty} {PREFIX}{name} = {name};\n");
+    if matches!(*ty, STRING | "cl_float" | "cl_double") {
+        return declaration;
+    }
+    // A shift into the sign of an `int` makes a bit pattern, not a negative number.
+    let sign = if body.contains("<<") {
+        "1".into()
+    } else {
+        format!("(({ty})({name}) < 0) == (({name}) < 0)")
+    };
+    let message =
+        format!("{name} ({place}) does not fit {ty}: add its type to generator/constants.rs");
+    format!("{declaration}_Static_assert(({ty})({name}) == ({name}) && {sign}, {message:?});\n")
 }
 
 /// bindgen panics when it finds no libclang. This makes an error of that.

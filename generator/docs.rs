@@ -18,7 +18,7 @@ const UNGUARDED: &[(&str, &str)] = &[
 const REGISTRY: &str = "https://registry.khronos.org/OpenCL/";
 
 /// Only core and `cl_khr` functions have a page each. These vendor extensions have one document in
-/// the registry, where `{}` is the extension's name. The others link to the registry's index.
+/// the registry, where `{}` is the extension's name.
 const DOCUMENTS: &[(&str, &str)] = &[
     ("cl_arm_import_memory", "arm/{}.txt"),
     ("cl_arm_shared_virtual_memory", "arm/{}.txt"),
@@ -34,6 +34,19 @@ const DOCUMENTS: &[(&str, &str)] = &[
     ("cl_intel_unified_shared_memory", "intel/{}.html"),
     ("cl_qcom_ext_host_ptr", "qcom/{}.txt"),
     ("cl_qcom_perf_hint", "qcom/{}.html"),
+];
+
+const SOURCES: &str = "https://github.com/KhronosGroup/OpenCL-Docs/blob/";
+
+/// For these, a commit at which Khronos's repository has the specification. Any other vendor
+/// extension, such as Apple's, links to the registry's index.
+const COMMITS: &[(&str, &str)] = &[
+    ("cl_ext_buffer_device_address", "1931416901d2b60688389fb96f23ce37b7e4cae2"),
+    ("cl_img_cancel_command", "c3473b9875b35205f3ad56e31ce9c61942958540"),
+    ("cl_intel_program_scope_host_pipe", "9814b511dfab333c525389ca17732392a101bf2a"),
+    ("cl_loader_info", "9814b511dfab333c525389ca17732392a101bf2a"),
+    ("cl_loader_layers", "32f65e287baf5006bf57499395aae64014aca269"),
+    ("cl_pocl_content_size", "676bb1206417d31639a707dbc939e9e79418090e"),
 ];
 
 /// The line for a constant or a type. A function's typedef reads as its function does.
@@ -53,11 +66,14 @@ pub fn item(index: &Index, name: &str) -> Result<String> {
 pub fn function(origin: &Origin, name: &str) -> String {
     let link = match &origin.source {
         Source::Extension { name, .. } if !name.starts_with("cl_khr_") => {
-            match look_up(DOCUMENTS, name) {
-                Some(path) => {
+            match (look_up(DOCUMENTS, name), look_up(COMMITS, name)) {
+                (Some(path), _) => {
                     format!("[Reference]({REGISTRY}extensions/{})", path.replace("{}", name))
                 }
-                None => format!("[Khronos registry]({REGISTRY})"),
+                (_, Some(commit)) => {
+                    format!("[Reference]({SOURCES}{commit}/extensions/{name}.asciidoc)")
+                }
+                _ => format!("[Khronos registry]({REGISTRY})"),
             }
         }
         _ => format!("[Reference]({REGISTRY}specs/unified/refpages/man/html/{name}.html)"),

@@ -44,6 +44,9 @@ pub struct Bindings {
     pub functions: Vec<(String, Signature)>,
 }
 
+/// The anonymous unions that are known to be as wide as their first member.
+const FLATTENED: [&str; 2] = ["_cl_image_desc__bindgen_ty", "_cl_icd_dispatch__bindgen_ty"];
+
 pub fn parse(raw: &str) -> Result<Bindings> {
     let file = syn::parse_file(raw).map_err(|e| format!("cannot parse bindgen's output: {e}"))?;
     let mut rewriter = Rewriter::default();
@@ -97,7 +100,8 @@ impl Rewriter<'_> {
                     }
                 }
             }
-            Item::Union(union) if union.ident.to_string().contains("__bindgen_ty") => {}
+            Item::Union(union)
+                if FLATTENED.iter().any(|tag| union.ident.to_string().starts_with(tag)) => {}
             Item::Union(union) => return Err(union.ident.to_string()),
             _ => return Err("an item of bindgen's".into()),
         }
@@ -105,6 +109,13 @@ impl Rewriter<'_> {
     }
 
     fn record(&self, record: &syn::ItemStruct) -> Option<Definition> {
+        // Packing and extra alignment come as further arguments of `repr`.
+        let mut layouts = record.attrs.iter().filter(|attribute| attribute.path().is_ident("repr"));
+        if !layouts
+            .all(|layout| layout.parse_args::<syn::Ident>().is_ok_and(|argument| argument == "C"))
+        {
+            return None;
+        }
         let mut members = Vec::new();
         for field in &record.fields {
             let field = self.unions.get(&type_text(&field.ty)?).copied().unwrap_or(field);

@@ -232,9 +232,9 @@ extension_tables! {
     }
     /// The functions of `cl_intel_program_scope_host_pipe`, for one platform.
     IntelProgramScopeHostPipe "cl_intel_program_scope_host_pipe" 2 {
-        /// `cl_intel_program_scope_host_pipe`. [Khronos registry](https://registry.khronos.org/OpenCL/)
+        /// `cl_intel_program_scope_host_pipe`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_intel_program_scope_host_pipe.asciidoc)
         0 [status] fn clEnqueueReadHostPipeINTEL(command_queue: cl_command_queue, program: cl_program, pipe_symbol: *const c_char, blocking_read: cl_bool, ptr: *mut c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
-        /// `cl_intel_program_scope_host_pipe`. [Khronos registry](https://registry.khronos.org/OpenCL/)
+        /// `cl_intel_program_scope_host_pipe`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_intel_program_scope_host_pipe.asciidoc)
         1 [status] fn clEnqueueWriteHostPipeINTEL(command_queue: cl_command_queue, program: cl_program, pipe_symbol: *const c_char, blocking_write: cl_bool, ptr: *const c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_ext_image_requirements_info`, for one platform.
@@ -244,12 +244,12 @@ extension_tables! {
     }
     /// The functions of `cl_loader_info`, for one platform.
     LoaderInfo "cl_loader_info" 1 {
-        /// `cl_loader_info`. [Khronos registry](https://registry.khronos.org/OpenCL/)
+        /// `cl_loader_info`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_loader_info.asciidoc)
         0 [status] fn clGetICDLoaderInfoOCLICD(param_name: cl_icdl_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
     }
     /// The functions of `cl_pocl_content_size`, for one platform.
     PoclContentSize "cl_pocl_content_size" 1 {
-        /// `cl_pocl_content_size`. [Khronos registry](https://registry.khronos.org/OpenCL/)
+        /// `cl_pocl_content_size`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/676bb1206417d31639a707dbc939e9e79418090e/extensions/cl_pocl_content_size.asciidoc)
         0 [status] fn clSetContentSizeBufferPoCL(buffer: cl_mem, content_size_buffer: cl_mem) -> cl_int;
     }
     /// The functions of `cl_khr_unified_svm` (beta), for one platform.
@@ -265,12 +265,12 @@ extension_tables! {
     }
     /// The functions of `cl_ext_buffer_device_address`, for one platform.
     ExtBufferDeviceAddress "cl_ext_buffer_device_address" 1 {
-        /// `cl_ext_buffer_device_address`. [Khronos registry](https://registry.khronos.org/OpenCL/)
+        /// `cl_ext_buffer_device_address`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/1931416901d2b60688389fb96f23ce37b7e4cae2/extensions/cl_ext_buffer_device_address.asciidoc)
         0 [status] fn clSetKernelArgDevicePointerEXT(kernel: cl_kernel, arg_index: cl_uint, arg_value: cl_mem_device_address_ext) -> cl_int;
     }
     /// The functions of `cl_img_cancel_command`, for one platform.
     ImgCancelCommand "cl_img_cancel_command" 1 {
-        /// `cl_img_cancel_command`. [Khronos registry](https://registry.khronos.org/OpenCL/)
+        /// `cl_img_cancel_command`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/c3473b9875b35205f3ad56e31ce9c61942958540/extensions/cl_img_cancel_command.asciidoc)
         0 [status] fn clCancelCommandsIMG(event_list: *const cl_event, num_events_in_list: usize) -> cl_int;
     }
     /// The functions of `cl_qcom_perf_hint`, for one platform.
@@ -410,13 +410,13 @@ extension_tables! {
     }
     /// The functions of `cl_loader_layers`, for one platform.
     LoaderLayers "cl_loader_layers" 4 {
-        /// `cl_loader_layers`. [Khronos registry](https://registry.khronos.org/OpenCL/)
+        /// `cl_loader_layers`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/32f65e287baf5006bf57499395aae64014aca269/extensions/cl_loader_layers.asciidoc)
         0 [status] fn clGetLayerInfo(param_name: cl_layer_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
-        /// `cl_loader_layers`. [Khronos registry](https://registry.khronos.org/OpenCL/)
+        /// `cl_loader_layers`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/32f65e287baf5006bf57499395aae64014aca269/extensions/cl_loader_layers.asciidoc)
         1 [status] fn clInitLayer(num_entries: cl_uint, target_dispatch: *const cl_icd_dispatch, num_entries_ret: *mut cl_uint, layer_dispatch_ret: *mut *const cl_icd_dispatch) -> cl_int;
-        /// `cl_loader_layers`. [Khronos registry](https://registry.khronos.org/OpenCL/)
+        /// `cl_loader_layers`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/32f65e287baf5006bf57499395aae64014aca269/extensions/cl_loader_layers.asciidoc)
         2 [status] fn clInitLayerWithProperties(num_entries: cl_uint, target_dispatch: *const cl_icd_dispatch, num_entries_ret: *mut cl_uint, layer_dispatch_ret: *mut *const cl_icd_dispatch, properties: *const cl_layer_properties) -> cl_int;
-        /// `cl_loader_layers`. [Khronos registry](https://registry.khronos.org/OpenCL/)
+        /// `cl_loader_layers`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/32f65e287baf5006bf57499395aae64014aca269/extensions/cl_loader_layers.asciidoc)
         3 [status] fn clDeinitLayer() -> cl_int;
     }
 }

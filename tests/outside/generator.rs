@@ -91,10 +91,9 @@ fn generator_gives_each_item_its_line_of_docs() {
             !is_item || pair[0].starts_with("/// OpenCL ") || pair[0].starts_with("/// `cl_"),
             "{pair:?}"
         );
-        assert!(
-            !pair[1].contains("] fn ") || pair[0].contains("](https://registry.khronos.org/"),
-            "{pair:?}"
-        );
+        // Khronos has no page for Apple's extensions.
+        let has_link = pair[0].contains("[Reference](https://") || pair[0].contains("`cl_APPLE_");
+        assert!(!pair[1].contains("] fn ") || has_link, "{pair:?}");
     }
 }
 
@@ -137,6 +136,31 @@ fn generator_stops_at_what_it_cannot_classify() {
             "generator/rewrite.rs",
         ),
         ("extern cl_float\nclNew(void);", "clNew, which returns cl_float", "src/missing.rs"),
+        (
+            "typedef struct _cl_new { union { int a; char b[9]; }; } cl_new;",
+            "_cl_new__bindgen_ty_1, which",
+            "generator/rewrite.rs",
+        ),
+        (
+            "typedef struct __attribute__((packed)) _cl_new { char a; int b; } cl_new;",
+            "_cl_new, which",
+            "generator/rewrite.rs",
+        ),
+        (
+            "typedef struct __attribute__((aligned(64))) _cl_new { int a; } cl_new;",
+            "_cl_new, which",
+            "generator/rewrite.rs",
+        ),
+        (
+            "/* cl_device_info */\n#define CL_NEW -1",
+            "the headers in",
+            "does not fit cl_device_info",
+        ),
+        (
+            "/* cl_device_info */\n#define CL_NEW ((cl_bitfield)1 << 40)",
+            "the headers in",
+            "does not fit cl_device_info",
+        ),
         ("#include <vulkan.h>", "the headers in", "generator/include/"),
     ];
     for (body, what, remedy) in cases {
