@@ -50,6 +50,9 @@ pub fn lists(items: &[Item], text: &str) -> String {
 /// Code that compiles only if each name in `public-names.txt` is there.
 pub fn public() -> String {
     let check = |path: &str| {
+        if let Some((record, field)) = path.split_once('.') {
+            return format!("const _: usize = offset_of!(libopencl_sys::{record}, {field});\n");
+        }
         let gate = if path.starts_with("dynamic") { "#[cfg(feature = \"dynamic\")] " } else { "" };
         match path.split("::").nth(2) {
             Some("load_with") => format!("const _: () = _ = libopencl_sys::{path} as unsafe fn(_, fn(&CStr) -> *mut c_void) -> _;\n"),
