@@ -18,6 +18,7 @@ need_cargo() {
 }
 
 # Installs those of the given Debian packages that are missing. Elsewhere it names them and fails.
+# It also fails rather than remove a package that conflicts with one.
 install_packages() {
     if ! has apt-get; then
         echo "This is not Debian or Ubuntu. Install your system's equivalents of: $*" >&2
@@ -35,5 +36,5 @@ install_packages() {
     echo "Installing ${missing[*]}"
     # One unreachable source fails the update, and need not stop the install.
     "${sudo[@]}" apt-get -qq update || true
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-remove --no-install-recommends "${missing[@]}" >/dev/null
 }

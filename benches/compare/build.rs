@@ -60,7 +60,7 @@ pub fn time() {
 pub fn size() {
     let bytes = |name, feature| {
         let program = programs::rust(name, feature, "release");
-        assert_eq!(succeeds(&mut programs::on(drivers::named("pocl-3.1"), &program)), "right\n");
+        assert_eq!(succeeds(&mut programs::on(&drivers::SYSTEM_POCL, &program)), "right\n");
         fs::metadata(program).unwrap().len() as i64
     };
     let empty = bytes("empty", "");

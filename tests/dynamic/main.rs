@@ -64,8 +64,7 @@ fn main() -> ExitCode {
         privileged.skip("only root can make a program of another user's")
     });
     let prepared = |case: Case| {
-        case.on(&[drivers::named("pocl-3.1")])
-            .prepare(|command, _| _ = command.env_remove(VARIABLE))
+        case.on(&[&drivers::SYSTEM_POCL]).prepare(|command, _| _ = command.env_remove(VARIABLE))
     };
     kit::run(cases.into_iter().map(prepared).collect())
 }

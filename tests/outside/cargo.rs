@@ -24,7 +24,7 @@ pub fn build_folder(name: &str) -> PathBuf {
 /// features.
 pub fn project(source: &str, main: &str) -> Command {
     let folder = scratch().join("project");
-    let manifest = format!("[package]\nname = 'user'\nedition = '2021'\n[dependencies]\nlibopencl-sys = {{ {source} }}\n");
+    let manifest = format!("[package]\nname = 'user'\nedition = '2024'\n[dependencies]\nlibopencl-sys = {{ {source} }}\n");
     write(folder.join("Cargo.toml"), manifest);
     write(folder.join("src/main.rs"), main);
     let mut command = cargo("");

@@ -31,7 +31,7 @@ const NEIGHBOURS: [(&str, &[&str]); 2] = [
 ];
 
 pub fn cases() -> Vec<Case> {
-    let pocl = [named("pocl-3.1")];
+    let pocl = [&kit::drivers::SYSTEM_POCL];
     let mut cases = Vec::from(EXAMPLES.map(|(name, driver, lines)| {
         let test = move || assert_contains(&succeeds(&mut example(name)), lines);
         Case::new(format!("examples::{name}::runs_on_{driver}"), test).on(&[named(driver)])

@@ -20,7 +20,7 @@ pub fn cases() -> Vec<Case> {
             .into_iter()
             .map(|case| case.needs_program("pkg-config")),
     );
-    cases.into_iter().map(|case| case.on(&[drivers::named("pocl-3.1")])).collect()
+    cases.into_iter().map(|case| case.on(&[&drivers::SYSTEM_POCL])).collect()
 }
 
 /// Flags that put files which are no libraries ahead of the system's.

@@ -19,7 +19,7 @@ pub fn cases() -> Vec<Case> {
         "Rust 1.82, which scripts/test installs with micromamba",
         cache().join("rust-1.82/bin/cargo").exists(),
     ));
-    cases.into_iter().map(|case| case.on(&[drivers::named("pocl-3.1")])).collect()
+    cases.into_iter().map(|case| case.on(&[&drivers::SYSTEM_POCL])).collect()
 }
 
 /// Gives the package's size and the folder that it is unpacked in.
@@ -73,7 +73,8 @@ fn package_runs_saxpy_also_with_bindgen() {
 
 fn package_runs_saxpy_from_a_git_url() {
     let source = format!("git = 'file://{}'", root().display());
-    assert_contains(&succeeds(project(&source, SAXPY).arg("run")), &[ENQUEUED, REPLAYED]);
+    let output = succeeds(project(&source, SAXPY).arg("run").env("RUSTFLAGS", "-Dwarnings"));
+    assert_contains(&output, &[ENQUEUED, REPLAYED]);
 }
 
 fn package_builds_with_rust_1_82() {

@@ -13,9 +13,8 @@ pub fn cases() -> Vec<Case> {
         windows_x64_links_with_no_sdk_and_runs_a_kernel,
         windows_mingw_runs_saxpy_in_both_modes
     ];
-    let on_wine = |case: Case| {
-        case.needs_program("wine").needs_program(MINGW).on(&[drivers::named("pocl-3.1")])
-    };
+    let on_wine =
+        |case: Case| case.needs_program("wine").needs_program(MINGW).on(&[&drivers::SYSTEM_POCL]);
     cases = cases.into_iter().map(on_wine).collect();
     cases.extend(cases![windows_x86_is_stdcall_and_imports_undecorated_names]);
     cases.into_iter().map(needs_rust_source).collect()

@@ -23,8 +23,8 @@ pub struct Driver {
 }
 
 pub enum Library {
-    /// The one named by this file in `/etc/OpenCL/vendors`.
-    Registered(&'static str),
+    /// The one named by this file in `/etc/OpenCL/vendors`, if its name contains the second text.
+    Registered(&'static str, &'static str),
     Debian(&'static str),
     /// A path below the cache folder.
     Conda(&'static str),
@@ -70,10 +70,14 @@ const PLAIN: Driver = Driver {
 
 const POCL: Driver = Driver { platform: "Portable Computing Language", ..PLAIN };
 
+/// The distribution's PoCL, for tests that need a working driver and not a certain version.
+pub static SYSTEM_POCL: Driver =
+    Driver { name: "pocl", library: Library::Registered("pocl.icd", ""), ..POCL };
+
 pub static DRIVERS: &[Driver] = &[
     Driver {
         name: "pocl-3.1",
-        library: Library::Registered("pocl.icd"),
+        library: Library::Registered("pocl.icd", "libpocl.so.2.10."),
         command_buffer: Some((0, 9, 0)),
         faults: &[
             CrashesInRectCopyFromSubBuffer,
@@ -152,7 +156,7 @@ pub static DRIVERS: &[Driver] = &[
     },
     Driver {
         name: "rusticl",
-        library: Library::Registered("rusticl.icd"),
+        library: Library::Registered("rusticl.icd", ""),
         platform: "rusticl",
         faults: &[NoCallbackForFailedEvent, AcceptsMisalignedSubBuffer],
         ..PLAIN
@@ -197,10 +201,10 @@ impl Driver {
     /// What its `.icd` file must say, if the driver is installed.
     pub fn path(&self) -> Option<PathBuf> {
         match self.library {
-            Library::Registered(file) => {
-                std::fs::read_to_string(Path::new("/etc/OpenCL/vendors").join(file))
-                    .ok()
-                    .map(|text| text.trim().into())
+            Library::Registered(file, version) => {
+                let text =
+                    std::fs::read_to_string(Path::new("/etc/OpenCL/vendors").join(file)).ok()?;
+                text.contains(version).then(|| text.trim().into())
             }
             Library::Debian(path) | Library::Conda(path) => {
                 Some(cache().join(path)).filter(|path| path.exists())
@@ -236,8 +240,11 @@ impl Case {
         let libraries: Vec<_> = drivers.iter().filter_map(|driver| driver.path()).collect();
         let case = self.prepare(move |command, folder| _ = select(command, folder, &libraries));
         drivers.iter().fold(case, |case, driver| {
-            let source =
-                if let Library::Conda(_) = driver.library { "micromamba" } else { "apt-get" };
+            let source = if let Library::Conda(_) = driver.library {
+                "micromamba"
+            } else {
+                "Debian 12's apt-get"
+            };
             let what =
                 format!("the driver {}, which scripts/test installs with {source}", driver.name);
             case.needs(&what, driver.path().is_some())

@@ -2,6 +2,7 @@
 //! once, and a driver may crash, hang or call `exit`.
 
 use crate::shell::SCRATCH;
+use std::num::NonZero;
 use std::process::{Command, ExitCode, Stdio};
 use std::sync::Mutex;
 use std::{env, fs, thread};
@@ -112,13 +113,35 @@ pub fn run(mut cases: Vec<Case>) -> ExitCode {
         println!("{FINISHED}");
         return ExitCode::SUCCESS;
     }
-    let (flags, filters): (Vec<_>, Vec<_>) =
-        env::args().skip(1).partition(|word| word.starts_with('-'));
+    let mut threads = thread::available_parallelism().map_or(1, |count| count.get().min(8));
+    let (mut words, mut filters, mut lists) = (env::args().skip(1), Vec::new(), false);
+    while let Some(word) = words.next() {
+        let (option, attached) =
+            word.split_once('=').map_or((&*word, None), |(option, value)| (option, Some(value)));
+        let mut value =
+            || attached.map(String::from).or_else(|| words.next()).expect("the option's value");
+        match option {
+            "--skip" => {
+                let unwanted = value();
+                cases.retain(|case| !case.name.contains(&unwanted));
+            }
+            "--test-threads" => {
+                threads = value().parse::<NonZero<usize>>().expect("a number of threads").get()
+            }
+            "--list" => lists = true,
+            "--ignored" => cases.clear(),
+            // `cargo test` may pass these to every test program.
+            "--quiet" | "-q" | "--nocapture" | "--include-ignored" => {}
+            _ if option.starts_with('-') => {
+                panic!("{option} is none of --skip, --test-threads and --list")
+            }
+            _ => filters.push(word),
+        }
+    }
     cases.retain(|case| {
         filters.is_empty() || filters.iter().any(|filter| case.name.contains(filter))
     });
-    cases.retain(|_| !flags.contains(&"--ignored".into()));
-    if flags.contains(&"--list".into()) {
+    if lists {
         cases.iter().for_each(|case| println!("{}: test", case.name));
         return ExitCode::SUCCESS;
     }
@@ -136,7 +159,7 @@ pub fn run(mut cases: Vec<Case>) -> ExitCode {
         counts.lock().unwrap()[column] += 1;
     };
     thread::scope(|scope| {
-        for _ in 0..thread::available_parallelism().map_or(1, |count| count.get().min(8)) {
+        for _ in 0..threads {
             scope.spawn(work);
         }
     });
