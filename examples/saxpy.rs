@@ -1,6 +1,9 @@
 //! Lists the devices, runs saxpy (`y = a·x + y`), then records it as a command buffer and replays
 //! it. Both results are checked.
 
+// Nearly every line is a raw call, so whole functions are unsafe.
+#![allow(unsafe_op_in_unsafe_fn)]
+
 use libopencl_sys::{ext::KhrCommandBuffer, *};
 use std::ffi::CStr;
 use std::process::ExitCode;
