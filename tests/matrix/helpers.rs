@@ -3,7 +3,7 @@
 use crate::session::*;
 use libopencl_sys::*;
 use std::fmt::Debug;
-use std::ptr::{null, null_mut, slice_from_raw_parts, slice_from_raw_parts_mut};
+use std::ptr::{null_mut, slice_from_raw_parts, slice_from_raw_parts_mut};
 
 pub unsafe fn queues_are_made_with_and_without_profiling(s: &Session) {
     for (profiling, properties) in [(false, 0), (true, CL_QUEUE_PROFILING_ENABLE)] {
@@ -94,13 +94,16 @@ pub unsafe fn bad_kernel_ranges_are_errors(s: &Session) {
 }
 
 /// Checks that `enqueue` makes an event of type `kind` that waits for both events in its wait list.
-unsafe fn is_held_back(
-    s: &Session,
-    kind: cl_command_type,
-    enqueue: impl FnOnce(&[cl_event], Option<&mut cl_event>) -> Result<(), Error>,
-) {
+unsafe fn is_held_back(s: &Session, kind: cl_command_type, enqueue: impl Enqueue) {
+    assert_eq!(held_back_type(s, enqueue), kind);
+}
+
+trait Enqueue: FnOnce(&[cl_event], Option<&mut cl_event>) -> Result<(), Error> {}
+impl<F: FnOnce(&[cl_event], Option<&mut cl_event>) -> Result<(), Error>> Enqueue for F {}
+
+unsafe fn held_back_type(s: &Session, enqueue: impl Enqueue) -> cl_command_type {
     let gates = [s.user_event(), s.user_event()];
-    let made = command_type(|event| {
+    command_type(|event| {
         enqueue(&gates, Some(event)).unwrap();
         ok(clSetUserEventStatus(gates[0], CL_COMPLETE));
         if !s.driver.has(kit::drivers::Fault::HangsWhileUserEventIsOpen) {
@@ -109,8 +112,7 @@ unsafe fn is_held_back(
         pause();
         assert!(status_of(*event) > CL_RUNNING);
         clSetUserEventStatus(gates[1], CL_COMPLETE)
-    });
-    assert_eq!(made, kind);
+    })
 }
 
 pub unsafe fn a_kernel_honours_its_wait_list_and_event(s: &Session) {
@@ -185,8 +187,10 @@ pub unsafe fn ranges_that_overflow_or_overrun_are_errors(s: &Session) {
 }
 
 pub unsafe fn an_empty_transfer_is_a_marker(s: &Session) {
-    // NVIDIA has a type of its own for markers.
-    let marker = command_type(|event| clEnqueueMarkerWithWaitList(s.queue, 0, null(), event));
+    // NVIDIA has a type of its own for a marker that has a wait list.
+    let marker = held_back_type(s, |wait, event| {
+        check(clEnqueueMarkerWithWaitList(s.queue, 2, wait.as_ptr(), event.unwrap()))
+    });
     let buffer = s.buffer(&[1, 2]);
     is_held_back(s, marker, |wait, event| {
         queue::enqueue_write::<cl_int>(s.queue, buffer, 2, &[], false, wait, event)
