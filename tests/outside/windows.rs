@@ -86,18 +86,15 @@ fn windows_x86_is_stdcall_and_imports_undecorated_names() {
             .nth(1)
             .and_then(|rest| rest.split("\n}").next())
             .expect(function);
-        let calls = Vec::from_iter(body.lines().filter(|line| line.contains("call ")));
+        let calls = Vec::from_iter(
+            body.lines().filter(|line| line.contains("call ") && !line.contains("@llvm.")),
+        );
         assert!(
             !calls.is_empty() && calls.iter().all(|call| call.contains("x86_stdcallcc")),
             "{body}"
         );
     }
-    assert!(
-        ir.lines()
-            .any(|line| line.starts_with("define x86_stdcallcc")
-                && line.contains("on_context_error")),
-        "{ir}"
-    );
+    assert_contains(&ir, &["x86_stdcallcc void @on_context_error("]);
     let imports = succeeds(Command::new("objdump").arg("-p").arg(program));
     assert_contains(
         &imports,
