@@ -3,6 +3,7 @@
 use super::query::{Failure, Lister};
 use super::text;
 use crate::{cl_device_id, cl_version, Error, CL_INVALID_DEVICE};
+use alloc::vec::Vec;
 
 /// Whether `device` lists `extension`, by its whole name.
 ///
@@ -42,12 +43,11 @@ pub(super) struct Support {
 
 impl Support {
     /// # Safety
-    /// The handles are valid. The platform comes first.
+    /// The handles are valid.
     #[inline]
     pub(super) unsafe fn of(listers: &[Result<Lister, Failure>], extension: &[u8]) -> Self {
         let mut support = Self { listed: false, revisions: None, failure: None };
-        // The platform's revision stands in for a device that gives none.
-        let (mut fallback, mut is_first_device) = (None, true);
+        let (mut of_platform, mut of_devices) = (None, Vec::new());
         for &lister in listers {
             let Some(lister) = support.note(lister) else { continue };
             // SAFETY: the caller's promise.
@@ -56,23 +56,17 @@ impl Support {
             }
             support.listed = true;
             // SAFETY: the caller's promise.
-            let revision =
-                support.note(unsafe { lister.revision(extension) }).flatten().or(fallback);
-            support.revisions = match lister {
-                Lister::Platform(_) => {
-                    fallback = revision;
-                    revision.zip(revision)
-                }
-                Lister::Device(_) if core::mem::take(&mut is_first_device) => {
-                    revision.zip(revision)
-                }
-                Lister::Device(_) => {
-                    support.revisions.zip(revision).map(|((oldest, newest), revision)| {
-                        (oldest.min(revision), newest.max(revision))
-                    })
-                }
-            };
+            let revision = support.note(unsafe { lister.revision(extension) }).flatten();
+            match lister {
+                Lister::Platform(_) => of_platform = revision,
+                Lister::Device(_) => of_devices.push(revision),
+            }
         }
+        // The platform's revision stands in for a device that gives none, and for having no device.
+        let revisions = || of_devices.iter().map(|revision| revision.or(of_platform));
+        // `None` is the least, so one unknown revision leaves the pair unknown.
+        let (oldest, newest) = (revisions().min(), revisions().max());
+        support.revisions = oldest.unwrap_or(of_platform).zip(newest.unwrap_or(of_platform));
         support
     }
 
