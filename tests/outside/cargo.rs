@@ -3,6 +3,7 @@
 use kit::{cache, root, scratch, succeeds, write, Case};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 /// Cargo in the repository. Builds of one `name` share a folder, which lasts between runs.
 pub fn cargo(name: &str) -> Command {
@@ -55,7 +56,7 @@ pub fn link_instructions(messages: &str) -> &str {
 }
 
 /// The standard library's source for this compiler, from rustup or from conda-forge.
-fn rust_source() -> Option<PathBuf> {
+static RUST_SOURCE: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     let ask = |argument| succeeds(Command::new("rustc").arg(argument));
     let conda = format!("rust-src-{}", ask("--version").split(' ').nth(1)?);
     let sysroots = [ask("--print=sysroot").trim().into(), cache().join(conda)];
@@ -63,16 +64,18 @@ fn rust_source() -> Option<PathBuf> {
         .into_iter()
         .map(|sysroot: PathBuf| sysroot.join("lib/rustlib/src/rust/library"))
         .find(|folder| folder.is_dir())
-}
+});
 
 pub fn needs_rust_source(case: Case) -> Case {
-    case.needs("rust-src, from rustup or micromamba", rust_source().is_some())
+    case.needs("rust-src, from rustup or micromamba", RUST_SOURCE.is_some())
 }
 
 /// Cargo for a target whose standard library is not installed: it builds the crates in `library`.
 pub fn cross(subcommand: &str, target: &str, library: &str) -> Command {
     let mut command = cargo(target);
     command.args([subcommand, "--target", target, &format!("-Zbuild-std={library}")]);
-    command.env("RUSTC_BOOTSTRAP", "1").env("__CARGO_TESTS_ONLY_SRC_ROOT", rust_source().unwrap());
+    command
+        .env("RUSTC_BOOTSTRAP", "1")
+        .env("__CARGO_TESTS_ONLY_SRC_ROOT", RUST_SOURCE.as_ref().unwrap());
     command
 }

@@ -1,8 +1,9 @@
 //! Feature `bindgen`: its output, and what it says when it cannot go on.
 
-use crate::cargo::cargo;
+use crate::cargo::{at, build_folder, cargo, project};
 use kit::{assert_contains, cases, fails, root, scratch, succeeds, write, Case};
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub fn cases() -> Vec<Case> {
@@ -22,8 +23,13 @@ fn build() -> Command {
     command
 }
 
-/// A build with the pinned headers, but `file` passed through `edit`.
-fn build_with(file: &str, edit: impl Fn(String) -> String) -> Command {
+/// What a build with these headers says as it fails.
+fn failure_with(headers: &Path) -> String {
+    fails(build().env("OPENCL_HEADERS_DIR", headers))
+}
+
+/// A folder with the pinned headers, but `file` passed through `edit`.
+fn edited_headers(file: &str, edit: impl Fn(String) -> String) -> PathBuf {
     for header in fs::read_dir(root().join("khronos-headers/CL")).unwrap().map(Result::unwrap) {
         let text = fs::read_to_string(header.path()).unwrap();
         write(
@@ -31,14 +37,12 @@ fn build_with(file: &str, edit: impl Fn(String) -> String) -> Command {
             if header.file_name() == file { edit(text) } else { text },
         );
     }
-    let mut command = build();
-    command.env("OPENCL_HEADERS_DIR", scratch());
-    command
+    scratch()
 }
 
-fn with_extension(body: &str) -> Command {
+fn with_extension(body: &str) -> PathBuf {
     let stars = "*".repeat(60);
-    build_with("cl_layer.h", |text| {
+    edited_headers("cl_layer.h", |text| {
         format!("{text}\n/{stars}\n* cl_test_new (beta)\n{stars}/\n{body}\n")
     })
 }
@@ -99,12 +103,12 @@ fn generator_gives_each_item_its_line_of_docs() {
 
 fn generator_says_what_to_do_without_headers() {
     let remedies = ["scripts/setup", "OPENCL_HEADERS_DIR", "turn off feature `bindgen`"];
-    let output = fails(build().env("OPENCL_HEADERS_DIR", scratch().join("absent")));
+    let output = failure_with(&scratch().join("absent"));
     assert_contains(
         &output,
         &[&remedies[..], &["cannot read the OpenCL header", "absent/CL/"]].concat(),
     );
-    let output = fails(&mut build_with("cl_version.h", |text| {
+    let output = failure_with(&edited_headers("cl_version.h", |text| {
         text.replace("CL_VERSION_3_1", "CL_VERSION_3_0")
     }));
     assert_contains(&output, &[&remedies[..], &["older than OpenCL 3.1"]].concat());
@@ -165,7 +169,7 @@ fn generator_stops_at_what_it_cannot_classify() {
     ];
     for (body, what, remedy) in cases {
         assert_contains(
-            &fails(&mut with_extension(body)),
+            &failure_with(&with_extension(body)),
             &[&format!("cannot classify {what}"), remedy],
         );
     }
@@ -173,15 +177,13 @@ fn generator_stops_at_what_it_cannot_classify() {
 
 fn generator_takes_in_a_new_extension() {
     let body = "/* cl_mem_flags */\n#define CL_NEW_FLAG (1 << 3)\nextern cl_int\nclNewTEST(cl_mem buffer);";
-    with_extension(body);
     let main = "use libopencl_sys::*;
         const _: () = assert!(CL_NEW_FLAG == 8_u64);
         fn main() { let _: unsafe fn(&ext::TestNew, cl_mem) -> cl_int = ext::TestNew::clNewTEST; }";
-    let mut command =
-        crate::cargo::project(&(crate::cargo::at(root()) + ", features = ['bindgen']"), main);
+    let mut command = project(&(at(root()) + ", features = ['bindgen']"), main);
     command
         .arg("check")
-        .env("OPENCL_HEADERS_DIR", scratch())
-        .env("CARGO_TARGET_DIR", crate::cargo::build_folder("generator"));
+        .env("OPENCL_HEADERS_DIR", with_extension(body))
+        .env("CARGO_TARGET_DIR", build_folder("generator"));
     succeeds(&mut command);
 }

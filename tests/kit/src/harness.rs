@@ -107,8 +107,6 @@ impl Case {
 /// The `main` of a test program. Arguments select the tests whose names contain one of them.
 pub fn run(mut cases: Vec<Case>) -> ExitCode {
     if let Some(name) = env::var_os(CASE) {
-        // A program that this test starts may use the harness too.
-        env::remove_var(CASE);
         (cases.iter().find(|case| name == *case.name).expect("a known test").test)();
         println!("{FINISHED}");
         return ExitCode::SUCCESS;
