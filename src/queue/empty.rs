@@ -4,6 +4,9 @@ use crate::*;
 use core::ffi::c_void;
 use core::ptr::null_mut;
 
+/// Gives a status, as the driver's call beside it does. With a `Result`, each transfer that is not
+/// empty takes more instructions.
+///
 /// # Safety
 /// The arguments are valid for `clEnqueueReadBuffer`.
 #[cold]
