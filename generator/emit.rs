@@ -140,7 +140,7 @@ fn tables(index: &Index, bindings: &Bindings) -> Result<String> {
     Ok(text + "}\n")
 }
 
-/// How a function reports failure. `src/missing.rs` answers for each kind.
+/// How a function reports failure. `src/calls/missing.rs` answers for each kind.
 fn kind(name: &str, signature: &Signature, bindings: &Bindings) -> Result<&'static str> {
     let parameters: Vec<_> = signature.parameters.iter().map(|p| p.name.as_str()).collect();
     let is_pointer = |ty: &str| {
@@ -156,7 +156,8 @@ fn kind(name: &str, signature: &Signature, bindings: &Bindings) -> Result<&'stat
         (Some(ty), [.., "errcode_ret"]) if is_pointer(ty) => "object errcode_ret",
         (Some(ty), _) if is_pointer(ty) => "pointer",
         (Some(ty), _) => {
-            let remedy = "say in generator/emit.rs and src/missing.rs what it answers when missing";
+            let remedy =
+                "say in generator/emit.rs and src/calls/missing.rs what it answers when missing";
             return Err(unclassified(&format!("{name}, which returns {ty}"), remedy));
         }
     })

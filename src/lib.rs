@@ -78,32 +78,19 @@ macro_rules! generated {
     };
 }
 
-#[macro_use]
-mod missing;
-#[macro_use]
-mod types;
+// The layers. Each imports only from those above it here, and none from the root.
+mod headers;
 
-mod constants;
-mod error;
-mod half;
-#[cfg(not(feature = "dynamic"))]
-mod link;
-mod pointer_width;
-mod retired;
-mod vector;
-mod version;
-
+#[macro_use]
+mod calls;
 #[cfg(feature = "dynamic")]
 pub mod dynamic;
+
 pub mod ext;
+
 pub mod queue;
 
-#[cfg(feature = "dynamic")]
-pub use dynamic::functions::*;
-#[cfg(not(feature = "dynamic"))]
-pub use link::*;
-pub use {constants::*, error::*, half::*, pointer_width::*, retired::*};
-pub use {types::*, vector::*, version::*};
+pub use {calls::*, headers::*};
 
 /// Runs the Rust in the manual as doctests.
 #[cfg(doctest)]

@@ -4,7 +4,7 @@
 // As with linked functions, the contract is the reference page's.
 #![allow(clippy::missing_safety_doc)]
 
-use crate::types::*;
+use crate::headers::*;
 use core::ffi::{c_char, c_uchar, c_void};
 use core::mem::transmute;
 use core::sync::atomic::{AtomicPtr, Ordering};

@@ -1,6 +1,7 @@
 //! Why a table was refused.
 
-use crate::{cl_version, Error, CL_VERSION_MAJOR, CL_VERSION_MINOR, CL_VERSION_PATCH};
+use crate::calls::Error;
+use crate::headers::{cl_version, CL_VERSION_MAJOR, CL_VERSION_MINOR, CL_VERSION_PATCH};
 use core::fmt;
 
 /// Why an extension's table was refused. The message names the extension and the cause.

@@ -1,10 +1,11 @@
 //! Surveys all of a platform's extensions, for diagnostics.
 
+use super::loader::{Table, CAPACITY};
 use super::query;
 use super::support::Support;
-use super::table::{Table, CAPACITY};
-use super::{tables::EXTENSIONS, text, LoadError};
-use crate::{cl_platform_id, cl_version, Error, CL_INVALID_PLATFORM};
+use super::{error::LoadError, tables::EXTENSIONS, text};
+use crate::calls::Error;
+use crate::headers::{cl_platform_id, cl_version, CL_INVALID_PLATFORM};
 use alloc::{string::String, vec::Vec};
 
 /// What [`inspect`] found out about one extension.

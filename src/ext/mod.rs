@@ -37,9 +37,9 @@ mod revision;
 
 mod error;
 mod inspect;
+mod loader;
 mod query;
 mod support;
-mod table;
 mod tables;
 mod text;
 

@@ -1,7 +1,7 @@
 //! Asks a driver for answers of unknown length, and trusts none of the sizes that it reports.
 
 use super::text;
-use crate::*;
+use crate::{calls::*, headers::*};
 use alloc::vec::Vec;
 use core::ffi::c_void;
 use core::ptr::null_mut;

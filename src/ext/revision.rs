@@ -1,7 +1,7 @@
 //! Extensions whose signatures have changed under one name, and the adapter for old drivers.
 
-use super::LoadError;
-use crate::{cl_command_properties_khr, cl_version, CL_MAKE_VERSION};
+use super::error::LoadError;
+use crate::headers::{cl_command_properties_khr, cl_version, CL_MAKE_VERSION};
 
 struct Break {
     extension: &'static str,
@@ -71,10 +71,10 @@ macro_rules! old_command {
     ($table:expr, $index:literal, $buffer:ident: $B:ty, $queue:ident: $Q:ty, $properties:ident: $P:ty,
         $($argument:ident: $type:ty),*) => {
         if $crate::ext::revision::is_empty($properties) {
-            type Old = unsafe extern "system" fn($B, $Q, $($type),*) -> $crate::cl_int;
+            type Old = unsafe extern "system" fn($B, $Q, $($type),*) -> $crate::headers::cl_int;
             $table.function::<Old>($index)($buffer, $queue, $($argument),*)
         } else {
-            $crate::CL_INVALID_VALUE
+            $crate::headers::CL_INVALID_VALUE
         }
     };
 }

@@ -2,7 +2,8 @@
 
 use super::query::{Failure, Lister};
 use super::text;
-use crate::{cl_device_id, cl_version, Error, CL_INVALID_DEVICE};
+use crate::calls::Error;
+use crate::headers::{cl_device_id, cl_version, CL_INVALID_DEVICE};
 use alloc::vec::Vec;
 
 /// Whether `device` lists `extension`, by its whole name.

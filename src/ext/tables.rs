@@ -3,9 +3,9 @@
 // The methods share the module's Safety section.
 #![allow(clippy::missing_safety_doc)]
 
-use super::table::{Extension, Table};
-use super::LoadError;
-use crate::types::*;
+use super::error::LoadError;
+use super::loader::{Extension, Table};
+use crate::headers::*;
 use core::ffi::{c_char, c_int, c_uint, c_void, CStr};
 use core::fmt;
 

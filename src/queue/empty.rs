@@ -1,6 +1,6 @@
 //! What stands in for an [empty transfer](super#empty-transfers).
 
-use crate::*;
+use crate::{calls::*, headers::*};
 use core::ffi::c_void;
 use core::ptr::null_mut;
 

@@ -139,7 +139,7 @@ fn generator_stops_at_what_it_cannot_classify() {
             "cl_new, which has no form",
             "generator/rewrite.rs",
         ),
-        ("extern cl_float\nclNew(void);", "clNew, which returns cl_float", "src/missing.rs"),
+        ("extern cl_float\nclNew(void);", "clNew, which returns cl_float", "src/calls/missing.rs"),
         (
             "typedef struct _cl_new { union { int a; char b[9]; }; } cl_new;",
             "_cl_new__bindgen_ty_1, which",

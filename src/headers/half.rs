@@ -1,7 +1,7 @@
 //! Conversions to and from IEEE 754 binary16. They give the same bits as `cl_half.h`.
 
-use crate::{cl_double, cl_float, cl_half, cl_half_rounding_mode};
-use crate::{CL_HALF_RTE, CL_HALF_RTN, CL_HALF_RTP, CL_HALF_RTZ};
+use super::constants::{CL_HALF_RTE, CL_HALF_RTN, CL_HALF_RTP, CL_HALF_RTZ};
+use super::types::{cl_double, cl_float, cl_half, cl_half_rounding_mode};
 
 const SIGN: cl_half = 0x8000;
 const INFINITY: cl_half = 0x7C00;

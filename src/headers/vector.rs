@@ -1,7 +1,7 @@
 //! The vector types. Each is aligned to its size on every target, as in a kernel. (C aligns them
 //! less under MSVC.)
 
-use crate::types::*;
+use super::types::*;
 
 macro_rules! vector {
     ($name:ident, $element:ident, $length:literal, $size:literal) => {

@@ -1,11 +1,11 @@
 //! Loads the addresses of one extension's functions. Every public table wraps a [`Table`].
 
-use super::error::Dotted;
+use super::error::{Dotted, LoadError};
 use super::query::{self, Failure, Lister};
+use super::revision;
 use super::support::Support;
-use super::{revision, LoadError};
-use crate::{clGetExtensionFunctionAddress, clGetExtensionFunctionAddressForPlatform};
-use crate::{cl_device_id, cl_platform_id, cl_version};
+use crate::calls::{clGetExtensionFunctionAddress, clGetExtensionFunctionAddressForPlatform};
+use crate::headers::{cl_device_id, cl_platform_id, cl_version};
 use core::ffi::{c_void, CStr};
 use core::fmt;
 

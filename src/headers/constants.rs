@@ -3,7 +3,7 @@
 // `CL_M_PI` and its kin have the headers' values.
 #![allow(clippy::approx_constant)]
 
-use crate::types::*;
+use super::types::*;
 use core::ffi::CStr;
 
 generated!("constants.rs");

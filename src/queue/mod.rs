@@ -17,7 +17,7 @@
 
 mod empty;
 
-use crate::*;
+use crate::{calls::*, headers::*};
 use alloc::vec::Vec;
 use core::ptr::{self, null, null_mut};
 

@@ -1,6 +1,6 @@
 //! Names that Khronos has removed from the headers. They stay, so that programs keep compiling.
 
-use crate::{cl_command_buffer_state_khr, cl_command_properties_khr};
+use super::types::{cl_command_buffer_state_khr, cl_command_properties_khr};
 
 /// `cl_khr_command_buffer` before revision 0.9.8: the command buffer is enqueued and has not
 /// completed.

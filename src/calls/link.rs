@@ -1,6 +1,6 @@
 //! The core functions, linked. `build.rs` names the library on every system but Windows.
 
-use crate::types::*;
+use crate::headers::*;
 use core::ffi::{c_char, c_uchar, c_void};
 
 macro_rules! core_functions {

@@ -1,6 +1,6 @@
 //! Status codes as Rust errors.
 
-use crate::cl_int;
+use crate::headers::{self, cl_int};
 use core::fmt;
 
 /// A status code other than `CL_SUCCESS`.
@@ -42,7 +42,7 @@ impl core::error::Error for Error {}
 #[inline]
 pub fn check(code: cl_int) -> Result<(), Error> {
     match code {
-        crate::CL_SUCCESS => Ok(()),
+        headers::CL_SUCCESS => Ok(()),
         _ => Err(Error(code)),
     }
 }
@@ -55,7 +55,7 @@ macro_rules! error_codes {
         #[inline]
         pub fn error_name(code: cl_int) -> Option<&'static str> {
             Some(match code {
-                $(crate::$name => stringify!($name),)*
+                $(headers::$name => stringify!($name),)*
                 _ => return None,
             })
         }

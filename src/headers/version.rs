@@ -1,8 +1,8 @@
 //! The macros that pack and unpack a [`cl_version`].
 
-use crate::{cl_uint, cl_version};
-use crate::{CL_VERSION_MAJOR_MASK, CL_VERSION_MINOR_MASK, CL_VERSION_PATCH_MASK};
-use crate::{CL_VERSION_MINOR_BITS, CL_VERSION_PATCH_BITS};
+use super::constants::{CL_VERSION_MAJOR_MASK, CL_VERSION_MINOR_MASK, CL_VERSION_PATCH_MASK};
+use super::constants::{CL_VERSION_MINOR_BITS, CL_VERSION_PATCH_BITS};
+use super::types::{cl_uint, cl_version};
 
 /// OpenCL 3.0. Packs a version so that newer ones compare greater. Bits that do not fit are dropped.
 #[inline]

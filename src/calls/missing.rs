@@ -1,14 +1,14 @@
 //! What a function answers when the library or the driver does not have it.
 
-use crate::{cl_int, CL_INVALID_OPERATION};
+use crate::headers::{cl_int, CL_INVALID_OPERATION};
 
 /// The answer for each kind of function in the generated lists.
 macro_rules! missing {
     (status) => {
-        $crate::CL_INVALID_OPERATION
+        $crate::headers::CL_INVALID_OPERATION
     };
     (object $errcode_ret:ident) => {
-        $crate::missing::object($errcode_ret)
+        $crate::calls::missing::object($errcode_ret)
     };
     (pointer) => {
         core::ptr::null_mut()
@@ -21,7 +21,7 @@ macro_rules! missing {
         if !$count.is_null() {
             $count.write(0);
         }
-        $crate::CL_PLATFORM_NOT_FOUND_KHR
+        $crate::headers::CL_PLATFORM_NOT_FOUND_KHR
     }};
 }
 
