@@ -19,7 +19,7 @@ use session::Session;
 struct Scenario {
     name: &'static str,
     test: unsafe fn(&Session),
-    /// The scenario is reported as skipped on a driver with one of these.
+    /// The scenario must fail on a driver with one of these.
     faults: &'static [Fault],
 }
 
@@ -110,6 +110,15 @@ const GROUPS: &[Group] = &[
 const PAIRS: [[&str; 2]; 2] = [["pocl-7.1", "intel-fpga"], ["pocl-6.0", "intel-cpu"]];
 
 fn main() -> std::process::ExitCode {
+    // The doctests, which Cargo runs later, could not say this.
+    let has_driver = ["OPENCL_TEST_DRIVERS", "OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"]
+        .iter()
+        .any(|name| std::env::var_os(name).is_some())
+        || drivers::vendors().read_dir().is_ok_and(|mut files| files.next().is_some());
+    kit::stop_unless(
+        has_driver,
+        "There is no OpenCL driver: run scripts/test, which installs PoCL.",
+    );
     let selected = drivers::selected();
     let mut cases =
         vec![Case::new("no-driver::finds_no_platform", tables::no_driver_is_no_platform).on(&[])];
@@ -125,7 +134,12 @@ fn main() -> std::process::ExitCode {
             let case = Case::new(name, move || unsafe {
                 tables::each_platform_has_its_own_tables([a, b])
             });
-            cases.push(case.on(&[a, b]));
+            let case = case.on(&[a, b]);
+            cases.push(if a.host_pipes || b.host_pipes {
+                case.needs_program("spirv-as")
+            } else {
+                case
+            });
         }
     }
     kit::run(cases)
@@ -135,8 +149,9 @@ fn case(driver: &'static Driver, scenario: &'static Scenario) -> Case {
     let name = format!("{}::{}", driver.name, scenario.name);
     let case =
         Case::new(name, move || unsafe { (scenario.test)(&Session::open(driver)) }).seconds(60);
-    match scenario.faults.iter().find(|&&fault| driver.has(fault)) {
-        Some(fault) => case.skip(format!("the driver's fault {fault:?}")),
-        None => case.on(&[driver]),
+    let case = case.on_faulty(driver, scenario.faults);
+    match scenario.name.starts_with("host_pipe::") {
+        true => case.needs_program("spirv-as"),
+        false => case,
     }
 }

@@ -176,7 +176,14 @@ pub unsafe fn memset_works_or_is_missing(s: &Session) {
     shared.cast::<Ints>().write([0; 4]);
     let status = usm.clEnqueueMemsetINTEL(s.queue, shared, 0xFF, 8, 0, null(), null_mut());
     s.finish();
-    let expected = match s.driver.has(Fault::LacksUsmMemset) {
+    let is_missing = match s.driver.faults_are_certain() {
+        true => s.driver.has(Fault::LacksUsmMemset),
+        false => {
+            clGetExtensionFunctionAddressForPlatform(s.platform, c"clEnqueueMemsetINTEL".as_ptr())
+                .is_null()
+        }
+    };
+    let expected = match is_missing {
         true => (false, CL_INVALID_OPERATION, [0; 4]),
         false => (true, CL_SUCCESS, [-1, -1, 0, 0]),
     };

@@ -1,13 +1,14 @@
 //! What each driver must support, and where each is known to be faulty. docs/drivers.md tells users
 //! the same.
 
-use crate::{cache, write, Case};
+use crate::{cache, pocl, write, Case, Failure};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use Fault::*;
 
 pub type Revision = (u32, u32, u32);
 
+#[derive(Clone, Copy)]
 pub struct Driver {
     pub name: &'static str,
     pub library: Library,
@@ -20,10 +21,13 @@ pub struct Driver {
     pub semaphores: bool,
     pub images: bool,
     pub faults: &'static [Fault],
+    /// Its version has no row, so `faults` are those of the versions around it.
+    pub is_unlisted: bool,
 }
 
+#[derive(Clone, Copy)]
 pub enum Library {
-    /// The one named by this file in `/etc/OpenCL/vendors`, if its name contains the second text.
+    /// The one named by this file in [`vendors`], if its name contains the second text.
     Registered(&'static str, &'static str),
     Debian(&'static str),
     /// A path below the cache folder.
@@ -55,6 +59,19 @@ pub enum Fault {
     RefusesSharedAllocationWithoutDevice,
 }
 
+impl Fault {
+    /// How a scenario that meets the fault ends.
+    fn failure(self) -> Failure {
+        match self {
+            CrashesInRectCopyFromSubBuffer => Failure::Crash,
+            NoCallbackForFailedEvent | NoCallbackForCompletedEvent | HangsWhileUserEventIsOpen => {
+                Failure::Hang
+            }
+            _ => Failure::Panic,
+        }
+    }
+}
+
 const PLAIN: Driver = Driver {
     name: "",
     library: Library::Debian(""),
@@ -66,11 +83,12 @@ const PLAIN: Driver = Driver {
     semaphores: false,
     images: true,
     faults: &[],
+    is_unlisted: false,
 };
 
 const POCL: Driver = Driver { platform: "Portable Computing Language", ..PLAIN };
 
-/// The distribution's PoCL, for tests that need a working driver and not a certain version.
+/// The system's PoCL, for tests that need a working driver and not a certain version.
 pub static SYSTEM_POCL: Driver =
     Driver { name: "pocl", library: Library::Registered("pocl.icd", ""), ..POCL };
 
@@ -178,19 +196,28 @@ pub static DRIVERS: &[Driver] = &[
 
 /// The drivers named in `OPENCL_TEST_DRIVERS`, or else all that need no hardware.
 pub fn selected() -> Vec<&'static Driver> {
-    match std::env::var("OPENCL_TEST_DRIVERS") {
-        Ok(names) => names.split(',').map(named).collect(),
-        Err(_) => DRIVERS
-            .iter()
-            .filter(|driver| !matches!(driver.library, Library::Hardware(_)))
-            .collect(),
+    if let Ok(names) = std::env::var("OPENCL_TEST_DRIVERS") {
+        return names.split(',').map(named).collect();
     }
+    let listed = DRIVERS.iter().filter(|driver| !matches!(driver.library, Library::Hardware(_)));
+    let system = pocl::installed().filter(|driver| driver.name != "system-pocl-3.1");
+    listed.chain(system).collect()
 }
 
+/// The row of that name. `pocl` is the system's PoCL, with what follows from its version.
 pub fn named(name: &str) -> &'static Driver {
+    if name == SYSTEM_POCL.name {
+        return pocl::installed().unwrap_or(&SYSTEM_POCL);
+    }
     let known: Vec<_> = DRIVERS.iter().map(|driver| driver.name).collect();
     let driver = DRIVERS.iter().find(|driver| driver.name == name);
-    driver.unwrap_or_else(|| panic!("no driver {name:?}; there are {known:?}"))
+    driver.unwrap_or_else(|| panic!("no driver {name:?}; there are \"pocl\" and {known:?}"))
+}
+
+/// The folder in which the ICD loader looks for drivers.
+pub fn vendors() -> PathBuf {
+    let chosen = std::env::var_os("OCL_ICD_VENDORS").filter(|folder| !folder.is_empty());
+    chosen.unwrap_or("/etc/OpenCL/vendors".into()).into()
 }
 
 impl Driver {
@@ -198,12 +225,24 @@ impl Driver {
         self.faults.contains(&fault)
     }
 
+    /// Whether `faults` were seen in the very version that is installed.
+    pub fn faults_are_certain(&self) -> bool {
+        match self.library {
+            _ if self.platform == POCL.platform => !self.is_unlisted,
+            Library::Conda(_) => true,
+            Library::Registered(..) | Library::Debian(_) => {
+                std::fs::read_to_string("/etc/debian_version")
+                    .is_ok_and(|text| text.starts_with("12."))
+            }
+            Library::Hardware(_) => false,
+        }
+    }
+
     /// What its `.icd` file must say, if the driver is installed.
     pub fn path(&self) -> Option<PathBuf> {
         match self.library {
             Library::Registered(file, version) => {
-                let text =
-                    std::fs::read_to_string(Path::new("/etc/OpenCL/vendors").join(file)).ok()?;
+                let text = std::fs::read_to_string(vendors().join(file)).ok()?;
                 text.contains(version).then(|| text.trim().into())
             }
             Library::Debian(path) | Library::Conda(path) => {
@@ -240,14 +279,33 @@ impl Case {
         let libraries: Vec<_> = drivers.iter().filter_map(|driver| driver.path()).collect();
         let case = self.prepare(move |command, folder| _ = select(command, folder, &libraries));
         drivers.iter().fold(case, |case, driver| {
-            let source = if let Library::Conda(_) = driver.library {
-                "micromamba"
-            } else {
-                "Debian 12's apt-get"
+            let installer = match driver.library {
+                Library::Registered(_, "") if driver.platform == POCL.platform => {
+                    "scripts/test installs"
+                }
+                Library::Conda(_) => "scripts/test --all installs with micromamba",
+                _ => "scripts/test --all installs on Debian 12",
             };
-            let what =
-                format!("the driver {}, which scripts/test installs with {source}", driver.name);
-            case.needs(&what, driver.path().is_some())
+            case.needs(
+                &format!("the driver {}, which {installer}", driver.name),
+                driver.path().is_some(),
+            )
         })
+    }
+
+    /// Runs the test on `driver`. If that has one of `faults`, the test must fail as the fault
+    /// makes it; where the fault is not certain, it is skipped.
+    pub fn on_faulty(self, driver: &Driver, faults: &[Fault]) -> Self {
+        let case = self.on(&[driver]);
+        let Some(fault) = faults.iter().find(|&&fault| driver.has(fault)) else { return case };
+        let reason = format!("the driver's fault {fault:?}");
+        match fault.failure() {
+            _ if !driver.faults_are_certain() => {
+                case.skip(format!("{reason}, seen in another version"))
+            }
+            // Without the fault, these scenarios take a fraction of a second.
+            Failure::Hang => case.fails(Failure::Hang, reason).seconds(3),
+            failure => case.fails(failure, reason),
+        }
     }
 }

@@ -2,10 +2,9 @@
 //! once, and a driver may crash, hang or call `exit`.
 
 use crate::shell::SCRATCH;
-use std::num::NonZero;
-use std::process::{Command, ExitCode, Stdio};
-use std::sync::Mutex;
-use std::{env, fs, thread};
+use libtest_mimic::{Arguments, Completion, Trial};
+use std::process::{Command, ExitCode, ExitStatus, Stdio};
+use std::{env, fs};
 
 /// Names the test that a child process is to run.
 const CASE: &str = "OPENCL_TEST_CASE";
@@ -18,10 +17,33 @@ pub struct Case {
     prepare: Vec<Box<Preparation>>,
     wrapper: Vec<String>,
     seconds: u32,
+    /// How the test must fail, and why.
+    expected: Option<(Failure, String)>,
+    /// Set if the test is not to run.
     verdict: Option<Outcome>,
 }
 
 type Preparation = dyn Fn(&mut Command, &std::path::Path) + Sync;
+
+/// A way for a test's process to fail.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Failure {
+    Panic,
+    Crash,
+    Hang,
+}
+
+impl Failure {
+    /// `status` is that of `timeout`, which passes on its child's code or signal.
+    fn of(status: ExitStatus) -> Option<Self> {
+        match status.code() {
+            Some(101) => Some(Self::Panic),
+            Some(124) => Some(Self::Hang),
+            Some(129..) | None => Some(Self::Crash),
+            Some(_) => None,
+        }
+    }
+}
 
 #[derive(Clone)]
 enum Outcome {
@@ -41,7 +63,8 @@ macro_rules! cases {
 impl Case {
     pub fn new(name: impl Into<String>, test: impl Fn() + Sync + 'static) -> Self {
         let (name, test) = (name.into(), Box::new(test));
-        Self { name, test, prepare: Vec::new(), wrapper: Vec::new(), seconds: 120, verdict: None }
+        let (prepare, wrapper) = (Vec::new(), Vec::new());
+        Self { name, test, prepare, wrapper, seconds: 120, expected: None, verdict: None }
     }
 
     /// Lets `prepare` set up the test's process. It also gets the test's scratch folder.
@@ -68,6 +91,11 @@ impl Case {
         Self { verdict: self.verdict.or(Some(Outcome::Skipped(reason.into()))), ..self }
     }
 
+    /// Runs the test, which must fail in this way. It is then reported as ignored, with `reason`.
+    pub fn fails(self, failure: Failure, reason: impl Into<String>) -> Self {
+        Self { expected: Some((failure, reason.into())), ..self }
+    }
+
     /// Skips the test unless something is installed. With `CI=true` that is a failure.
     pub fn needs(self, what: &str, installed: bool) -> Self {
         let reason = format!("needs {what}");
@@ -82,7 +110,13 @@ impl Case {
         self.needs(program, crate::has_program(program))
     }
 
-    fn run_in_child(&self, number: usize) -> Outcome {
+    /// Skips the test unless the linker finds this file, such as `libclblast.so`.
+    pub fn needs_library(self, file: &str) -> Self {
+        self.needs(file, crate::find_library(file).is_some())
+    }
+
+    /// Gives the status and the output of the test's process.
+    fn run_in_child(&self, number: usize) -> (ExitStatus, String) {
         let folder = env::temp_dir().join(format!("opencl-test-{}-{number}", std::process::id()));
         fs::create_dir(&folder).unwrap();
         let log = fs::File::create(folder.join("log")).unwrap();
@@ -90,78 +124,102 @@ impl Case {
         command.args(["--kill-after=5", &self.seconds.to_string()]).args(&self.wrapper);
         command.arg(env::current_exe().unwrap()).env(CASE, &self.name).env(SCRATCH, &folder);
         command.stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log);
+        if let Some((Failure::Crash, _)) = self.expected {
+            // So that a core file goes with the folder.
+            command.current_dir(&folder);
+        }
         self.prepare.iter().for_each(|prepare| prepare(&mut command, &folder));
         let status = command.status().expect("`timeout` from coreutils");
         let output = String::from_utf8_lossy(&fs::read(folder.join("log")).unwrap()).into_owned();
         fs::remove_dir_all(&folder).unwrap();
-        match status.code() {
-            Some(0) if output.contains(FINISHED) => Outcome::Passed,
-            Some(124) => {
-                Outcome::Failed(format!("still running after {} s\n{output}", self.seconds))
+        (status, output)
+    }
+
+    fn judge(&self, status: ExitStatus, output: &str) -> Outcome {
+        let (passed, failure) =
+            (status.success() && output.contains(FINISHED), Failure::of(status));
+        let ending = match failure {
+            Some(Failure::Hang) => format!("still running after {} s\n{output}", self.seconds),
+            _ => format!("{status}\n{output}"),
+        };
+        match &self.expected {
+            None if passed => Outcome::Passed,
+            None => Outcome::Failed(ending),
+            Some((expected, reason)) if failure == Some(*expected) => {
+                Outcome::Skipped(format!("ran, and failed as expected: {reason}"))
             }
-            _ => Outcome::Failed(format!("{status}\n{output}")),
+            Some((_, reason)) if passed => {
+                Outcome::Failed(format!("passed in spite of {reason}. Take that off its list."))
+            }
+            Some((expected, reason)) => {
+                Outcome::Failed(format!("expected a {expected:?} from {reason}, but: {ending}"))
+            }
         }
+    }
+
+    fn trial(&'static self, number: usize, shows_output: bool) -> Trial {
+        Trial::ignorable_test(&self.name, move || {
+            let outcome = self.verdict.clone().unwrap_or_else(|| {
+                let (status, output) = self.run_in_child(number);
+                if shows_output {
+                    eprint!("{}", output.replace(&format!("{FINISHED}\n"), ""));
+                }
+                self.judge(status, &output)
+            });
+            match outcome {
+                Outcome::Passed => Ok(Completion::Completed),
+                Outcome::Skipped(why) => Ok(Completion::ignored_with(why)),
+                Outcome::Failed(why) => Err(why.into()),
+            }
+        })
     }
 }
 
-/// The `main` of a test program. Arguments select the tests whose names contain one of them.
-pub fn run(mut cases: Vec<Case>) -> ExitCode {
+/// The `main` of a test program. It takes the arguments of Rust's own test programs.
+pub fn run(cases: Vec<Case>) -> ExitCode {
     if let Some(name) = env::var_os(CASE) {
         (cases.iter().find(|case| name == *case.name).expect("a known test").test)();
         println!("{FINISHED}");
         return ExitCode::SUCCESS;
     }
-    let mut threads = thread::available_parallelism().map_or(1, |count| count.get().min(8));
-    let (mut words, mut filters, mut lists) = (env::args().skip(1), Vec::new(), false);
+    let (arguments, filters) = arguments();
+    let shows_output = arguments.nocapture || arguments.show_output;
+    let is_chosen = |case: &Case| {
+        let matches = |filter: &String| match arguments.exact {
+            true => case.name == *filter,
+            false => case.name.contains(filter),
+        };
+        filters.is_empty() || filters.iter().any(matches)
+    };
+    let chosen = cases.leak().iter().filter(|case| is_chosen(case));
+    let trials = chosen.enumerate().map(|(number, case)| case.trial(number, shows_output));
+    libtest_mimic::run(&arguments, trials.collect()).exit_code()
+}
+
+/// The options, and the filters. libtest-mimic would take only one filter, and knows `--no-capture`
+/// only by its older spelling.
+fn arguments() -> (Arguments, Vec<String>) {
+    const WITH_VALUE: [&str; 6] =
+        ["--color", "--format", "--logfile", "--skip", "--test-threads", "-Z"];
+    let mut words = env::args();
+    let (mut options, mut filters) = (Vec::from_iter(words.next()), Vec::new());
     while let Some(word) = words.next() {
-        let (option, attached) =
-            word.split_once('=').map_or((&*word, None), |(option, value)| (option, Some(value)));
-        let mut value =
-            || attached.map(String::from).or_else(|| words.next()).expect("the option's value");
-        match option {
-            "--skip" => {
-                let unwanted = value();
-                cases.retain(|case| !case.name.contains(&unwanted));
+        match word.as_str() {
+            "--no-capture" => options.push("--nocapture".into()),
+            option if WITH_VALUE.contains(&option) => {
+                options.extend([word].into_iter().chain(words.next()))
             }
-            "--test-threads" => {
-                threads = value().parse::<NonZero<usize>>().expect("a number of threads").get()
-            }
-            "--list" => lists = true,
-            "--ignored" => cases.clear(),
-            // `cargo test` may pass these to every test program.
-            "--quiet" | "-q" | "--nocapture" | "--include-ignored" => {}
-            _ if option.starts_with('-') => {
-                panic!("{option} is none of --skip, --test-threads and --list")
-            }
+            option if option.starts_with('-') => options.push(word),
             _ => filters.push(word),
         }
     }
-    cases.retain(|case| {
-        filters.is_empty() || filters.iter().any(|filter| case.name.contains(filter))
-    });
-    if lists {
-        cases.iter().for_each(|case| println!("{}: test", case.name));
-        return ExitCode::SUCCESS;
-    }
+    (Arguments::from_iter(options), filters)
+}
 
-    let (queue, counts) = (Mutex::new(cases.iter().enumerate()), Mutex::new([0; 3]));
-    let work = || loop {
-        let Some((number, case)) = queue.lock().unwrap().next() else { break };
-        let (column, word) = match case.verdict.clone().unwrap_or_else(|| case.run_in_child(number))
-        {
-            Outcome::Passed => (0, "ok".into()),
-            Outcome::Failed(why) => (1, format!("FAILED: {why}")),
-            Outcome::Skipped(why) => (2, format!("skipped: {why}")),
-        };
-        println!("test {} ... {word}", case.name);
-        counts.lock().unwrap()[column] += 1;
-    };
-    thread::scope(|scope| {
-        for _ in 0..threads {
-            scope.spawn(work);
-        }
-    });
-    let [passed, failed, skipped] = counts.into_inner().unwrap();
-    println!("\n{passed} passed, {failed} failed, {skipped} skipped");
-    ExitCode::from(u8::from(failed > 0))
+/// Ends a test program with one line if it lacks what all its tests need.
+pub fn stop_unless(installed: bool, remedy: &str) {
+    if !installed && env::var_os(CASE).is_none() {
+        eprintln!("{remedy}");
+        std::process::exit(1);
+    }
 }

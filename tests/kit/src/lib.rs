@@ -4,9 +4,10 @@
 pub mod drivers;
 mod harness;
 mod libraries;
+mod pocl;
 mod shell;
 
-pub use harness::{run, Case};
+pub use harness::{run, stop_unless, Case, Failure};
 pub use libraries::*;
 pub use shell::*;
 

@@ -4,10 +4,23 @@ use crate::{root, succeeds, write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// Where the linker finds `file`.
+pub fn find_library(file: &str) -> Option<PathBuf> {
+    let answer = succeeds(Command::new("cc").arg(format!("-print-file-name={file}")));
+    Some(PathBuf::from(answer.trim())).filter(|path| path.is_absolute())
+}
+
 /// The system's ICD loader.
 pub fn system_library() -> PathBuf {
-    succeeds(Command::new("cc").arg("-print-file-name=libOpenCL.so.1")).trim().into()
+    find_library("libOpenCL.so.1").expect("no ICD loader: run scripts/test")
 }
+
+/// Without the pinned headers, the C compiler would quietly take the system's.
+pub fn has_headers() -> bool {
+    root().join("khronos-headers/CL/cl.h").exists()
+}
+
+pub const NO_HEADERS: &str = "The pinned OpenCL headers are missing: run scripts/setup.";
 
 /// Compiles C into the shared library `output`, with the pinned headers at hand.
 pub fn shared_library(source: &str, output: PathBuf) -> PathBuf {
@@ -16,6 +29,7 @@ pub fn shared_library(source: &str, output: PathBuf) -> PathBuf {
 
 /// As [`shared_library`], with more flags for the compiler.
 pub fn shared_library_with(flags: &[&str], source: &str, output: PathBuf) -> PathBuf {
+    assert!(has_headers() || !source.contains("<CL/"), "{NO_HEADERS}");
     let source = write(output.with_extension("c"), source);
     let mut command = Command::new("cc");
     command
