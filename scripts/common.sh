@@ -6,6 +6,10 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # tests/kit looks in the same place.
 export CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/libopencl-sys
 
+# The features that only add to the API. The tests turn them all on; the linters try each alone too.
+# shellcheck disable=SC2034
+ADDITIONS=()
+
 die() {
     printf '%s\n' "$*" >&2
     exit 1

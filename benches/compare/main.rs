@@ -17,7 +17,11 @@ const PARTS: [(&str, fn()); 5] = [
 ];
 
 fn main() -> ExitCode {
-    // `cargo bench` adds --bench.
+    // `cargo bench` adds --bench, and `cargo test --all-targets` does not.
+    if !std::env::args().any(|word| word == "--bench") {
+        eprintln!("Nothing is measured without --bench: run scripts/bench.");
+        return ExitCode::SUCCESS;
+    }
     let chosen = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
     if let Some(unknown) = chosen.iter().find(|word| PARTS.iter().all(|part| part.0 != *word)) {
         eprintln!("no part {unknown:?}; there are {:?}", PARTS.map(|part| part.0));

@@ -11,6 +11,8 @@ mod support;
 
 use control::Mock;
 use kit::Case;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 macro_rules! tests {
     ($($test:path),* $(,)?) => {
@@ -70,11 +72,20 @@ const VALGRIND: [&str; 5] = [
     "--errors-for-leak-kinds=definite",
 ];
 
+/// Puts the mock driver in a test's folder. It is compiled for the first test only.
+fn driver(folder: &Path) -> PathBuf {
+    static COMPILED: OnceLock<Vec<u8>> = OnceLock::new();
+    let path = folder.join("libmock.so");
+    let compile =
+        || std::fs::read(kit::shared_library(include_str!("driver.c"), path.clone())).unwrap();
+    kit::write(path.clone(), COMPILED.get_or_init(compile))
+}
+
 fn main() -> std::process::ExitCode {
+    kit::stop_unless(kit::has_headers(), kit::NO_HEADERS);
     let case = |&(name, test): &(&str, Test)| {
         Case::new(name, move || unsafe { test(&Mock::open()) }).prepare(|command, folder| {
-            let driver = kit::shared_library(include_str!("driver.c"), folder.join("libmock.so"));
-            kit::drivers::select(command, folder, &[driver]);
+            kit::drivers::select(command, folder, &[driver(folder)]);
         })
     };
     let checked = TESTS.iter().map(|test| case(test).under(&VALGRIND).needs_program("valgrind"));

@@ -70,6 +70,16 @@ pub fn needs_rust_source(case: Case) -> Case {
     case.needs("rust-src, from rustup or micromamba", RUST_SOURCE.is_some())
 }
 
+/// libclang is where bindgen looks first: in `LIBCLANG_PATH`, or known to the dynamic linker.
+pub fn needs_libclang(case: Case) -> Case {
+    static FOUND: LazyLock<bool> = LazyLock::new(|| {
+        let known = Command::new("/sbin/ldconfig").arg("-p").output().map(|output| output.stdout);
+        let known = String::from_utf8_lossy(&known.unwrap_or_default()).replace("libclang-cpp", "");
+        std::env::var_os("LIBCLANG_PATH").is_some() || known.contains("libclang")
+    });
+    case.needs("libclang", *FOUND)
+}
+
 /// Cargo for a target whose standard library is not installed: it builds the crates in `library`.
 pub fn cross(subcommand: &str, target: &str, library: &str) -> Command {
     let mut command = cargo(target);

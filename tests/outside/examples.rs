@@ -25,6 +25,7 @@ const EXAMPLES: [(&str, &str, &[&str]); 7] = [
     ),
 ];
 
+/// Each program, and what it must print.
 const NEIGHBOURS: [(&str, &[&str]); 2] = [
     ("wrappers", &["opencl3: [8, 16, 24, 32]", "ocl: [8, 16, 24, 32]"]),
     ("clblast", &["the 33 x 20 product is right"]),
@@ -34,7 +35,13 @@ pub fn cases() -> Vec<Case> {
     let pocl = [&kit::drivers::SYSTEM_POCL];
     let mut cases = Vec::from(EXAMPLES.map(|(name, driver, lines)| {
         let test = move || assert_contains(&succeeds(&mut example(name)), lines);
-        Case::new(format!("examples::{name}::runs_on_{driver}"), test).on(&[named(driver)])
+        let case =
+            Case::new(format!("examples::{name}::runs_on_{driver}"), test).on(&[named(driver)]);
+        if name == "host_pipe" {
+            case.needs_program("spirv-as")
+        } else {
+            case
+        }
     }));
     cases.extend(NEIGHBOURS.map(|(name, lines)| {
         let test = move || {
@@ -44,7 +51,10 @@ pub fn cases() -> Vec<Case> {
                 .args(["run", "--locked", "--bin", name]);
             assert_contains(&succeeds(&mut command), lines);
         };
-        Case::new(format!("examples::neighbours::{name}"), test).on(&pocl)
+        Case::new(format!("examples::neighbours::{name}"), test)
+            .on(&pocl)
+            // The crate `ocl` links the development symlink.
+            .needs_library(if name == "clblast" { "libclblast.so" } else { "libOpenCL.so" })
     }));
     let no_driver =
         || assert_contains(&fails(&mut example("saxpy")), &["no OpenCL device. Install a driver"]);

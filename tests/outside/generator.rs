@@ -1,20 +1,23 @@
 //! Feature `bindgen`: its output, and what it says when it cannot go on.
 
-use crate::cargo::{at, build_folder, cargo, project};
+use crate::cargo::{at, build_folder, cargo, needs_libclang, project};
 use kit::{assert_contains, cases, fails, root, scratch, succeeds, write, Case};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub fn cases() -> Vec<Case> {
-    cases![
+    let with_libclang = cases![
         generator_output_is_what_is_committed,
-        generator_gives_each_item_its_line_of_docs,
         generator_says_what_to_do_without_headers,
-        generator_says_what_to_do_without_libclang,
         generator_stops_at_what_it_cannot_classify,
         generator_takes_in_a_new_extension,
-    ]
+    ];
+    let others = cases![
+        generator_gives_each_item_its_line_of_docs,
+        generator_says_what_to_do_without_libclang
+    ];
+    with_libclang.into_iter().map(needs_libclang).chain(others).collect()
 }
 
 fn build() -> Command {

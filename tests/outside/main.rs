@@ -9,6 +9,7 @@ mod targets;
 mod windows;
 
 fn main() -> std::process::ExitCode {
+    kit::stop_unless(kit::has_headers(), kit::NO_HEADERS);
     let groups = [
         targets::cases(),
         windows::cases(),

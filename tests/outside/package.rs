@@ -1,6 +1,6 @@
 //! The crate as users get it.
 
-use crate::cargo::{at, cargo, project, ENQUEUED, REPLAYED, SAXPY};
+use crate::cargo::{at, cargo, needs_libclang, project, ENQUEUED, REPLAYED, SAXPY};
 use kit::{assert_contains, cache, cases, drivers, root, scratch, succeeds, Case};
 use std::fs;
 use std::path::PathBuf;
@@ -9,14 +9,11 @@ use std::process::Command;
 const NAME: &str = concat!("libopencl-sys-", env!("CARGO_PKG_VERSION"));
 
 pub fn cases() -> Vec<Case> {
-    let mut cases = cases![
-        package_is_small_and_complete,
-        package_runs_saxpy_also_with_bindgen,
-        package_runs_saxpy_from_a_git_url
-    ];
+    let mut cases = cases![package_is_small_and_complete, package_runs_saxpy_from_a_git_url];
+    cases.extend(cases![package_runs_saxpy_also_with_bindgen].into_iter().map(needs_libclang));
     let old = Case::new("package_builds_with_rust_1_82", package_builds_with_rust_1_82);
-    cases.push(old.needs(
-        "Rust 1.82, which scripts/test installs with micromamba",
+    cases.push(needs_libclang(old).needs(
+        "Rust 1.82, which scripts/test --all installs with micromamba",
         cache().join("rust-1.82/bin/cargo").exists(),
     ));
     cases.into_iter().map(|case| case.on(&[&drivers::SYSTEM_POCL])).collect()
