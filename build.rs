@@ -6,7 +6,7 @@ mod generator;
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 fn main() -> ExitCode {
     println!("cargo:rerun-if-changed=build.rs");
@@ -32,6 +32,15 @@ fn run() -> Result<(), String> {
 fn link(os: &str) -> Result<(), String> {
     // src/calls/link.rs imports straight from OpenCL.dll, so there is no file to find.
     if os == "windows" {
+        return Ok(());
+    }
+    // The linker would take the shared library, and the program would crash at its start. Without
+    // it, only a program that calls OpenCL fails to link, and `cargo check` still works.
+    if os == "linux" && is_static() {
+        println!(
+            "cargo:warning=OpenCL cannot be linked into a static program, so its functions will be \
+             undefined. Build with -C target-feature=-crt-static."
+        );
         return Ok(());
     }
     // The versioned name comes with every driver; the plain one only with a development package.
@@ -61,6 +70,20 @@ fn link(os: &str) -> Result<(), String> {
     }
     println!("cargo:rustc-link-lib={default}");
     Ok(())
+}
+
+/// Whether programs get their own copy of the C library.
+fn is_static() -> bool {
+    if from_cargo("CARGO_CFG_TARGET_ENV") != "musl" {
+        let features = env::var("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
+        return features.split(',').any(|feature| feature == "crt-static");
+    }
+    // Cargo's list leaves the feature out where it is the target's default, as on most of musl's.
+    let flags = from_cargo("CARGO_ENCODED_RUSTFLAGS");
+    let mut rustc = Command::new(from_cargo("RUSTC"));
+    rustc.args(["--print=cfg", "--target", &from_cargo("TARGET")]);
+    rustc.args(flags.split('\x1f').filter(|flag| !flag.is_empty()));
+    rustc.output().is_ok_and(|cfg| String::from_utf8_lossy(&cfg.stdout).contains("\"crt-static\""))
 }
 
 /// Links the first of `files` that is in `folder`, and says whether there was one.

@@ -1,10 +1,12 @@
 //! Why no library was loaded.
 
+use super::library::STATIC_PROGRAM;
 use core::fmt;
 use std::{ffi::OsString, string::String, vec::Vec};
 
-/// Why the OpenCL library was not loaded.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Why the OpenCL library was not loaded. `Debug` prints what `Display` does, so that `unwrap` and
+/// `?` in `main` give the advice.
+#[derive(Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LoadError {
     /// No candidate was an OpenCL library.
@@ -16,7 +18,7 @@ pub enum LoadError {
     AlreadyLoaded {
         /// The name by which the open library was opened.
         loaded: OsString,
-        /// The name given to `load_from`.
+        /// The name given to `load_from`, or words that stand for `load_with`'s resolver.
         requested: OsString,
     },
 }
@@ -35,10 +37,15 @@ impl fmt::Display for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotFound { attempts } => {
-                f.write_str(
-                    "cannot load OpenCL. Install a driver and its ICD loader, or name the library \
-                     in OPENCL_DYLIB_PATH. Tried:",
-                )?;
+                // No driver and no path would help a static program.
+                let is_static = attempts.iter().any(|it| it.reason.starts_with(STATIC_PROGRAM));
+                f.write_str(match is_static {
+                    true => "cannot load OpenCL. Tried:",
+                    false => {
+                        "cannot load OpenCL. Install a driver and its ICD loader, or name the \
+                         library in OPENCL_DYLIB_PATH. Tried:"
+                    }
+                })?;
                 attempts.iter().try_for_each(|Attempt { candidate, reason }| {
                     write!(f, "\n  {}: {reason}", candidate.to_string_lossy())
                 })
@@ -46,11 +53,17 @@ impl fmt::Display for LoadError {
             Self::AlreadyLoaded { loaded, requested } => write!(
                 f,
                 "cannot load {}: {} is already loaded, and a process has one OpenCL library. Call \
-                 load_from before any OpenCL function",
+                 load_from or load_with before any OpenCL function",
                 requested.to_string_lossy(),
                 loaded.to_string_lossy()
             ),
         }
+    }
+}
+
+impl fmt::Debug for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -5,14 +5,15 @@
 #![allow(clippy::missing_safety_doc)]
 
 use crate::headers::*;
-use core::ffi::{c_char, c_uchar, c_void};
+use core::ffi::{c_char, c_uchar, c_void, CStr};
 use core::mem::transmute;
 use core::sync::atomic::{AtomicPtr, Ordering};
 
 /// Points `slot` at the export `name`, and says whether there is one. A miss is not stored, since
-/// `load_from` may yet succeed.
+/// `load_from` may yet succeed. `name` ends in a zero.
 fn resolve(slot: &AtomicPtr<c_void>, name: &str) -> bool {
-    super::address(name).map(|address| slot.store(address, Ordering::Release)).is_some()
+    let address = CStr::from_bytes_until_nul(name.as_bytes()).ok().and_then(super::address);
+    address.map(|address| slot.store(address, Ordering::Release)).is_some()
 }
 
 macro_rules! core_functions {

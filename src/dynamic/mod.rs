@@ -1,7 +1,8 @@
 //! Run-time loading, with feature `dynamic`.
 //!
 //! The functions at the crate's root are the same as when linked, but nothing is linked: the first
-//! call opens the library, from whichever thread. The library is never closed.
+//! call opens the library, from whichever thread. The library is never closed. On Linux,
+//! functions that are preloaded come first, as they do in a linked program.
 //!
 //! A program keeps running without OpenCL. `clGetPlatformIDs` then finds no platform and returns
 //! `CL_PLATFORM_NOT_FOUND_KHR`. Any other function that is missing returns `CL_INVALID_OPERATION`,
@@ -16,22 +17,46 @@
 //! }
 //! ```
 
+mod candidates;
 mod error;
 pub(crate) mod functions;
+mod library;
+mod preloaded;
+#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(not(windows), path = "unix.rs")]
 mod system;
 
 pub use error::{Attempt, LoadError};
 
-use core::ffi::c_void;
+use core::ffi::{c_void, CStr};
+use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
+use library::{Library, WITNESS};
 use std::ffi::{OsStr, OsString};
-use std::sync::{Mutex, Once, OnceLock, PoisonError};
-use std::{env, format, vec::Vec};
-use system::Library;
+use std::sync::OnceLock;
+use std::{boxed::Box, env, format, vec, vec::Vec};
 
 const VARIABLE: &str = "OPENCL_DYLIB_PATH";
+// What errors call the two sources that have no path.
+const PRELOADED: &str = "a preloaded library";
+const RESOLVER: &str = "the resolver given to load_with";
 
-/// The library, and the name by which it was opened.
-static LOADED: OnceLock<(OsString, Library)> = OnceLock::new();
+/// Who else sees the exports of a library that we open.
+#[derive(Clone, Copy)]
+enum Visibility {
+    Private,
+    /// Every library does, and so a tracer finds them with `RTLD_NEXT`.
+    Global,
+}
+
+/// Gives the address of a core function.
+type Source = Box<dyn Fn(&CStr) -> Option<*mut c_void> + Send + Sync>;
+
+/// The source in use, and its name.
+///
+/// Nothing is locked while a source is found. The system holds a lock of its own while it runs a
+/// library's constructor, and the constructor may call us. So threads search side by side, and the
+/// first to finish decides.
+static LOADED: OnceLock<(OsString, Source)> = OnceLock::new();
 
 /// Opens the OpenCL library, unless one is open already.
 ///
@@ -39,26 +64,29 @@ static LOADED: OnceLock<(OsString, Library)> = OnceLock::new();
 /// and cannot say what went wrong, while `load` searches anew each time until it succeeds.
 ///
 /// If `OPENCL_DYLIB_PATH` is set and not empty, it is the only candidate. A set-user-ID or
-/// set-group-ID process ignores it. Otherwise the system's usual names are tried in order.
+/// set-group-ID process ignores it. Otherwise the system's usual names are tried in order, and on
+/// Linux a function that is preloaded replaces that library's.
 ///
 /// # Errors
 /// [`LoadError::NotFound`], with each candidate and why it failed.
 pub fn load() -> Result<(), LoadError> {
+    if LOADED.get().is_some() {
+        return Ok(());
+    }
     let named = env::var_os(VARIABLE).filter(|path| !path.is_empty() && !system::is_privileged());
-    // SAFETY: the system's OpenCL library, or the one that the user has named as such, is trusted
-    // as a linked one is.
-    let outcome = unsafe {
-        match &named {
-            Some(path) => open_first(&[path], &format!(" (named by {VARIABLE})")),
-            None => open_first(&Vec::from_iter(system::CANDIDATES.iter().map(OsStr::new)), ""),
-        }
+    let (name, source) = match &named {
+        // SAFETY: the library that the user has named as OpenCL is trusted as a linked one is.
+        Some(path) => (&**path, unsafe { open(path, &format!(" (named by {VARIABLE})")) }?),
+        None => search()?,
     };
-    outcome.map(drop)
+    install(name, source);
+    Ok(())
 }
 
 /// Opens `path` as the OpenCL library. Call it before any OpenCL function.
 ///
-/// A failure changes nothing, so another path can be tried. Giving the same path again succeeds.
+/// After a failure another path can be tried: a library that is not OpenCL is closed again, though
+/// its constructors have run. Giving the same path again succeeds.
 ///
 /// # Errors
 /// [`LoadError::NotFound`] if `path` does not open or is not OpenCL, and
@@ -68,13 +96,61 @@ pub fn load() -> Result<(), LoadError> {
 /// Opening a library runs its code. If it exports OpenCL's names, they must be OpenCL's functions.
 pub unsafe fn load_from(path: impl AsRef<OsStr>) -> Result<(), LoadError> {
     let requested = path.as_ref();
-    // SAFETY: the caller's promise.
-    match unsafe { open_first(&[requested], "") }? {
+    if LOADED.get().is_none() {
+        // SAFETY: the caller's promise.
+        install(requested, unsafe { open(requested, "") }?);
+    }
+    match loaded_name() {
         loaded if loaded == requested => Ok(()),
-        loaded => {
-            Err(LoadError::AlreadyLoaded { loaded: loaded.into(), requested: requested.into() })
+        _ => Err(already_loaded(requested)),
+    }
+}
+
+/// Takes the core functions from `resolve`, and opens nothing. Call it before any OpenCL function.
+///
+/// `resolve` is asked for each core function before this returns, and gives null for one that it
+/// lacks. After a failure, another way to load can be tried.
+///
+/// ```
+/// use libopencl_sys::*;
+/// use std::ptr::null_mut;
+///
+/// unsafe extern "system" fn no_platforms(_: cl_uint, _: *mut cl_platform_id, _: *mut cl_uint) -> cl_int {
+///     CL_PLATFORM_NOT_FOUND_KHR
+/// }
+///
+/// unsafe {
+///     dynamic::load_with(|name| if name == c"clGetPlatformIDs" { no_platforms as _ } else { null_mut() })?;
+/// }
+/// assert!(dynamic::provides("clGetPlatformIDs") && !dynamic::provides("clFinish"));
+/// # Ok::<(), dynamic::LoadError>(())
+/// ```
+///
+/// # Errors
+/// [`LoadError::NotFound`] if `resolve` lacks `clGetPlatformIDs`, and [`LoadError::AlreadyLoaded`]
+/// if anything was loaded before, also by this function.
+///
+/// # Safety
+/// For each name, `resolve` gives null or that OpenCL function, which stays loaded for the rest of
+/// the process. It does not give this crate's function of that name, which would call itself.
+pub unsafe fn load_with(mut resolve: impl FnMut(&CStr) -> *mut c_void) -> Result<(), LoadError> {
+    if LOADED.get().is_none() {
+        // Atomic only so that threads may share the addresses.
+        let table = Vec::from_iter(names().map(|name| (name, AtomicPtr::new(resolve(name)))));
+        let source = move |wanted: &CStr| {
+            let (_, address) = table.iter().find(|(name, _)| *name == wanted)?;
+            Some(address.load(Ordering::Relaxed)).filter(|address| !address.is_null())
+        };
+        if source(WITNESS).is_none() {
+            let reason = "it does not give clGetPlatformIDs".into();
+            let attempts = vec![Attempt { candidate: RESOLVER.into(), reason }];
+            return Err(LoadError::NotFound { attempts });
+        }
+        if install(RESOLVER.as_ref(), Box::new(source)) {
+            return Ok(());
         }
     }
+    Err(already_loaded(RESOLVER.as_ref()))
 }
 
 /// Whether the library exports the core function of this C name. Like a call, this loads the library.
@@ -82,41 +158,73 @@ pub unsafe fn load_from(path: impl AsRef<OsStr>) -> Result<(), LoadError> {
 /// An ICD loader exports functions that a driver behind it may lack, so check the platform's
 /// version too.
 pub fn provides(function: &str) -> bool {
-    let mut names = functions::NAMES.split_inclusive('\0');
-    names.find(|name| name.strip_suffix('\0') == Some(function)).and_then(address).is_some()
+    names().find(|name| name.to_bytes() == function.as_bytes()).and_then(address).is_some()
 }
 
-/// The address of the export `name`, which ends in a zero.
-fn address(name: &str) -> Option<*mut c_void> {
-    // Once only, or a program without OpenCL would search the disk in every call.
-    static SEARCH: Once = Once::new();
-    SEARCH.call_once(|| drop(load()));
-    LOADED.get()?.1.address(name)
+/// Every core function's name.
+fn names() -> impl Iterator<Item = &'static CStr> {
+    let names = functions::NAMES.as_bytes().split_inclusive(|&byte| byte == 0);
+    // SAFETY: each piece ends at its first zero.
+    names.map(|name| unsafe { CStr::from_bytes_with_nul_unchecked(name) })
 }
 
-/// Opens the first candidate that is OpenCL, unless a library is open, and gives the open one's
-/// name. `note` follows the reason for each failure.
+fn address(name: &CStr) -> Option<*mut c_void> {
+    // Or a program without OpenCL would search the disk in every call. It is set after the search,
+    // so that no call takes a search that is under way for one that has failed.
+    static SEARCHED: AtomicBool = AtomicBool::new(false);
+    if !SEARCHED.load(Ordering::Acquire) {
+        drop(load());
+        SEARCHED.store(true, Ordering::Release);
+    }
+    LOADED.get()?.1(name)
+}
+
+/// Finds the system's library, and puts what is preloaded in front of it.
+fn search() -> Result<(&'static OsStr, Source), LoadError> {
+    let preloaded = preloaded::find();
+    let visibility = if preloaded.is_some() { Visibility::Global } else { Visibility::Private };
+    let mut attempts = Vec::new();
+    let found = candidates::CANDIDATES.iter().map(OsStr::new).find_map(|name| {
+        // SAFETY: the system's OpenCL library is trusted as a linked one is.
+        let library = unsafe { Library::open(name, visibility) };
+        let note = |reason| attempts.push(Attempt { candidate: name.into(), reason });
+        Some((name, library.map_err(note).ok()?))
+    });
+    let (name, library) = found.unzip();
+    let is_complete = preloaded.as_ref().is_some_and(|scope| scope.export(WITNESS).is_some());
+    // A simulator needs no library behind it.
+    let name = name.or(is_complete.then_some(PRELOADED.as_ref()));
+    let source = move |name: &CStr| {
+        let first = preloaded.as_ref().and_then(|scope| scope.export(name));
+        first.or_else(|| library.as_ref()?.address(name))
+    };
+    Ok((name.ok_or(LoadError::NotFound { attempts })?, Box::new(source)))
+}
+
+/// Opens `path` as the only source. `note` follows the reason for a failure.
 ///
 /// # Safety
 /// As for [`load_from`].
-unsafe fn open_first(candidates: &[&OsStr], note: &str) -> Result<&'static OsStr, LoadError> {
-    static OPENING: Mutex<()> = Mutex::new(());
-    let _turn = OPENING.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some((name, _)) = LOADED.get() {
-        return Ok(name);
+unsafe fn open(path: &OsStr, note: &str) -> Result<Source, LoadError> {
+    // SAFETY: the caller's promise.
+    match unsafe { Library::open(path, Visibility::Private) } {
+        Ok(library) => Ok(Box::new(move |name| library.address(name))),
+        Err(reason) => {
+            let attempts = vec![Attempt { candidate: path.into(), reason: reason + note }];
+            Err(LoadError::NotFound { attempts })
+        }
     }
-    let mut attempts = Vec::new();
-    for &candidate in candidates {
-        // No check that the file exists: macOS's framework is not on the disk.
-        // SAFETY: the caller's promise.
-        let reason = match unsafe { Library::open(candidate) } {
-            Ok(library) if library.address("clGetPlatformIDs\0").is_some() => {
-                return Ok(&LOADED.get_or_init(|| (candidate.into(), library)).0);
-            }
-            Ok(_) => "it does not export clGetPlatformIDs".into(),
-            Err(reason) => reason,
-        };
-        attempts.push(Attempt { candidate: candidate.into(), reason: reason + note });
-    }
-    Err(LoadError::NotFound { attempts })
+}
+
+/// Makes `source` the one in use unless another came first, and says whether it did.
+fn install(name: &OsStr, source: Source) -> bool {
+    LOADED.set((name.into(), source)).is_ok()
+}
+
+fn loaded_name() -> &'static OsStr {
+    LOADED.get().map_or(OsStr::new(""), |(name, _)| name)
+}
+
+fn already_loaded(requested: &OsStr) -> LoadError {
+    LoadError::AlreadyLoaded { loaded: loaded_name().into(), requested: requested.into() }
 }

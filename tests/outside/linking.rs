@@ -1,5 +1,8 @@
 //! Where the library is found on Linux, and what a program imports from it.
 
+mod exporting;
+mod statically;
+
 use crate::cargo::{at, link_instructions, program, project};
 use kit::{
     assert_contains, cases, drivers, fails, opencl_symbols, root, scratch, succeeds, write, Case,
@@ -20,6 +23,7 @@ pub fn cases() -> Vec<Case> {
             .into_iter()
             .map(|case| case.needs_program("pkg-config")),
     );
+    cases.extend(exporting::cases().into_iter().chain(statically::cases()));
     cases.into_iter().map(|case| case.on(&[&drivers::SYSTEM_POCL])).collect()
 }
 

@@ -1,17 +1,20 @@
 //! Windows programs, built here and run on PoCL under wine.
 
-use crate::cargo::{build_folder, cross, needs_rust_source, ENQUEUED};
+use crate::cargo::{at, build_folder, cross, needs_rust_source, project, ENQUEUED};
 use kit::{assert_contains, cases, drivers, fails, root, scratch, succeeds, write, Case};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+const GNU: &str = "x86_64-pc-windows-gnu";
 const MINGW: &str = "x86_64-w64-mingw32-gcc";
 
 pub fn cases() -> Vec<Case> {
     let mut cases = cases![
         windows_x64_links_with_no_sdk_and_runs_a_kernel,
-        windows_mingw_runs_saxpy_in_both_modes
+        windows_mingw_runs_saxpy_in_both_modes,
+        windows_with_a_static_c_library_runs_saxpy_in_both_modes,
+        windows_dll_named_opencl_never_calls_itself,
     ];
     let on_wine =
         |case: Case| case.needs_program("wine").needs_program(MINGW).on(&[&drivers::SYSTEM_POCL]);
@@ -102,38 +105,73 @@ fn windows_x86_is_stdcall_and_imports_undecorated_names() {
     );
 }
 
-fn windows_mingw_runs_saxpy_in_both_modes() {
-    let (target, folder, wine) = ("x86_64-pc-windows-gnu", scratch().join("program"), Wine);
-    let dll = |path: PathBuf, source: &str| {
-        succeeds(
-            Command::new(MINGW)
-                .arg("-shared")
-                .arg(write(path.with_extension("c"), source))
-                .arg("-o")
-                .arg(&path),
-        );
-        path
-    };
+fn dll(path: PathBuf, source: &str) -> PathBuf {
+    let source = write(path.with_extension("c"), source);
+    succeeds(Command::new(MINGW).arg("-shared").arg(source).arg("-o").arg(&path));
+    path
+}
+
+/// A folder for programs that use `std`.
+fn program_folder() -> PathBuf {
+    let folder = scratch().join("program");
     // Rust's standard library imports this, and wine 8 lacks it. Only hash maps' seeds come from it.
     dll(folder.join("bcryptprimitives.dll"), "int ProcessPrng(void) { return 1; }");
+    folder
+}
+
+/// Runs saxpy linked and then with `dynamic`, and gives the second program. Builds of one `name`
+/// have the same `flags`.
+fn run_saxpy(wine: &Wine, name: &str, flags: &str) -> PathBuf {
+    let (program, builds) = (program_folder().join("saxpy.exe"), build_folder(name));
+    for features in ["", "dynamic"] {
+        let mut command = cross("build", GNU, "std");
+        command.args(["--example", "saxpy", "--features", features]);
+        succeeds(command.env("CARGO_TARGET_DIR", &builds).env("RUSTFLAGS", flags));
+        fs::copy(builds.join(GNU).join("debug/examples/saxpy.exe"), &program).unwrap();
+        let output = succeeds(&mut wine.run(&program));
+        assert_contains(&output, &["Portable Computing Language", ENQUEUED]);
+    }
+    program
+}
+
+fn windows_with_a_static_c_library_runs_saxpy_in_both_modes() {
+    run_saxpy(&Wine, &format!("{GNU}-static"), "-Ctarget-feature=+crt-static");
+}
+
+fn windows_dll_named_opencl_never_calls_itself() {
+    let front = r#"
+        #[unsafe(no_mangle)]
+        extern "system" fn clGetPlatformIDs() -> i32 {
+            println!("{:?}", libopencl_sys::dynamic::load());
+            unsafe { libopencl_sys::clGetPlatformIDs(0, std::ptr::null_mut(), &mut 0) }
+        }"#;
+    let cargo = project(&(at(root()) + ", features = ['dynamic']"), "fn main() {}");
+    let (sources, folder) = (cargo.get_current_dir().unwrap(), program_folder());
+    write(sources.join("src/lib.rs"), front);
+    let mut command = cross("rustc", GNU, "std");
+    succeeds(
+        command.current_dir(sources).args(["--lib", "--crate-type=cdylib"]).env("RUSTFLAGS", ""),
+    );
+    fs::copy(build_folder(GNU).join(GNU).join("debug/user.dll"), folder.join("OpenCL.dll"))
+        .unwrap();
+    let source = r#"#include <windows.h>
+        int main(void) {
+            int status = GetProcAddress(LoadLibraryA("OpenCL.dll"), "clGetPlatformIDs")();
+            return status != -1001;
+        }"#;
+    let (source, program) = (write(folder.join("main.c"), source), folder.join("main.exe"));
+    succeeds(Command::new(MINGW).arg(source).arg("-o").arg(&program));
+    // Wine would prefer its own OpenCL.dll.
+    let output = succeeds(Wine.run(&program).env("WINEDLLOVERRIDES", "mscoree,mshtml=;opencl=n"));
+    assert_contains(&output, &["OpenCL.dll: ", "would call itself"]);
+}
+
+fn windows_mingw_runs_saxpy_in_both_modes() {
+    let wine = Wine;
+    let program = run_saxpy(&wine, GNU, "");
     // A library that answers CL_OUT_OF_RESOURCES, in the current folder.
     let decoy =
         dll(scratch().join("current/OpenCL.dll"), "int clGetPlatformIDs(void) { return -5; }");
-    let program = folder.join("saxpy.exe");
-    for features in ["", "dynamic"] {
-        succeeds(cross("build", target, "std").args([
-            "--example",
-            "saxpy",
-            "--features",
-            features,
-        ]));
-        fs::copy(build_folder(target).join(target).join("debug/examples/saxpy.exe"), &program)
-            .unwrap();
-        assert_contains(
-            &succeeds(&mut wine.run(&program)),
-            &["Portable Computing Language", ENQUEUED],
-        );
-    }
     let beside_the_decoy = |path: &str| {
         let mut command = wine.run(&program);
         command.current_dir(decoy.parent().unwrap()).env("OPENCL_DYLIB_PATH", path);
