@@ -74,7 +74,8 @@ fn conforms(target: &str, gcc: &str, runner: &str) {
         |setting| format!("CARGO_TARGET_{}_{setting}", target.to_uppercase().replace('-', "_"));
     for features in ["", "dynamic"] {
         let mut command = cross("test", target, "std");
-        command.args(["-p", "conformance", "--features", features]);
+        // Not the test of the API's record, which runs Cargo and so belongs on the host.
+        command.args(["-p", "conformance", "--test", "against_c", "--features", features]);
         command.env("TARGET_CC", gcc).env(variable("LINKER"), gcc).env(variable("RUNNER"), runner);
         assert_contains(
             &succeeds(&mut command),

@@ -4,7 +4,7 @@ use super::calls::table_of;
 use super::parse::{Item, Shape};
 
 const LEFT_OUT: &str = include_str!("../../../generator/left-out.txt");
-const PUBLIC: &str = include_str!("../public-names.txt");
+const API: &str = include_str!("../api.txt");
 
 /// The row of `left-out.txt` that covers a name.
 fn left_out_by(kind: &str, name: &str) -> Option<&'static str> {
@@ -47,18 +47,23 @@ pub fn lists(items: &[Item], text: &str) -> String {
     format!("&[\n{}]\n", declared.chain(defined).chain(simd).map(row).collect::<String>())
 }
 
-/// Code that compiles only if each name in `public-names.txt` is there.
+/// Code that compiles only if the target has each item that `api.txt` puts in a module, linked or
+/// with `dynamic`. The test of that record sees only the host.
 pub fn public() -> String {
-    let check = |path: &str| {
-        if let Some((record, field)) = path.split_once('.') {
-            return format!("const _: usize = offset_of!(libopencl_sys::{record}, {field});\n");
-        }
-        let gate = if path.starts_with("dynamic") { "#[cfg(feature = \"dynamic\")] " } else { "" };
-        match path.split("::").nth(2) {
-            Some("load_with") => format!("const _: () = _ = libopencl_sys::{path} as unsafe fn(_, fn(&CStr) -> *mut c_void) -> _;\n"),
-            Some(method) if method.starts_with(char::is_lowercase) => format!("const _: () = _ = libopencl_sys::{path};\n"),
-            _ => format!("{gate}use libopencl_sys::{path} as _;\n"),
-        }
+    let rows = || API.lines().filter_map(|line| line.split_once(": "));
+    let kind = |claim: &'static str| claim.split([' ', '<', '(']).next().unwrap();
+    let modules = Vec::from_iter(rows().filter(|row| kind(row.1) == "mod").map(|row| row.0));
+    let import = |(path, claim): (&str, &'static str)| {
+        let gate = match claim.rsplit_once(" #[") {
+            None => "",
+            Some((_, "dynamic]")) => "#[cfg(feature = \"dynamic\")] ",
+            Some(_) => return None,
+        };
+        let is_item = ["const", "enum", "fn", "struct", "type", "unsafe"].contains(&kind(claim));
+        let is_in_module =
+            path.rsplit_once("::").is_none_or(|(parent, _)| modules.contains(&parent));
+        (is_item && is_in_module && !path.contains('.'))
+            .then(|| format!("{gate}use libopencl_sys::{path} as _;\n"))
     };
-    PUBLIC.lines().filter(|line| !line.starts_with('#')).map(check).collect()
+    rows().filter_map(import).collect()
 }

@@ -102,7 +102,7 @@ fn every_missing_extension_function_refuses() {
         let expected = if call.result == "cl_int" { CL_INVALID_OPERATION as u32 } else { 0 };
         assert_eq!(
             probe.values.last().map_or(0, |value| value.bits),
-            expected.into(),
+            u64::from(expected),
             "{}",
             call.name
         );

@@ -1,5 +1,4 @@
-//! `src/lib.rs` compiles only if every name in `public-names.txt` exists. These tests hold that
-//! list against the headers.
+//! Holds the names in `api.txt` against the headers.
 
 use std::collections::HashSet;
 
@@ -15,8 +14,8 @@ fn rows(list: &'static str) -> HashSet<&'static str> {
     list.lines().filter(|line| !line.is_empty() && !line.starts_with(['#', '['])).collect()
 }
 
-fn public() -> HashSet<&'static str> {
-    rows(include_str!("../../public-names.txt"))
+fn public() -> HashSet<String> {
+    api::Record::parse(include_str!("../../api.txt")).paths()
 }
 
 #[test]
@@ -25,7 +24,10 @@ fn every_name_in_the_headers_is_either_public_or_left_out() {
     let odd =
         IN_HEADERS.iter().filter(|name| public.contains(name.path) == name.left_out_by.is_some());
     let odd: Vec<_> = odd.map(|name| name.path).collect();
-    assert!(odd.is_empty(), "on both lists or on neither: {odd:#?}");
+    assert!(
+        odd.is_empty(),
+        "in both api.txt and left-out.txt, or in neither (run scripts/record-api): {odd:#?}"
+    );
 }
 
 #[test]
@@ -41,7 +43,8 @@ fn every_reason_to_leave_something_out_still_applies() {
 
 #[test]
 fn every_required_name_is_public() {
-    let public: HashSet<_> = public().iter().filter_map(|path| path.rsplit("::").next()).collect();
+    let paths = public();
+    let public: HashSet<_> = paths.iter().filter_map(|path| path.rsplit("::").next()).collect();
     let required = rows(include_str!("../../required-names.txt"));
     assert_eq!(required.len(), 38 + 84 + 1);
     assert_eq!(required.difference(&public).collect::<Vec<_>>(), [&""; 0]);

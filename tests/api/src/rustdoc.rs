@@ -1,0 +1,73 @@
+//! Asks Cargo for the features, and rustdoc for the items.
+
+use crate::{items, Api, Fact, Record};
+use kit::{root, succeeds};
+use serde_json::Value;
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::Command;
+
+/// The features that change only how the crate is built. Every set of the others is read.
+const WITHOUT_API: [&str; 3] = ["bindgen", "default", "pkg-config"];
+
+/// Hidden items are included because a hidden re-export of a visible item is still API.
+const JSON: [&str; 3] = ["-Zunstable-options", "--output-format=json", "--document-hidden-items"];
+
+const OUTPUT: &str = "doc/libopencl_sys.json";
+
+/// The API with each set of features. A set comes after all its subsets.
+pub fn of_repository(record: &Record) -> Vec<Api> {
+    let metadata = cargo().args(["metadata", "--no-deps", "--format-version=1"]).output().unwrap();
+    let metadata: Value = serde_json::from_slice(&metadata.stdout).expect("Cargo's metadata");
+    let packages = metadata["packages"].as_array().unwrap();
+    let package = packages.iter().find(|package| package["name"] == "libopencl-sys").unwrap();
+    let features = package["features"].as_object().unwrap();
+
+    let mut sets = vec![BTreeSet::new()];
+    for feature in features.keys().filter(|name| !WITHOUT_API.contains(&name.as_str())) {
+        let with = |set: &BTreeSet<_>| set | &BTreeSet::from([feature.clone()]);
+        sets.extend(Vec::from_iter(sets.iter().map(with)));
+    }
+    let mut manifest = BTreeSet::new();
+    for (name, enables) in features {
+        manifest.insert(Fact::new("Cargo.toml", format!("features {name}")));
+        let others = enables.as_array().unwrap().iter().filter_map(Value::as_str);
+        for other in others.filter(|other| features.contains_key(*other)) {
+            manifest.insert(Fact::new("Cargo.toml", format!("{name} enables {other}")));
+        }
+    }
+    let api = |features| Api { facts: &with_features(&features, record) | &manifest, features };
+    sets.into_iter().map(api).collect()
+}
+
+/// The API of a copy of `src/` in `folder`.
+pub fn without_features(folder: &Path, record: &Record) -> Api {
+    let mut command = Command::new("rustdoc");
+    command.current_dir(folder).env("RUSTC_BOOTSTRAP", "1").env("CARGO_MANIFEST_DIR", folder);
+    command.args(["src/lib.rs", "--edition=2021", "--crate-name=libopencl_sys"]);
+    succeeds(command.args(JSON));
+    Api { features: BTreeSet::new(), facts: read(folder, record) }
+}
+
+fn with_features(features: &BTreeSet<String>, record: &Record) -> BTreeSet<Fact> {
+    let list = Vec::from_iter(features.iter().cloned()).join(",");
+    let folder = root().join("target/api");
+    // Cargo would take another set's output for this one's.
+    _ = std::fs::remove_file(folder.join(OUTPUT));
+    let mut command = cargo();
+    command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_TARGET_DIR", &folder);
+    command.args(["rustdoc", "--lib", "--no-default-features", "--features", &list]);
+    succeeds(command.args(&JSON[..2]).arg("--").arg(JSON[2]));
+    read(&folder, record)
+}
+
+fn cargo() -> Command {
+    let mut command = Command::new("cargo");
+    command.current_dir(root()).env_remove("CARGO_BUILD_TARGET");
+    command
+}
+
+fn read(folder: &Path, record: &Record) -> BTreeSet<Fact> {
+    let json = std::fs::read(folder.join(OUTPUT)).expect("rustdoc's output");
+    items::facts(&serde_json::from_slice(&json).unwrap(), &record.items())
+}

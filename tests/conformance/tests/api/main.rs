@@ -1,0 +1,3 @@
+//! The released API is held to its record, `api.txt`.
+
+mod released;
