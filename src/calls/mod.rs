@@ -3,6 +3,11 @@
 #[macro_use]
 pub(crate) mod missing;
 
+pub(crate) mod answer;
+pub(crate) mod devices;
+pub(crate) mod slices;
+pub(crate) mod text;
+
 mod error;
 #[cfg(not(feature = "dynamic"))]
 mod link;

@@ -3,8 +3,8 @@
 use super::loader::{Table, CAPACITY};
 use super::query;
 use super::support::Support;
-use super::{error::LoadError, tables::EXTENSIONS, text};
-use crate::calls::Error;
+use super::{error::LoadError, tables::EXTENSIONS};
+use crate::calls::{text, Error};
 use crate::headers::{cl_platform_id, cl_version, CL_INVALID_PLATFORM};
 use alloc::{string::String, vec::Vec};
 

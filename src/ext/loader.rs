@@ -14,6 +14,8 @@ pub(super) struct Extension {
     pub name: &'static str,
     /// The functions' names, each ending in a zero.
     pub functions: &'static [&'static str],
+    /// A bit for each function that has an adapter.
+    pub adapted: u32,
 }
 
 impl Extension {
@@ -134,19 +136,20 @@ impl<const N: usize> Table<N> {
         resolve: &mut dyn FnMut(&CStr) -> *mut c_void,
     ) -> Result<Self, LoadError> {
         const { assert!(N <= CAPACITY) };
-        let adapted = revision::adapted(extension.name, revisions)?;
+        let needs_adapter = revision::needs_adapter(extension.name, revisions)?;
         let revision = revisions.map(|(oldest, _)| oldest);
         let mut table =
             Self { addresses: [core::ptr::null_mut(); N], current: 0, old: 0, revision, extension };
-        for (index, (terminated, name)) in
-            extension.functions.iter().zip(extension.function_names()).enumerate()
-        {
+        for (index, terminated) in extension.functions.iter().enumerate() {
             // SAFETY: the name is an identifier and a zero.
             let address =
                 resolve(unsafe { CStr::from_bytes_with_nul_unchecked(terminated.as_bytes()) });
-            let mask = if adapted.contains(&name) { &mut table.old } else { &mut table.current };
-            *mask |= u32::from(!address.is_null()) << index;
+            table.current |= u32::from(!address.is_null()) << index;
             table.addresses[index] = address;
+        }
+        if needs_adapter {
+            table.old = table.current & extension.adapted;
+            table.current &= !extension.adapted;
         }
         Ok(table)
     }

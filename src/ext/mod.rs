@@ -41,7 +41,6 @@ mod loader;
 mod query;
 mod support;
 mod tables;
-mod text;
 
 pub use error::LoadError;
 pub use inspect::{inspect, Report};

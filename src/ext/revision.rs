@@ -1,67 +1,61 @@
 //! Extensions whose signatures have changed under one name, and the adapter for old drivers.
 
 use super::error::LoadError;
-use crate::headers::{cl_command_properties_khr, cl_version, CL_MAKE_VERSION};
+use crate::headers::{cl_command_properties_khr, cl_version, CL_MAKE_VERSION as version};
+use core::ops::Range;
 
 struct Break {
     extension: &'static str,
-    /// The oldest revision that loads.
+    /// The revisions whose signatures are not the headers'.
+    other: Range<cl_version>,
+    /// From this one on, those are adapted. The generator marks the functions that need it.
     needed: cl_version,
-    /// The first revision that has the headers' signatures.
-    current: cl_version,
-    /// The functions that `old_command!` adapts below `current`.
-    adapted: &'static [&'static str],
 }
 
 const BREAKS: &[Break] = &[
     // 0.9.5 inserted `properties`. `clCommandNDRangeKernelKHR` always had it.
     Break {
         extension: "cl_khr_command_buffer",
-        needed: CL_MAKE_VERSION(0, 9, 0),
-        current: CL_MAKE_VERSION(0, 9, 5),
-        adapted: &[
-            "clCommandBarrierWithWaitListKHR",
-            "clCommandCopyBufferKHR",
-            "clCommandCopyBufferRectKHR",
-            "clCommandCopyBufferToImageKHR",
-            "clCommandCopyImageKHR",
-            "clCommandCopyImageToBufferKHR",
-            "clCommandFillBufferKHR",
-            "clCommandFillImageKHR",
-            "clCommandSVMMemcpyKHR",
-            "clCommandSVMMemFillKHR",
-        ],
+        other: 0..version(0, 9, 5),
+        needed: version(0, 9, 0),
     },
     // 0.9.2 changed the arguments of `clUpdateMutableCommandsKHR`, and its struct.
     Break {
         extension: "cl_khr_command_buffer_mutable_dispatch",
-        needed: CL_MAKE_VERSION(0, 9, 2),
-        current: CL_MAKE_VERSION(0, 9, 2),
-        adapted: &[],
+        other: 0..version(0, 9, 2),
+        needed: version(0, 9, 2),
+    },
+    // These passed the address by pointer. The drafts before them passed it by value, as today.
+    Break {
+        extension: "cl_ext_buffer_device_address",
+        other: version(1, 0, 0)..version(1, 0, 2),
+        needed: version(1, 0, 2),
     },
 ];
 
-/// The functions that need adapting, given the oldest and newest revision that a driver lists.
+/// Whether the adapter is needed, given the oldest and newest revision that a driver lists.
 #[inline]
-pub(super) fn adapted(
+pub(super) fn needs_adapter(
     extension: &'static str,
     revisions: Option<(cl_version, cl_version)>,
-) -> Result<&'static [&'static str], LoadError> {
-    let Some(&Break { needed, current, adapted, .. }) =
+) -> Result<bool, LoadError> {
+    let Some(&Break { ref other, needed, .. }) =
         BREAKS.iter().find(|row| row.extension == extension)
     else {
-        return Ok(&[]);
+        return Ok(false);
     };
     match revisions {
-        None => Err(LoadError::RevisionUnknown { extension, needed }),
-        Some((oldest, _)) if oldest >= current => Ok(&[]),
-        Some((oldest, newest)) if newest >= current => {
+        // The first drivers had other signatures, and this may be one of them.
+        None if other.start == 0 => Err(LoadError::RevisionUnknown { extension, needed }),
+        None => Ok(false),
+        Some((oldest, newest)) if oldest >= other.end || newest < other.start => Ok(false),
+        Some((oldest, newest)) if !other.contains(&oldest) || !other.contains(&newest) => {
             Err(LoadError::RevisionsDiffer { extension, oldest, newest })
         }
         Some((found, _)) if found < needed => {
             Err(LoadError::RevisionTooOld { extension, found, needed })
         }
-        Some(_) => Ok(adapted),
+        Some(_) => Ok(true),
     }
 }
 

@@ -1,8 +1,7 @@
 //! Finds out whether an extension is advertised, and in which revisions.
 
-use super::query::{Failure, Lister};
-use super::text;
-use crate::calls::Error;
+use super::query::{self, Failure, Lister};
+use crate::calls::{text, Error};
 use crate::headers::{cl_device_id, cl_version, CL_INVALID_DEVICE};
 use alloc::vec::Vec;
 
@@ -57,7 +56,9 @@ impl Support {
             }
             support.listed = true;
             // SAFETY: the caller's promise.
-            let revision = support.note(unsafe { lister.revision(extension) }).flatten();
+            let records = support.note(unsafe { lister.records() }).unwrap_or_default();
+            let record = query::revisions(&records).find(|&(name, _)| name == extension);
+            let revision = record.map(|(_, revision)| revision);
             match lister {
                 Lister::Platform(_) => of_platform = revision,
                 Lister::Device(_) => of_devices.push(revision),

@@ -11,7 +11,7 @@ use core::fmt;
 
 /// What a method does when the driver does not have its function with the headers' signature.
 macro_rules! fallback {
-    ([command] $table:expr, $index:literal, $($parameters:tt)*) => {
+    ([adapted] $table:expr, $index:literal, $($parameters:tt)*) => {
         if $table.is_old($index) {
             old_command!($table, $index, $($parameters)*)
         } else {
@@ -20,6 +20,15 @@ macro_rules! fallback {
     };
     ([$($kind:tt)*] $($rest:tt)*) => {
         missing!($($kind)*)
+    };
+}
+
+macro_rules! adapter_bit {
+    ([adapted] $index:literal) => {
+        1 << $index
+    };
+    ($kind:tt $index:literal) => {
+        0
     };
 }
 
@@ -40,7 +49,7 @@ macro_rules! extension_tables {
 
         impl $table {
             const EXTENSION: &'static Extension =
-                &Extension { name: $extension, functions: &[$(concat!(stringify!($name), "\0")),*] };
+                &Extension { name: $extension, functions: &[$(concat!(stringify!($name), "\0")),*], adapted: 0 $(| adapter_bit!($kind $index))* };
 
             /// Loads the table, if the platform or one of its devices lists the extension.
             ///

@@ -1,39 +1,34 @@
 //! What stands in for an [empty transfer](super#empty-transfers).
 
-use crate::{calls::*, headers::*};
+use crate::calls::slices::{require, wait_list};
+use crate::calls::{answer, text, *};
+use crate::headers::*;
 use core::ffi::c_void;
 use core::ptr::null_mut;
 
-/// Gives a status, as the driver's call beside it does. With a `Result`, each transfer that is not
-/// empty takes more instructions.
-///
 /// # Safety
-/// The arguments are valid for `clEnqueueReadBuffer`.
-#[cold]
+/// The handles are null or valid.
 #[inline]
 pub(super) unsafe fn transfer(
     queue: cl_command_queue,
     buffer: cl_mem,
-    blocking: bool,
     offset: usize,
-    count: cl_uint,
-    wait: *const cl_event,
-    event: *mut cl_event,
-) -> cl_int {
+    blocking: bool,
+    wait: &[cl_event],
+    event: Option<&mut cl_event>,
+) -> Result<(), Error> {
     // SAFETY: the caller's promise, and the marker is released or handed over exactly once.
-    let enqueue = || unsafe {
+    unsafe {
         check_buffer(queue, buffer, offset)?;
-        check_wait_list(blocking, count, wait)?;
-        let mut marker = null_mut();
-        check(clEnqueueMarkerWithWaitList(queue, count, wait, &mut marker))?;
+        check_wait_list(blocking, wait)?;
+        let marker = enqueue_marker(queue, wait)?;
         let outcome = if blocking { check(clWaitForEvents(1, &marker)) } else { Ok(()) };
-        match event.as_mut() {
+        match event {
             Some(event) if outcome.is_ok() => *event = marker,
             _ => _ = clReleaseEvent(marker),
         }
         outcome
-    };
-    enqueue().err().map_or(CL_SUCCESS, |error: Error| error.0)
+    }
 }
 
 /// # Safety
@@ -44,61 +39,80 @@ unsafe fn check_buffer(
     buffer: cl_mem,
     offset: usize,
 ) -> Result<(), Error> {
-    // SAFETY: the caller's promise, and each answer is as wide as a pointer.
+    // SAFETY: the caller's promise.
     unsafe {
-        let context: usize = info(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT)?;
-        if context != info(clGetMemObjectInfo, buffer, CL_MEM_CONTEXT)? {
-            return Err(Error(CL_INVALID_CONTEXT));
-        }
-        if offset > info(clGetMemObjectInfo, buffer, CL_MEM_SIZE)? {
-            return Err(Error(CL_INVALID_VALUE));
-        }
+        let context: cl_context = info(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT)?;
+        require(context == info(clGetMemObjectInfo, buffer, CL_MEM_CONTEXT)?, CL_INVALID_CONTEXT)?;
+        require(offset <= info(clGetMemObjectInfo, buffer, CL_MEM_SIZE)?, CL_INVALID_VALUE)
     }
-    Ok(())
 }
 
 /// Behind a failed event, a marker hangs on some drivers and succeeds on others.
 ///
 /// # Safety
-/// `wait` has `count` events, each null or valid.
+/// Each event is null or valid.
 #[inline]
-unsafe fn check_wait_list(
-    blocking: bool,
-    count: cl_uint,
-    wait: *const cl_event,
-) -> Result<(), Error> {
-    // SAFETY: the caller's promise, and a status is a `cl_int`.
-    let none_has_failed = || unsafe {
-        (0..count as usize).try_for_each(|index| {
-            match info::<_, cl_int>(
-                clGetEventInfo,
-                *wait.add(index),
-                CL_EVENT_COMMAND_EXECUTION_STATUS,
-            ) {
-                Ok(0..) => Ok(()),
-                Ok(_) => Err(Error(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)),
-                Err(_) => Err(Error(CL_INVALID_EVENT_WAIT_LIST)),
-            }
-        })
+unsafe fn check_wait_list(blocking: bool, wait: &[cl_event]) -> Result<(), Error> {
+    let has_not_failed = |&event: &cl_event| {
+        // SAFETY: the caller's promise.
+        let status = unsafe { info(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) };
+        let status: cl_int = status.or(Err(Error(CL_INVALID_EVENT_WAIT_LIST)))?;
+        require(status >= 0, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
     };
-    none_has_failed()?;
+    let (count, events) = wait_list(wait)?;
+    wait.iter().try_for_each(has_not_failed)?;
     if blocking && count > 0 {
         // SAFETY: the caller's promise.
-        check(unsafe { clWaitForEvents(count, wait) })?;
+        check(unsafe { clWaitForEvents(count, events) })?;
         // NVIDIA's wait succeeds for a failed user event.
-        none_has_failed()?;
+        wait.iter().try_for_each(has_not_failed)?;
     }
     Ok(())
+}
+
+/// # Safety
+/// The handles are valid.
+#[inline]
+unsafe fn enqueue_marker(queue: cl_command_queue, wait: &[cl_event]) -> Result<cl_event, Error> {
+    let ((count, wait), mut marker) = (wait_list(wait)?, null_mut());
+    // SAFETY: the caller's promise, and the platform has the functions of its version.
+    unsafe {
+        if platform_version(queue)? >= (1, 2) {
+            check(clEnqueueMarkerWithWaitList(queue, count, wait, &mut marker))?;
+        } else {
+            if count > 0 {
+                check(clEnqueueWaitForEvents(queue, count, wait))?;
+            }
+            check(clEnqueueMarker(queue, &mut marker))?;
+        }
+    }
+    Ok(marker)
+}
+
+/// An old driver's dispatch table has no slot for a newer function, and ICD loaders do not check.
+///
+/// # Safety
+/// `queue` is valid.
+#[inline]
+unsafe fn platform_version(queue: cl_command_queue) -> Result<(u32, u32), Error> {
+    // On the stack, since the helpers allocate nothing.
+    let mut text = [0; 1024];
+    let (size, value) = (text.len(), text.as_mut_ptr().cast());
+    // SAFETY: the caller's promise, and `value` has `size` bytes.
+    unsafe {
+        let device = info(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)?;
+        let platform = info(clGetDeviceInfo, device, CL_DEVICE_PLATFORM)?;
+        check(clGetPlatformInfo(platform, CL_PLATFORM_VERSION, size, value, null_mut()))?;
+    }
+    text::version(&text).ok_or(Error(CL_INVALID_VALUE))
 }
 
 type GetInfo<H> = unsafe extern "system" fn(H, cl_uint, usize, *mut c_void, *mut usize) -> cl_int;
 
 /// # Safety
-/// `handle` is null or valid, and `T` is an integer of the answer's size.
+/// `handle` is null or valid, and `T` is a number or a handle.
 #[inline]
-unsafe fn info<H, T: Default>(get: GetInfo<H>, handle: H, key: cl_uint) -> Result<T, Error> {
-    let mut answer = T::default();
+unsafe fn info<H, T>(get: GetInfo<H>, handle: H, key: cl_uint) -> Result<T, Error> {
     // SAFETY: the caller's promise.
-    check(unsafe { get(handle, key, size_of::<T>(), (&raw mut answer).cast(), null_mut()) })?;
-    Ok(answer)
+    unsafe { answer::fixed(|size, value, written| get(handle, key, size, value, written)) }
 }

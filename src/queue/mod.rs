@@ -1,8 +1,8 @@
 //! Command-queue helpers: slices in place of counts and pointers, and `Result` in place of codes.
 //!
-//! They own nothing, allocate nothing but [`create_all`]'s result, and use only OpenCL 1.2. An
-//! empty wait list is passed as null, as drivers demand. An `event` is written only on success, and
-//! is then the caller's to release.
+//! They own nothing, allocate nothing but [`create_all`]'s result, and work on drivers of every
+//! OpenCL version. An empty wait list is passed as null, as drivers demand. An `event` is written
+//! only on success, and is then the caller's to release.
 //!
 //! # Empty transfers
 //!
@@ -10,19 +10,17 @@
 //!
 //! - The buffer must be of the queue's context, and the offset within it.
 //! - A marker is enqueued in the transfer's place, and the event is the marker's. It waits for the
-//!   wait list or, if that is empty, for all earlier commands in the queue.
+//!   wait list or, if that is empty, for all earlier commands in the queue. Before OpenCL 1.2 it
+//!   waits for both, and so do later commands.
 //! - A blocking call returns when the marker has completed.
 //! - If an event in the wait list has failed, or fails while a blocking call waits, nothing is
 //!   enqueued and the error is `CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST`.
 
 mod empty;
 
+use crate::calls::slices::{optional, size_in_bytes, span, wait_list, work};
 use crate::{calls::*, headers::*};
 use alloc::vec::Vec;
-use core::ptr::{self, null, null_mut};
-
-/// The longest slice whose length is passed on as a count.
-const MOST: usize = cl_int::MAX as usize;
 
 /// Creates an in-order queue. Release it with [`release`].
 ///
@@ -90,7 +88,8 @@ pub unsafe fn release(queues: &[cl_command_queue]) -> Result<(), Error> {
 /// size of a work-group.
 ///
 /// # Errors
-/// `CL_INVALID_WORK_DIMENSION` if `global` is empty or `local` has another length, or the driver's.
+/// `CL_INVALID_WORK_DIMENSION` if `global` is empty or `local` has another length,
+/// `CL_INVALID_WORK_GROUP_SIZE` if a local size is 0, or the driver's.
 ///
 /// # Safety
 /// The handles are valid, and the kernel stays within its arguments over this range.
@@ -103,18 +102,11 @@ pub unsafe fn enqueue_kernel(
     wait: &[cl_event],
     event: Option<&mut cl_event>,
 ) -> Result<(), Error> {
-    let (local, length) =
-        local.map_or((null(), global.len()), |local| (local.as_ptr(), local.len()));
-    // Zero wraps round, so one test checks both counts.
-    if length != global.len() || length.wrapping_sub(1) | wait.len() > MOST {
-        wait_list(wait)?;
-        return Err(refusal(CL_INVALID_WORK_DIMENSION));
-    }
-    let (dimensions, global) = (length as cl_uint, global.as_ptr());
-    let ((count, wait), event) = (wait_list(wait)?, event_pointer(event));
+    let (dimensions, offset, global, local) = work(None, global, local)?;
+    let ((count, wait), event) = (wait_list(wait)?, optional(event));
     // SAFETY: the caller's promise, and both sizes have `dimensions` entries.
     check(unsafe {
-        clEnqueueNDRangeKernel(queue, kernel, dimensions, null(), global, local, count, wait, event)
+        clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, count, wait, event)
     })
 }
 
@@ -166,23 +158,15 @@ pub unsafe fn enqueue_read<T: Copy>(
     event: Option<&mut cl_event>,
 ) -> Result<(), Error> {
     let (offset, size) = byte_range::<T>(offset, target.len())?;
-    let ((count, wait), event) = (wait_list(wait)?, event_pointer(event));
+    if size == 0 {
+        // SAFETY: the caller's promise.
+        return unsafe { empty::transfer(queue, buffer, offset, blocking, wait, event) };
+    }
+    let ((count, wait), event) = (wait_list(wait)?, optional(event));
+    let (blocking, target) = (blocking.into(), target.cast());
     // SAFETY: the caller's promise, and `target` has `size` bytes.
     check(unsafe {
-        match size {
-            0 => empty::transfer(queue, buffer, blocking, offset, count, wait, event),
-            _ => clEnqueueReadBuffer(
-                queue,
-                buffer,
-                blocking.into(),
-                offset,
-                size,
-                target.cast(),
-                count,
-                wait,
-                event,
-            ),
-        }
+        clEnqueueReadBuffer(queue, buffer, blocking, offset, size, target, count, wait, event)
     })
 }
 
@@ -205,69 +189,32 @@ pub unsafe fn enqueue_write<T: Copy>(
     event: Option<&mut cl_event>,
 ) -> Result<(), Error> {
     let (offset, size) = byte_range::<T>(offset, source.len())?;
-    let ((count, wait), event) = (wait_list(wait)?, event_pointer(event));
+    if size == 0 {
+        // SAFETY: the caller's promise.
+        return unsafe { empty::transfer(queue, buffer, offset, blocking, wait, event) };
+    }
+    let ((count, wait), event) = (wait_list(wait)?, optional(event));
+    let (blocking, source) = (blocking.into(), source.cast());
     // SAFETY: the caller's promise, and `source` has `size` bytes.
     check(unsafe {
-        match size {
-            0 => empty::transfer(queue, buffer, blocking, offset, count, wait, event),
-            _ => clEnqueueWriteBuffer(
-                queue,
-                buffer,
-                blocking.into(),
-                offset,
-                size,
-                source.cast(),
-                count,
-                wait,
-                event,
-            ),
-        }
+        clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, source, count, wait, event)
     })
 }
 
+/// Makes the call for each queue that is not null, and keeps the first error.
 #[inline]
 fn each(
     queues: &[cl_command_queue],
     call: impl Fn(cl_command_queue) -> cl_int,
 ) -> Result<(), Error> {
-    check(match *queues {
-        // The commonest case need not pay for the loop's registers.
-        [queue] if !queue.is_null() => call(queue),
-        _ => first_failure(queues, call),
-    })
+    let outcomes = queues.iter().filter(|queue| !queue.is_null()).map(|&queue| check(call(queue)));
+    outcomes.fold(Ok(()), Result::and)
 }
 
-#[inline(never)]
-fn first_failure(queues: &[cl_command_queue], call: impl Fn(cl_command_queue) -> cl_int) -> cl_int {
-    let statuses = queues.iter().filter(|queue| !queue.is_null()).map(|&queue| call(queue));
-    statuses.fold(CL_SUCCESS, |first, status| if first == CL_SUCCESS { status } else { first })
-}
-
-/// The offset and size in bytes. The end must fit too, or it would wrap in a driver's bounds check.
+/// The offset and size in bytes.
 #[inline]
 fn byte_range<T>(offset: usize, length: usize) -> Result<(usize, usize), Error> {
-    match offset.checked_add(length).and_then(|end| end.checked_mul(size_of::<T>())) {
-        Some(_) => Ok((offset * size_of::<T>(), length * size_of::<T>())),
-        None => Err(refusal(CL_INVALID_VALUE)),
-    }
-}
-
-#[inline]
-fn wait_list(wait: &[cl_event]) -> Result<(cl_uint, *const cl_event), Error> {
-    if wait.len() > MOST {
-        return Err(refusal(CL_INVALID_EVENT_WAIT_LIST));
-    }
-    Ok((wait.len() as cl_uint, if wait.is_empty() { null() } else { wait.as_ptr() }))
-}
-
-/// Out of line, or the compiler loads the code ahead of each check, on the common path.
-#[cold]
-#[inline(never)]
-fn refusal(code: cl_int) -> Error {
-    Error(code)
-}
-
-#[inline]
-fn event_pointer(event: Option<&mut cl_event>) -> *mut cl_event {
-    event.map_or(null_mut(), ptr::from_mut)
+    let (offset, size) = (size_in_bytes::<T>(offset)?, size_in_bytes::<T>(length)?);
+    span(offset, size)?;
+    Ok((offset, size))
 }

@@ -2,19 +2,19 @@
 
 /// The part of `bytes` before the first zero, which is all that a C program would see.
 #[inline]
-pub(super) fn terminated(bytes: &[u8]) -> &[u8] {
+pub(crate) fn terminated(bytes: &[u8]) -> &[u8] {
     core::ffi::CStr::from_bytes_until_nul(bytes).map_or(bytes, |string| string.to_bytes())
 }
 
 /// The names in an extension list. PoCL's list has runs of spaces.
 #[inline]
-pub(super) fn names(list: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(crate) fn names(list: &[u8]) -> impl Iterator<Item = &[u8]> {
     terminated(list).split(u8::is_ascii_whitespace).filter(|name| !name.is_empty())
 }
 
 /// The major and minor number in `OpenCL 2.0 Vendor 1.1`.
 #[inline]
-pub(super) fn version(text: &[u8]) -> Option<(u32, u32)> {
+pub(crate) fn version(text: &[u8]) -> Option<(u32, u32)> {
     let (major, rest) =
         number(text.trim_ascii_start().strip_prefix(b"OpenCL ")?.trim_ascii_start())?;
     let (minor, _) = number(rest.strip_prefix(b".")?)?;
