@@ -28,7 +28,8 @@ const TRACER: &str = r#"#define _GNU_SOURCE
 pub fn cases() -> Vec<Case> {
     cases![
         a_library_that_exports_opencl_never_calls_itself,
-        a_program_that_exports_opencl_never_calls_itself
+        a_program_that_exports_opencl_never_calls_itself,
+        a_plugin_that_exports_other_names_sees_what_is_preloaded,
     ]
 }
 
@@ -99,4 +100,23 @@ fn a_program_that_exports_opencl_never_calls_itself() {
     kit::assert_contains(&exports, &[" T clGetPlatformIDs"]);
     assert_eq!(succeeds(&mut preloading(&[], &program())), "100");
     assert_eq!(succeeds(&mut preloading(&[&simulator()], &program())), "103");
+}
+
+fn a_plugin_that_exports_other_names_sees_what_is_preloaded() {
+    let mut command = cargo("fn main() {}");
+    write(scratch().join("project/src/lib.rs"), EXPORT.replace("fn clGetPlatformIDs", "fn ask"));
+    succeeds(command.args(["rustc", "--lib", "--crate-type=cdylib"]));
+    let source = r#"#include <dlfcn.h>
+        #include <stdio.h>
+        int main(int count, char **words) {
+            int (*ask)(int, void *, int *) = dlsym(dlopen(words[1], RTLD_NOW | RTLD_LOCAL), "ask");
+            printf("%d", ask(0, 0, &count));
+        }"#;
+    let (source, host) = (write(scratch().join("host.c"), source), scratch().join("host"));
+    succeeds(Command::new("cc").arg(source).args(["-ldl", "-o"]).arg(&host));
+    let tracer = shared_library(TRACER, scratch().join("libtracer.so"));
+    for (preloaded, status) in [(simulator(), "103"), (tracer, "120")] {
+        let plugin = program().with_file_name("libuser.so");
+        assert_eq!(succeeds(preloading(&[&preloaded], &host).arg(plugin)), status);
+    }
 }
