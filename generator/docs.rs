@@ -1,7 +1,7 @@
 //! Writes each item's line of documentation from facts about it. No prose comes from the headers.
 
 use super::index::{Index, Origin, Source};
-use super::{look_up, Result};
+use super::{answers, look_up, Result};
 
 const VERSIONS: [&str; 8] = ["1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0", "3.1"];
 
@@ -61,6 +61,17 @@ pub fn item(index: &Index, name: &str) -> Result<String> {
         }
     }
     Ok(format!("/// {}.", describe(&origin)))
+}
+
+/// What follows the line of a constant that is a query's key.
+pub fn key(name: &str) -> String {
+    let Some(row) = answers::of(name) else { return String::new() };
+    let answer = match (row.c_type(), row.rust_type()) {
+        (Some(c), Some(rust)) if c != rust => format!("which answers `{c}` (checked: `{rust}`)"),
+        (Some(c), _) => format!("which answers `{c}`"),
+        _ => "whose answer is not known here".into(),
+    };
+    format!(" A key of `{}`, {answer}.", row.function)
 }
 
 pub fn function(origin: &Origin, name: &str) -> String {

@@ -44,6 +44,16 @@ pub struct Bindings {
     pub functions: Vec<(String, Signature)>,
 }
 
+impl Bindings {
+    /// What the type `name` is. For `typedef struct _x {…} x`, that is the struct.
+    pub fn definition(&self, name: &str) -> Option<&Definition> {
+        match &self.types.iter().find(|(known, _)| known == name)?.1 {
+            Definition::Alias(tag) if tag.strip_prefix('_') == Some(name) => self.definition(tag),
+            definition => Some(definition),
+        }
+    }
+}
+
 /// The anonymous unions that are known to be as wide as their first member.
 const FLATTENED: [&str; 2] = ["_cl_image_desc__bindgen_ty", "_cl_icd_dispatch__bindgen_ty"];
 

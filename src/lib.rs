@@ -88,6 +88,8 @@ pub mod dynamic;
 
 pub mod ext;
 
+#[cfg(feature = "checked")]
+pub mod checked;
 pub mod queue;
 
 pub use {calls::*, headers::*};

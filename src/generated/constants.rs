@@ -312,21 +312,21 @@ pub const CL_TRUE: cl_bool = 1;
 pub const CL_BLOCKING: cl_bool = 1;
 /// OpenCL 1.2.
 pub const CL_NON_BLOCKING: cl_bool = 0;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetPlatformInfo`, which answers `char[]` (checked: `String`).
 pub const CL_PLATFORM_PROFILE: cl_platform_info = 0x900;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetPlatformInfo`, which answers `char[]` (checked: `String`).
 pub const CL_PLATFORM_VERSION: cl_platform_info = 0x901;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetPlatformInfo`, which answers `char[]` (checked: `String`).
 pub const CL_PLATFORM_NAME: cl_platform_info = 0x902;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetPlatformInfo`, which answers `char[]` (checked: `String`).
 pub const CL_PLATFORM_VENDOR: cl_platform_info = 0x903;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetPlatformInfo`, which answers `char[]` (checked: `String`).
 pub const CL_PLATFORM_EXTENSIONS: cl_platform_info = 0x904;
-/// OpenCL 2.1.
+/// OpenCL 2.1. A key of `clGetPlatformInfo`, which answers `cl_ulong`.
 pub const CL_PLATFORM_HOST_TIMER_RESOLUTION: cl_platform_info = 0x905;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetPlatformInfo`, which answers `cl_version`.
 pub const CL_PLATFORM_NUMERIC_VERSION: cl_platform_info = 0x906;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetPlatformInfo`, which answers `cl_name_version[]` (checked: `Vec<cl_name_version>`).
 pub const CL_PLATFORM_EXTENSIONS_WITH_VERSION: cl_platform_info = 0x907;
 /// OpenCL 1.0.
 pub const CL_DEVICE_TYPE_DEFAULT: cl_device_type = 0x1;
@@ -340,247 +340,247 @@ pub const CL_DEVICE_TYPE_ACCELERATOR: cl_device_type = 0x8;
 pub const CL_DEVICE_TYPE_CUSTOM: cl_device_type = 0x10;
 /// OpenCL 1.0.
 pub const CL_DEVICE_TYPE_ALL: cl_device_type = 0xFFFFFFFF;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_device_type`.
 pub const CL_DEVICE_TYPE: cl_device_info = 0x1000;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_VENDOR_ID: cl_device_info = 0x1001;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_COMPUTE_UNITS: cl_device_info = 0x1002;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: cl_device_info = 0x1003;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZE: cl_device_info = 0x1004;
-/// OpenCL 1.0, deprecated.
+/// OpenCL 1.0, deprecated. A key of `clGetDeviceInfo`, which answers `size_t[]` (checked: `Vec<usize>`).
 pub const CL_DEVICE_MAX_WORK_ITEM_SIZES: cl_device_info = 0x1005;
-/// OpenCL 3.1.
+/// OpenCL 3.1. A key of `clGetDeviceInfo`, which answers `size_t[]` (checked: `Vec<usize>`).
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZES: cl_device_info = 0x1005;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR: cl_device_info = 0x1006;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT: cl_device_info = 0x1007;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT: cl_device_info = 0x1008;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG: cl_device_info = 0x1009;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT: cl_device_info = 0x100A;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: cl_device_info = 0x100B;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_CLOCK_FREQUENCY: cl_device_info = 0x100C;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_ADDRESS_BITS: cl_device_info = 0x100D;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_READ_IMAGE_ARGS: cl_device_info = 0x100E;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_WRITE_IMAGE_ARGS: cl_device_info = 0x100F;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_ulong`.
 pub const CL_DEVICE_MAX_MEM_ALLOC_SIZE: cl_device_info = 0x1010;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_IMAGE2D_MAX_WIDTH: cl_device_info = 0x1011;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_IMAGE2D_MAX_HEIGHT: cl_device_info = 0x1012;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_IMAGE3D_MAX_WIDTH: cl_device_info = 0x1013;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_IMAGE3D_MAX_HEIGHT: cl_device_info = 0x1014;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_IMAGE3D_MAX_DEPTH: cl_device_info = 0x1015;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_IMAGE_SUPPORT: cl_device_info = 0x1016;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_MAX_PARAMETER_SIZE: cl_device_info = 0x1017;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_SAMPLERS: cl_device_info = 0x1018;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MEM_BASE_ADDR_ALIGN: cl_device_info = 0x1019;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: cl_device_info = 0x101A;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_device_fp_config`.
 pub const CL_DEVICE_SINGLE_FP_CONFIG: cl_device_info = 0x101B;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_device_mem_cache_type`.
 pub const CL_DEVICE_GLOBAL_MEM_CACHE_TYPE: cl_device_info = 0x101C;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: cl_device_info = 0x101D;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_ulong`.
 pub const CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: cl_device_info = 0x101E;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_ulong`.
 pub const CL_DEVICE_GLOBAL_MEM_SIZE: cl_device_info = 0x101F;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_ulong`.
 pub const CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: cl_device_info = 0x1020;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_CONSTANT_ARGS: cl_device_info = 0x1021;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_device_local_mem_type`.
 pub const CL_DEVICE_LOCAL_MEM_TYPE: cl_device_info = 0x1022;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_ulong`.
 pub const CL_DEVICE_LOCAL_MEM_SIZE: cl_device_info = 0x1023;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_ERROR_CORRECTION_SUPPORT: cl_device_info = 0x1024;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_PROFILING_TIMER_RESOLUTION: cl_device_info = 0x1025;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_ENDIAN_LITTLE: cl_device_info = 0x1026;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_AVAILABLE: cl_device_info = 0x1027;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_COMPILER_AVAILABLE: cl_device_info = 0x1028;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_device_exec_capabilities`.
 pub const CL_DEVICE_EXECUTION_CAPABILITIES: cl_device_info = 0x1029;
-/// OpenCL 1.0, deprecated.
+/// OpenCL 1.0, deprecated. A key of `clGetDeviceInfo`, which answers `cl_command_queue_properties`.
 pub const CL_DEVICE_QUEUE_PROPERTIES: cl_device_info = 0x102A;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_command_queue_properties`.
 pub const CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: cl_device_info = 0x102A;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_NAME: cl_device_info = 0x102B;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_VENDOR: cl_device_info = 0x102C;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DRIVER_VERSION: cl_device_info = 0x102D;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_PROFILE: cl_device_info = 0x102E;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_VERSION: cl_device_info = 0x102F;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_EXTENSIONS: cl_device_info = 0x1030;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `cl_platform_id`.
 pub const CL_DEVICE_PLATFORM: cl_device_info = 0x1031;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `cl_device_fp_config`.
 pub const CL_DEVICE_DOUBLE_FP_CONFIG: cl_device_info = 0x1032;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF: cl_device_info = 0x1034;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_HOST_UNIFIED_MEMORY: cl_device_info = 0x1035;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: cl_device_info = 0x1036;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: cl_device_info = 0x1037;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_INT: cl_device_info = 0x1038;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG: cl_device_info = 0x1039;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: cl_device_info = 0x103A;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: cl_device_info = 0x103B;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: cl_device_info = 0x103C;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_OPENCL_C_VERSION: cl_device_info = 0x103D;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_LINKER_AVAILABLE: cl_device_info = 0x103E;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_BUILT_IN_KERNELS: cl_device_info = 0x103F;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: cl_device_info = 0x1040;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: cl_device_info = 0x1041;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `cl_device_id`.
 pub const CL_DEVICE_PARENT_DEVICE: cl_device_info = 0x1042;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PARTITION_MAX_SUB_DEVICES: cl_device_info = 0x1043;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `cl_device_partition_property[]` (checked: `Vec<cl_device_partition_property>`).
 pub const CL_DEVICE_PARTITION_PROPERTIES: cl_device_info = 0x1044;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `cl_device_affinity_domain`.
 pub const CL_DEVICE_PARTITION_AFFINITY_DOMAIN: cl_device_info = 0x1045;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `cl_device_partition_property[]` (checked: `Vec<cl_device_partition_property>`).
 pub const CL_DEVICE_PARTITION_TYPE: cl_device_info = 0x1046;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_REFERENCE_COUNT: cl_device_info = 0x1047;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: cl_device_info = 0x1048;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_PRINTF_BUFFER_SIZE: cl_device_info = 0x1049;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_IMAGE_PITCH_ALIGNMENT: cl_device_info = 0x104A;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: cl_device_info = 0x104B;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS: cl_device_info = 0x104C;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE: cl_device_info = 0x104D;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_command_queue_properties`.
 pub const CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: cl_device_info = 0x104E;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE: cl_device_info = 0x104F;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE: cl_device_info = 0x1050;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_ON_DEVICE_QUEUES: cl_device_info = 0x1051;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_ON_DEVICE_EVENTS: cl_device_info = 0x1052;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_device_svm_capabilities`.
 pub const CL_DEVICE_SVM_CAPABILITIES: cl_device_info = 0x1053;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: cl_device_info = 0x1054;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_PIPE_ARGS: cl_device_info = 0x1055;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS: cl_device_info = 0x1056;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PIPE_MAX_PACKET_SIZE: cl_device_info = 0x1057;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT: cl_device_info = 0x1058;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT: cl_device_info = 0x1059;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: cl_device_info = 0x105A;
-/// OpenCL 2.1.
+/// OpenCL 2.1. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_IL_VERSION: cl_device_info = 0x105B;
-/// OpenCL 2.1.
+/// OpenCL 2.1. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_NUM_SUB_GROUPS: cl_device_info = 0x105C;
-/// OpenCL 2.1.
+/// OpenCL 2.1. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: cl_device_info = 0x105D;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_version`.
 pub const CL_DEVICE_NUMERIC_VERSION: cl_device_info = 0x105E;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_name_version[]` (checked: `Vec<cl_name_version>`).
 pub const CL_DEVICE_EXTENSIONS_WITH_VERSION: cl_device_info = 0x1060;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_name_version[]` (checked: `Vec<cl_name_version>`).
 pub const CL_DEVICE_ILS_WITH_VERSION: cl_device_info = 0x1061;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_name_version[]` (checked: `Vec<cl_name_version>`).
 pub const CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: cl_device_info = 0x1062;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_device_atomic_capabilities`.
 pub const CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: cl_device_info = 0x1063;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_device_atomic_capabilities`.
 pub const CL_DEVICE_ATOMIC_FENCE_CAPABILITIES: cl_device_info = 0x1064;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT: cl_device_info = 0x1065;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_name_version[]` (checked: `Vec<cl_name_version>`).
 pub const CL_DEVICE_OPENCL_C_ALL_VERSIONS: cl_device_info = 0x1066;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: cl_device_info = 0x1067;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT: cl_device_info = 0x1068;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: cl_device_info = 0x1069;
-/// OpenCL 3.1.
+/// OpenCL 3.1. A key of `clGetDeviceInfo`, which answers `cl_uchar[16]` (checked: `[cl_uchar; 16]`).
 pub const CL_DEVICE_UUID: cl_device_info = 0x106A;
-/// OpenCL 3.1.
+/// OpenCL 3.1. A key of `clGetDeviceInfo`, which answers `cl_uchar[16]` (checked: `[cl_uchar; 16]`).
 pub const CL_DRIVER_UUID: cl_device_info = 0x106B;
-/// OpenCL 3.1.
+/// OpenCL 3.1. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_LUID_VALID: cl_device_info = 0x106C;
-/// OpenCL 3.1.
+/// OpenCL 3.1. A key of `clGetDeviceInfo`, which answers `cl_uchar[8]` (checked: `[cl_uchar; 8]`).
 pub const CL_DEVICE_LUID: cl_device_info = 0x106D;
-/// OpenCL 3.1.
+/// OpenCL 3.1. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NODE_MASK: cl_device_info = 0x106E;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_name_version[]` (checked: `Vec<cl_name_version>`).
 pub const CL_DEVICE_OPENCL_C_FEATURES: cl_device_info = 0x106F;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_device_device_enqueue_capabilities`.
 pub const CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES: cl_device_info = 0x1070;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_PIPE_SUPPORT: cl_device_info = 0x1071;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: cl_device_info = 0x1072;
-/// OpenCL 3.1.
+/// OpenCL 3.1. A key of `clGetDeviceInfo`, which answers `cl_device_integer_dot_product_capabilities`.
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES: cl_device_info = 0x1073;
-/// OpenCL 3.1.
+/// OpenCL 3.1. A key of `clGetDeviceInfo`, which answers `cl_device_integer_dot_product_acceleration_properties`.
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT: cl_device_info = 0x1074;
-/// OpenCL 3.1.
+/// OpenCL 3.1. A key of `clGetDeviceInfo`, which answers `cl_device_integer_dot_product_acceleration_properties`.
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED: cl_device_info = 0x1075;
-/// OpenCL 3.1.
+/// OpenCL 3.1. A key of `clGetDeviceInfo`, which answers `char*[]` (checked: `Vec<String>`).
 pub const CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS: cl_device_info = 0x12B9;
-/// OpenCL 3.1.
+/// OpenCL 3.1. A key of `clGetDeviceInfo`, which answers `char*[]` (checked: `Vec<String>`).
 pub const CL_DEVICE_SPIRV_EXTENSIONS: cl_device_info = 0x12BA;
-/// OpenCL 3.1.
+/// OpenCL 3.1. A key of `clGetDeviceInfo`, which answers `cl_uint[]` (checked: `Vec<cl_uint>`).
 pub const CL_DEVICE_SPIRV_CAPABILITIES: cl_device_info = 0x12BB;
 /// OpenCL 1.0.
 pub const CL_FP_DENORM: cl_device_fp_config = 0x1;
@@ -620,13 +620,13 @@ pub const CL_QUEUE_PROFILING_ENABLE: cl_command_queue_properties = 0x2;
 pub const CL_QUEUE_ON_DEVICE: cl_command_queue_properties = 0x4;
 /// OpenCL 2.0.
 pub const CL_QUEUE_ON_DEVICE_DEFAULT: cl_command_queue_properties = 0x8;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetContextInfo`, which answers `cl_uint`.
 pub const CL_CONTEXT_REFERENCE_COUNT: cl_context_info = 0x1080;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetContextInfo`, which answers `cl_device_id[]` (checked: `Vec<cl_device_id>`).
 pub const CL_CONTEXT_DEVICES: cl_context_info = 0x1081;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetContextInfo`, which answers `cl_context_properties[]` (checked: `Vec<cl_context_properties>`).
 pub const CL_CONTEXT_PROPERTIES: cl_context_info = 0x1082;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetContextInfo`, which answers `cl_uint`.
 pub const CL_CONTEXT_NUM_DEVICES: cl_context_info = 0x1083;
 /// OpenCL 1.0.
 pub const CL_CONTEXT_PLATFORM: cl_context_properties = 0x1084;
@@ -660,19 +660,19 @@ pub const CL_DEVICE_SVM_FINE_GRAIN_BUFFER: cl_device_svm_capabilities = 0x2;
 pub const CL_DEVICE_SVM_FINE_GRAIN_SYSTEM: cl_device_svm_capabilities = 0x4;
 /// OpenCL 2.0.
 pub const CL_DEVICE_SVM_ATOMICS: cl_device_svm_capabilities = 0x8;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetCommandQueueInfo`, which answers `cl_context`.
 pub const CL_QUEUE_CONTEXT: cl_command_queue_info = 0x1090;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetCommandQueueInfo`, which answers `cl_device_id`.
 pub const CL_QUEUE_DEVICE: cl_command_queue_info = 0x1091;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetCommandQueueInfo`, which answers `cl_uint`.
 pub const CL_QUEUE_REFERENCE_COUNT: cl_command_queue_info = 0x1092;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetCommandQueueInfo`, which answers `cl_command_queue_properties`.
 pub const CL_QUEUE_PROPERTIES: cl_command_queue_info = 0x1093;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetCommandQueueInfo`, which answers `cl_uint`.
 pub const CL_QUEUE_SIZE: cl_command_queue_info = 0x1094;
-/// OpenCL 2.1.
+/// OpenCL 2.1. A key of `clGetCommandQueueInfo`, which answers `cl_command_queue`.
 pub const CL_QUEUE_DEVICE_DEFAULT: cl_command_queue_info = 0x1095;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetCommandQueueInfo`, which answers `cl_queue_properties[]` (checked: `Vec<cl_queue_properties>`).
 pub const CL_QUEUE_PROPERTIES_ARRAY: cl_command_queue_info = 0x1098;
 /// OpenCL 1.0.
 pub const CL_MEM_READ_WRITE: cl_mem_flags = 0x1;
@@ -788,55 +788,55 @@ pub const CL_MEM_OBJECT_IMAGE1D_ARRAY: cl_mem_object_type = 0x10F5;
 pub const CL_MEM_OBJECT_IMAGE1D_BUFFER: cl_mem_object_type = 0x10F6;
 /// OpenCL 2.0.
 pub const CL_MEM_OBJECT_PIPE: cl_mem_object_type = 0x10F7;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetMemObjectInfo`, which answers `cl_mem_object_type`.
 pub const CL_MEM_TYPE: cl_mem_info = 0x1100;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetMemObjectInfo`, which answers `cl_mem_flags`.
 pub const CL_MEM_FLAGS: cl_mem_info = 0x1101;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetMemObjectInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_MEM_SIZE: cl_mem_info = 0x1102;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetMemObjectInfo`, which answers `void*` (checked: `*mut c_void`).
 pub const CL_MEM_HOST_PTR: cl_mem_info = 0x1103;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetMemObjectInfo`, which answers `cl_uint`.
 pub const CL_MEM_MAP_COUNT: cl_mem_info = 0x1104;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetMemObjectInfo`, which answers `cl_uint`.
 pub const CL_MEM_REFERENCE_COUNT: cl_mem_info = 0x1105;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetMemObjectInfo`, which answers `cl_context`.
 pub const CL_MEM_CONTEXT: cl_mem_info = 0x1106;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetMemObjectInfo`, which answers `cl_mem`.
 pub const CL_MEM_ASSOCIATED_MEMOBJECT: cl_mem_info = 0x1107;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetMemObjectInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_MEM_OFFSET: cl_mem_info = 0x1108;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetMemObjectInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_MEM_USES_SVM_POINTER: cl_mem_info = 0x1109;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetMemObjectInfo`, which answers `cl_mem_properties[]` (checked: `Vec<cl_mem_properties>`).
 pub const CL_MEM_PROPERTIES: cl_mem_info = 0x110A;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetImageInfo`, which answers `cl_image_format`.
 pub const CL_IMAGE_FORMAT: cl_image_info = 0x1110;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetImageInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_IMAGE_ELEMENT_SIZE: cl_image_info = 0x1111;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetImageInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_IMAGE_ROW_PITCH: cl_image_info = 0x1112;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetImageInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_IMAGE_SLICE_PITCH: cl_image_info = 0x1113;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetImageInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_IMAGE_WIDTH: cl_image_info = 0x1114;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetImageInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_IMAGE_HEIGHT: cl_image_info = 0x1115;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetImageInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_IMAGE_DEPTH: cl_image_info = 0x1116;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetImageInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_IMAGE_ARRAY_SIZE: cl_image_info = 0x1117;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetImageInfo`, which answers `cl_mem`.
 pub const CL_IMAGE_BUFFER: cl_image_info = 0x1118;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetImageInfo`, which answers `cl_uint`.
 pub const CL_IMAGE_NUM_MIP_LEVELS: cl_image_info = 0x1119;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetImageInfo`, which answers `cl_uint`.
 pub const CL_IMAGE_NUM_SAMPLES: cl_image_info = 0x111A;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetPipeInfo`, which answers `cl_uint`.
 pub const CL_PIPE_PACKET_SIZE: cl_pipe_info = 0x1120;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetPipeInfo`, which answers `cl_uint`.
 pub const CL_PIPE_MAX_PACKETS: cl_pipe_info = 0x1121;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetPipeInfo`, which answers `cl_pipe_properties[]` (checked: `Vec<cl_pipe_properties>`).
 pub const CL_PIPE_PROPERTIES: cl_pipe_info = 0x1122;
 /// OpenCL 1.0.
 pub const CL_ADDRESS_NONE: cl_addressing_mode = 0x1130;
@@ -852,15 +852,15 @@ pub const CL_ADDRESS_MIRRORED_REPEAT: cl_addressing_mode = 0x1134;
 pub const CL_FILTER_NEAREST: cl_filter_mode = 0x1140;
 /// OpenCL 1.0.
 pub const CL_FILTER_LINEAR: cl_filter_mode = 0x1141;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetSamplerInfo`, which answers `cl_uint`.
 pub const CL_SAMPLER_REFERENCE_COUNT: cl_sampler_info = 0x1150;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetSamplerInfo`, which answers `cl_context`.
 pub const CL_SAMPLER_CONTEXT: cl_sampler_info = 0x1151;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetSamplerInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_SAMPLER_NORMALIZED_COORDS: cl_sampler_info = 0x1152;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetSamplerInfo`, which answers `cl_addressing_mode`.
 pub const CL_SAMPLER_ADDRESSING_MODE: cl_sampler_info = 0x1153;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetSamplerInfo`, which answers `cl_filter_mode`.
 pub const CL_SAMPLER_FILTER_MODE: cl_sampler_info = 0x1154;
 /// OpenCL 2.0.
 pub const CL_SAMPLER_MIP_FILTER_MODE: cl_sampler_info = 0x1155;
@@ -868,7 +868,7 @@ pub const CL_SAMPLER_MIP_FILTER_MODE: cl_sampler_info = 0x1155;
 pub const CL_SAMPLER_LOD_MIN: cl_sampler_info = 0x1156;
 /// OpenCL 2.0.
 pub const CL_SAMPLER_LOD_MAX: cl_sampler_info = 0x1157;
-/// OpenCL 3.0.
+/// OpenCL 3.0. A key of `clGetSamplerInfo`, which answers `cl_sampler_properties[]` (checked: `Vec<cl_sampler_properties>`).
 pub const CL_SAMPLER_PROPERTIES: cl_sampler_info = 0x1158;
 /// OpenCL 1.0.
 pub const CL_MAP_READ: cl_map_flags = 0x1;
@@ -876,39 +876,39 @@ pub const CL_MAP_READ: cl_map_flags = 0x1;
 pub const CL_MAP_WRITE: cl_map_flags = 0x2;
 /// OpenCL 1.2.
 pub const CL_MAP_WRITE_INVALIDATE_REGION: cl_map_flags = 0x4;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetProgramInfo`, which answers `cl_uint`.
 pub const CL_PROGRAM_REFERENCE_COUNT: cl_program_info = 0x1160;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetProgramInfo`, which answers `cl_context`.
 pub const CL_PROGRAM_CONTEXT: cl_program_info = 0x1161;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetProgramInfo`, which answers `cl_uint`.
 pub const CL_PROGRAM_NUM_DEVICES: cl_program_info = 0x1162;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetProgramInfo`, which answers `cl_device_id[]` (checked: `Vec<cl_device_id>`).
 pub const CL_PROGRAM_DEVICES: cl_program_info = 0x1163;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetProgramInfo`, which answers `char[]` (checked: `String`).
 pub const CL_PROGRAM_SOURCE: cl_program_info = 0x1164;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetProgramInfo`, which answers `size_t[]` (checked: `Vec<usize>`).
 pub const CL_PROGRAM_BINARY_SIZES: cl_program_info = 0x1165;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetProgramInfo`, which answers `cl_uchar[][]` (checked: `Vec<Vec<cl_uchar>>`).
 pub const CL_PROGRAM_BINARIES: cl_program_info = 0x1166;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetProgramInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_PROGRAM_NUM_KERNELS: cl_program_info = 0x1167;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetProgramInfo`, which answers `char[]` (checked: `String`).
 pub const CL_PROGRAM_KERNEL_NAMES: cl_program_info = 0x1168;
-/// OpenCL 2.1.
+/// OpenCL 2.1. A key of `clGetProgramInfo`, which answers `cl_uchar[]` (checked: `Vec<cl_uchar>`).
 pub const CL_PROGRAM_IL: cl_program_info = 0x1169;
-/// OpenCL 2.2.
+/// OpenCL 2.2. A key of `clGetProgramInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT: cl_program_info = 0x116A;
-/// OpenCL 2.2.
+/// OpenCL 2.2. A key of `clGetProgramInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT: cl_program_info = 0x116B;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetProgramBuildInfo`, which answers `cl_build_status`.
 pub const CL_PROGRAM_BUILD_STATUS: cl_program_build_info = 0x1181;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetProgramBuildInfo`, which answers `char[]` (checked: `String`).
 pub const CL_PROGRAM_BUILD_OPTIONS: cl_program_build_info = 0x1182;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetProgramBuildInfo`, which answers `char[]` (checked: `String`).
 pub const CL_PROGRAM_BUILD_LOG: cl_program_build_info = 0x1183;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetProgramBuildInfo`, which answers `cl_program_binary_type`.
 pub const CL_PROGRAM_BINARY_TYPE: cl_program_build_info = 0x1184;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetProgramBuildInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE: cl_program_build_info = 0x1185;
 /// OpenCL 1.2.
 pub const CL_PROGRAM_BINARY_TYPE_NONE: cl_program_binary_type = 0x0;
@@ -926,27 +926,27 @@ pub const CL_BUILD_NONE: cl_build_status = -1;
 pub const CL_BUILD_ERROR: cl_build_status = -2;
 /// OpenCL 1.0.
 pub const CL_BUILD_IN_PROGRESS: cl_build_status = -3;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetKernelInfo`, which answers `char[]` (checked: `String`).
 pub const CL_KERNEL_FUNCTION_NAME: cl_kernel_info = 0x1190;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetKernelInfo`, which answers `cl_uint`.
 pub const CL_KERNEL_NUM_ARGS: cl_kernel_info = 0x1191;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetKernelInfo`, which answers `cl_uint`.
 pub const CL_KERNEL_REFERENCE_COUNT: cl_kernel_info = 0x1192;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetKernelInfo`, which answers `cl_context`.
 pub const CL_KERNEL_CONTEXT: cl_kernel_info = 0x1193;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetKernelInfo`, which answers `cl_program`.
 pub const CL_KERNEL_PROGRAM: cl_kernel_info = 0x1194;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetKernelInfo`, which answers `char[]` (checked: `String`).
 pub const CL_KERNEL_ATTRIBUTES: cl_kernel_info = 0x1195;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetKernelArgInfo`, which answers `cl_kernel_arg_address_qualifier`.
 pub const CL_KERNEL_ARG_ADDRESS_QUALIFIER: cl_kernel_arg_info = 0x1196;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetKernelArgInfo`, which answers `cl_kernel_arg_access_qualifier`.
 pub const CL_KERNEL_ARG_ACCESS_QUALIFIER: cl_kernel_arg_info = 0x1197;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetKernelArgInfo`, which answers `char[]` (checked: `String`).
 pub const CL_KERNEL_ARG_TYPE_NAME: cl_kernel_arg_info = 0x1198;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetKernelArgInfo`, which answers `cl_kernel_arg_type_qualifier`.
 pub const CL_KERNEL_ARG_TYPE_QUALIFIER: cl_kernel_arg_info = 0x1199;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetKernelArgInfo`, which answers `char[]` (checked: `String`).
 pub const CL_KERNEL_ARG_NAME: cl_kernel_arg_info = 0x119A;
 /// OpenCL 1.2.
 pub const CL_KERNEL_ARG_ADDRESS_GLOBAL: cl_kernel_arg_address_qualifier = 0x119B;
@@ -974,17 +974,17 @@ pub const CL_KERNEL_ARG_TYPE_RESTRICT: cl_kernel_arg_type_qualifier = 0x2;
 pub const CL_KERNEL_ARG_TYPE_VOLATILE: cl_kernel_arg_type_qualifier = 0x4;
 /// OpenCL 2.0.
 pub const CL_KERNEL_ARG_TYPE_PIPE: cl_kernel_arg_type_qualifier = 0x8;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetKernelWorkGroupInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_KERNEL_WORK_GROUP_SIZE: cl_kernel_work_group_info = 0x11B0;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetKernelWorkGroupInfo`, which answers `size_t[3]` (checked: `[usize; 3]`).
 pub const CL_KERNEL_COMPILE_WORK_GROUP_SIZE: cl_kernel_work_group_info = 0x11B1;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetKernelWorkGroupInfo`, which answers `cl_ulong`.
 pub const CL_KERNEL_LOCAL_MEM_SIZE: cl_kernel_work_group_info = 0x11B2;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetKernelWorkGroupInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: cl_kernel_work_group_info = 0x11B3;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetKernelWorkGroupInfo`, which answers `cl_ulong`.
 pub const CL_KERNEL_PRIVATE_MEM_SIZE: cl_kernel_work_group_info = 0x11B4;
-/// OpenCL 1.2.
+/// OpenCL 1.2. A key of `clGetKernelWorkGroupInfo`, which answers `size_t[3]` (checked: `[usize; 3]`).
 pub const CL_KERNEL_GLOBAL_WORK_SIZE: cl_kernel_work_group_info = 0x11B5;
 /// OpenCL 2.1.
 pub const CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE: cl_kernel_sub_group_info = 0x2033;
@@ -1000,15 +1000,15 @@ pub const CL_KERNEL_COMPILE_NUM_SUB_GROUPS: cl_kernel_sub_group_info = 0x11BA;
 pub const CL_KERNEL_EXEC_INFO_SVM_PTRS: cl_kernel_exec_info = 0x11B6;
 /// OpenCL 2.0.
 pub const CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM: cl_kernel_exec_info = 0x11B7;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetEventInfo`, which answers `cl_command_queue`.
 pub const CL_EVENT_COMMAND_QUEUE: cl_event_info = 0x11D0;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetEventInfo`, which answers `cl_command_type`.
 pub const CL_EVENT_COMMAND_TYPE: cl_event_info = 0x11D1;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetEventInfo`, which answers `cl_uint`.
 pub const CL_EVENT_REFERENCE_COUNT: cl_event_info = 0x11D2;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetEventInfo`, which answers `cl_int`.
 pub const CL_EVENT_COMMAND_EXECUTION_STATUS: cl_event_info = 0x11D3;
-/// OpenCL 1.1.
+/// OpenCL 1.1. A key of `clGetEventInfo`, which answers `cl_context`.
 pub const CL_EVENT_CONTEXT: cl_event_info = 0x11D4;
 /// OpenCL 1.0.
 pub const CL_COMMAND_NDRANGE_KERNEL: cl_command_type = 0x11F0;
@@ -1082,15 +1082,15 @@ pub const CL_SUBMITTED: cl_int = 0x2;
 pub const CL_QUEUED: cl_int = 0x3;
 /// OpenCL 1.1.
 pub const CL_BUFFER_CREATE_TYPE_REGION: cl_buffer_create_type = 0x1220;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetEventProfilingInfo`, which answers `cl_ulong`.
 pub const CL_PROFILING_COMMAND_QUEUED: cl_profiling_info = 0x1280;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetEventProfilingInfo`, which answers `cl_ulong`.
 pub const CL_PROFILING_COMMAND_SUBMIT: cl_profiling_info = 0x1281;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetEventProfilingInfo`, which answers `cl_ulong`.
 pub const CL_PROFILING_COMMAND_START: cl_profiling_info = 0x1282;
-/// OpenCL 1.0.
+/// OpenCL 1.0. A key of `clGetEventProfilingInfo`, which answers `cl_ulong`.
 pub const CL_PROFILING_COMMAND_END: cl_profiling_info = 0x1283;
-/// OpenCL 2.0.
+/// OpenCL 2.0. A key of `clGetEventProfilingInfo`, which answers `cl_ulong`.
 pub const CL_PROFILING_COMMAND_COMPLETE: cl_profiling_info = 0x1284;
 /// OpenCL 3.0.
 pub const CL_DEVICE_ATOMIC_ORDER_RELAXED: cl_device_atomic_capabilities = 0x1;
@@ -1136,11 +1136,11 @@ pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT: cl_device_integer_dot_prod
 pub const CL_KHR_COMMAND_BUFFER_EXTENSION_NAME: &CStr = c"cl_khr_command_buffer";
 /// `cl_khr_command_buffer` (beta).
 pub const CL_KHR_COMMAND_BUFFER_EXTENSION_VERSION: cl_version = 0x9008;
-/// `cl_khr_command_buffer` (beta).
+/// `cl_khr_command_buffer` (beta). A key of `clGetDeviceInfo`, which answers `cl_device_command_buffer_capabilities_khr`.
 pub const CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR: cl_device_info = 0x12A9;
-/// `cl_khr_command_buffer` (beta).
+/// `cl_khr_command_buffer` (beta). A key of `clGetDeviceInfo`, which answers `cl_command_queue_properties`.
 pub const CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR: cl_device_info = 0x129A;
-/// `cl_khr_command_buffer` (beta).
+/// `cl_khr_command_buffer` (beta). A key of `clGetDeviceInfo`, which answers `cl_command_queue_properties`.
 pub const CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR: cl_device_info = 0x12AA;
 /// `cl_khr_command_buffer` (beta).
 pub const CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR: cl_device_command_buffer_capabilities_khr = 0x1;
@@ -1154,17 +1154,17 @@ pub const CL_INVALID_COMMAND_BUFFER_KHR: cl_int = -1138;
 pub const CL_INVALID_SYNC_POINT_WAIT_LIST_KHR: cl_int = -1139;
 /// `cl_khr_command_buffer` (beta).
 pub const CL_INCOMPATIBLE_COMMAND_QUEUE_KHR: cl_int = -1140;
-/// `cl_khr_command_buffer` (beta).
+/// `cl_khr_command_buffer` (beta). A key of `clGetCommandBufferInfoKHR`, which answers `cl_command_queue[]` (checked: `Vec<cl_command_queue>`).
 pub const CL_COMMAND_BUFFER_QUEUES_KHR: cl_command_buffer_info_khr = 0x1294;
-/// `cl_khr_command_buffer` (beta).
+/// `cl_khr_command_buffer` (beta). A key of `clGetCommandBufferInfoKHR`, which answers `cl_uint`.
 pub const CL_COMMAND_BUFFER_NUM_QUEUES_KHR: cl_command_buffer_info_khr = 0x1295;
-/// `cl_khr_command_buffer` (beta).
+/// `cl_khr_command_buffer` (beta). A key of `clGetCommandBufferInfoKHR`, which answers `cl_uint`.
 pub const CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR: cl_command_buffer_info_khr = 0x1296;
-/// `cl_khr_command_buffer` (beta).
+/// `cl_khr_command_buffer` (beta). A key of `clGetCommandBufferInfoKHR`, which answers `cl_command_buffer_state_khr`.
 pub const CL_COMMAND_BUFFER_STATE_KHR: cl_command_buffer_info_khr = 0x1297;
-/// `cl_khr_command_buffer` (beta).
+/// `cl_khr_command_buffer` (beta). A key of `clGetCommandBufferInfoKHR`, which answers `cl_command_buffer_properties_khr[]` (checked: `Vec<cl_command_buffer_properties_khr>`).
 pub const CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR: cl_command_buffer_info_khr = 0x1298;
-/// `cl_khr_command_buffer` (beta).
+/// `cl_khr_command_buffer` (beta). A key of `clGetCommandBufferInfoKHR`, which answers `cl_context`.
 pub const CL_COMMAND_BUFFER_CONTEXT_KHR: cl_command_buffer_info_khr = 0x1299;
 /// `cl_khr_command_buffer` (beta).
 pub const CL_COMMAND_BUFFER_STATE_RECORDING_KHR: cl_command_buffer_state_khr = 0;
@@ -1176,7 +1176,7 @@ pub const CL_COMMAND_COMMAND_BUFFER_KHR: cl_command_type = 0x12A8;
 pub const CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_NAME: &CStr = c"cl_khr_command_buffer_multi_device";
 /// `cl_khr_command_buffer_multi_device` (beta).
 pub const CL_KHR_COMMAND_BUFFER_MULTI_DEVICE_EXTENSION_VERSION: cl_version = 0x9002;
-/// `cl_khr_command_buffer_multi_device` (beta).
+/// `cl_khr_command_buffer_multi_device` (beta). A key of `clGetPlatformInfo`, which answers `cl_platform_command_buffer_capabilities_khr`.
 pub const CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR: cl_platform_info = 0x908;
 /// `cl_khr_command_buffer_multi_device` (beta).
 pub const CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR: cl_platform_command_buffer_capabilities_khr = 0x1;
@@ -1184,9 +1184,9 @@ pub const CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR: cl_platform_command_buf
 pub const CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR: cl_platform_command_buffer_capabilities_khr = 0x2;
 /// `cl_khr_command_buffer_multi_device` (beta).
 pub const CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR: cl_platform_command_buffer_capabilities_khr = 0x4;
-/// `cl_khr_command_buffer_multi_device` (beta).
+/// `cl_khr_command_buffer_multi_device` (beta). A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR: cl_device_info = 0x12AB;
-/// `cl_khr_command_buffer_multi_device` (beta).
+/// `cl_khr_command_buffer_multi_device` (beta). A key of `clGetDeviceInfo`, which answers `cl_device_id[]` (checked: `Vec<cl_device_id>`).
 pub const CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR: cl_device_info = 0x12AC;
 /// `cl_khr_command_buffer_multi_device` (beta).
 pub const CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR: cl_device_command_buffer_capabilities_khr = 0x10;
@@ -1204,7 +1204,7 @@ pub const CL_COMMAND_BUFFER_MUTABLE_KHR: cl_command_buffer_flags_khr = 0x2;
 pub const CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR: cl_device_command_buffer_capabilities_khr = 0x4;
 /// `cl_khr_command_buffer_mutable_dispatch` (beta).
 pub const CL_INVALID_MUTABLE_COMMAND_KHR: cl_int = -1141;
-/// `cl_khr_command_buffer_mutable_dispatch` (beta).
+/// `cl_khr_command_buffer_mutable_dispatch` (beta). A key of `clGetDeviceInfo`, which answers `cl_mutable_dispatch_fields_khr`.
 pub const CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR: cl_device_info = 0x12B0;
 /// `cl_khr_command_buffer_mutable_dispatch` (beta).
 pub const CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR: cl_command_properties_khr = 0x12B1;
@@ -1218,23 +1218,23 @@ pub const CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR: cl_mutable_dispatch_fields_khr = 0
 pub const CL_MUTABLE_DISPATCH_ARGUMENTS_KHR: cl_mutable_dispatch_fields_khr = 0x8;
 /// `cl_khr_command_buffer_mutable_dispatch` (beta).
 pub const CL_MUTABLE_DISPATCH_EXEC_INFO_KHR: cl_mutable_dispatch_fields_khr = 0x10;
-/// `cl_khr_command_buffer_mutable_dispatch` (beta).
+/// `cl_khr_command_buffer_mutable_dispatch` (beta). A key of `clGetMutableCommandInfoKHR`, which answers `cl_command_queue`.
 pub const CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR: cl_mutable_command_info_khr = 0x12A0;
-/// `cl_khr_command_buffer_mutable_dispatch` (beta).
+/// `cl_khr_command_buffer_mutable_dispatch` (beta). A key of `clGetMutableCommandInfoKHR`, which answers `cl_command_buffer_khr`.
 pub const CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR: cl_mutable_command_info_khr = 0x12A1;
-/// `cl_khr_command_buffer_mutable_dispatch` (beta).
+/// `cl_khr_command_buffer_mutable_dispatch` (beta). A key of `clGetMutableCommandInfoKHR`, which answers `cl_command_type`.
 pub const CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR: cl_mutable_command_info_khr = 0x12AD;
-/// `cl_khr_command_buffer_mutable_dispatch` (beta).
+/// `cl_khr_command_buffer_mutable_dispatch` (beta). A key of `clGetMutableCommandInfoKHR`, which answers `cl_command_properties_khr[]` (checked: `Vec<cl_command_properties_khr>`).
 pub const CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR: cl_mutable_command_info_khr = 0x12A2;
-/// `cl_khr_command_buffer_mutable_dispatch` (beta).
+/// `cl_khr_command_buffer_mutable_dispatch` (beta). A key of `clGetMutableCommandInfoKHR`, which answers `cl_kernel`.
 pub const CL_MUTABLE_DISPATCH_KERNEL_KHR: cl_mutable_command_info_khr = 0x12A3;
-/// `cl_khr_command_buffer_mutable_dispatch` (beta).
+/// `cl_khr_command_buffer_mutable_dispatch` (beta). A key of `clGetMutableCommandInfoKHR`, which answers `cl_uint`.
 pub const CL_MUTABLE_DISPATCH_DIMENSIONS_KHR: cl_mutable_command_info_khr = 0x12A4;
-/// `cl_khr_command_buffer_mutable_dispatch` (beta).
+/// `cl_khr_command_buffer_mutable_dispatch` (beta). A key of `clGetMutableCommandInfoKHR`, which answers `size_t[]` (checked: `Vec<usize>`).
 pub const CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR: cl_mutable_command_info_khr = 0x12A5;
-/// `cl_khr_command_buffer_mutable_dispatch` (beta).
+/// `cl_khr_command_buffer_mutable_dispatch` (beta). A key of `clGetMutableCommandInfoKHR`, which answers `size_t[]` (checked: `Vec<usize>`).
 pub const CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR: cl_mutable_command_info_khr = 0x12A6;
-/// `cl_khr_command_buffer_mutable_dispatch` (beta).
+/// `cl_khr_command_buffer_mutable_dispatch` (beta). A key of `clGetMutableCommandInfoKHR`, which answers `size_t[]` (checked: `Vec<usize>`).
 pub const CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR: cl_mutable_command_info_khr = 0x12A7;
 /// `cl_khr_command_buffer_mutable_dispatch` (beta).
 pub const CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR: cl_command_buffer_update_type_khr = 0;
@@ -1254,7 +1254,7 @@ pub const CL_KHR_FP64_EXTENSION_VERSION: cl_version = 0x400000;
 pub const CL_KHR_FP16_EXTENSION_NAME: &CStr = c"cl_khr_fp16";
 /// `cl_khr_fp16`.
 pub const CL_KHR_FP16_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_fp16`.
+/// `cl_khr_fp16`. A key of `clGetDeviceInfo`, which answers `cl_device_fp_config`.
 pub const CL_DEVICE_HALF_FP_CONFIG: cl_device_info = 0x1033;
 /// `cl_APPLE_SetMemObjectDestructor`.
 pub const CL_APPLE_SETMEMOBJECTDESTRUCTOR_EXTENSION_NAME: &CStr = c"cl_APPLE_SetMemObjectDestructor";
@@ -1268,7 +1268,7 @@ pub const CL_APPLE_CONTEXTLOGGINGFUNCTIONS_EXTENSION_VERSION: cl_version = 0x0;
 pub const CL_KHR_ICD_EXTENSION_NAME: &CStr = c"cl_khr_icd";
 /// `cl_khr_icd`.
 pub const CL_KHR_ICD_EXTENSION_VERSION: cl_version = 0x800001;
-/// `cl_khr_icd`.
+/// `cl_khr_icd`. A key of `clGetPlatformInfo`, which answers `char[]` (checked: `String`).
 pub const CL_PLATFORM_ICD_SUFFIX_KHR: cl_platform_info = 0x920;
 /// `cl_khr_icd`.
 pub const CL_PLATFORM_NOT_FOUND_KHR: cl_int = -1001;
@@ -1276,23 +1276,23 @@ pub const CL_PLATFORM_NOT_FOUND_KHR: cl_int = -1001;
 pub const CL_KHR_ICD_UNLOADABLE_EXTENSION_NAME: &CStr = c"cl_khr_icd_unloadable";
 /// `cl_khr_icd_unloadable`.
 pub const CL_KHR_ICD_UNLOADABLE_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_icd_unloadable`.
+/// `cl_khr_icd_unloadable`. A key of `clGetPlatformInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_PLATFORM_UNLOADABLE_KHR: cl_platform_info = 0x921;
 /// `cl_khr_il_program`.
 pub const CL_KHR_IL_PROGRAM_EXTENSION_NAME: &CStr = c"cl_khr_il_program";
 /// `cl_khr_il_program`.
 pub const CL_KHR_IL_PROGRAM_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_il_program`.
+/// `cl_khr_il_program`. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_IL_VERSION_KHR: cl_device_info = 0x105B;
-/// `cl_khr_il_program`.
+/// `cl_khr_il_program`. A key of `clGetProgramInfo`, which answers `cl_uchar[]` (checked: `Vec<cl_uchar>`).
 pub const CL_PROGRAM_IL_KHR: cl_program_info = 0x1169;
 /// `cl_khr_image2d_from_buffer`.
 pub const CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_NAME: &CStr = c"cl_khr_image2d_from_buffer";
 /// `cl_khr_image2d_from_buffer`.
 pub const CL_KHR_IMAGE2D_FROM_BUFFER_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_image2d_from_buffer`.
+/// `cl_khr_image2d_from_buffer`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR: cl_device_info = 0x104A;
-/// `cl_khr_image2d_from_buffer`.
+/// `cl_khr_image2d_from_buffer`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR: cl_device_info = 0x104B;
 /// `cl_khr_initialize_memory`.
 pub const CL_KHR_INITIALIZE_MEMORY_EXTENSION_NAME: &CStr = c"cl_khr_initialize_memory";
@@ -1308,7 +1308,7 @@ pub const CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR: cl_context_memory_initialize
 pub const CL_KHR_TERMINATE_CONTEXT_EXTENSION_NAME: &CStr = c"cl_khr_terminate_context";
 /// `cl_khr_terminate_context`.
 pub const CL_KHR_TERMINATE_CONTEXT_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_terminate_context`.
+/// `cl_khr_terminate_context`. A key of `clGetDeviceInfo`, which answers `cl_device_terminate_capability_khr`.
 pub const CL_DEVICE_TERMINATE_CAPABILITY_KHR: cl_device_info = 0x2031;
 /// `cl_khr_terminate_context`.
 pub const CL_CONTEXT_TERMINATE_KHR: cl_context_properties = 0x2032;
@@ -1320,7 +1320,7 @@ pub const CL_CONTEXT_TERMINATED_KHR: cl_int = -1121;
 pub const CL_KHR_SPIR_EXTENSION_NAME: &CStr = c"cl_khr_spir";
 /// `cl_khr_spir`.
 pub const CL_KHR_SPIR_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_spir`.
+/// `cl_khr_spir`. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_SPIR_VERSIONS: cl_device_info = 0x40E0;
 /// `cl_khr_spir`.
 pub const CL_PROGRAM_BINARY_TYPE_INTERMEDIATE: cl_program_binary_type = 0x40E1;
@@ -1332,65 +1332,65 @@ pub const CL_KHR_CREATE_COMMAND_QUEUE_EXTENSION_VERSION: cl_version = 0x400000;
 pub const CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &CStr = c"cl_nv_device_attribute_query";
 /// `cl_nv_device_attribute_query`.
 pub const CL_NV_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0x0;
-/// `cl_nv_device_attribute_query`.
+/// `cl_nv_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV: cl_device_info = 0x4000;
-/// `cl_nv_device_attribute_query`.
+/// `cl_nv_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV: cl_device_info = 0x4001;
-/// `cl_nv_device_attribute_query`.
+/// `cl_nv_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_REGISTERS_PER_BLOCK_NV: cl_device_info = 0x4002;
-/// `cl_nv_device_attribute_query`.
+/// `cl_nv_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_WARP_SIZE_NV: cl_device_info = 0x4003;
-/// `cl_nv_device_attribute_query`.
+/// `cl_nv_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_GPU_OVERLAP_NV: cl_device_info = 0x4004;
-/// `cl_nv_device_attribute_query`.
+/// `cl_nv_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV: cl_device_info = 0x4005;
-/// `cl_nv_device_attribute_query`.
+/// `cl_nv_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_INTEGRATED_MEMORY_NV: cl_device_info = 0x4006;
 /// `cl_amd_device_attribute_query`.
 pub const CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &CStr = c"cl_amd_device_attribute_query";
 /// `cl_amd_device_attribute_query`.
 pub const CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0x0;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_ulong`.
 pub const CL_DEVICE_PROFILING_TIMER_OFFSET_AMD: cl_device_info = 0x4036;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, whose answer is not known here.
 pub const CL_DEVICE_TOPOLOGY_AMD: cl_device_info = 0x4037;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_BOARD_NAME_AMD: cl_device_info = 0x4038;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `size_t[]` (checked: `Vec<usize>`).
 pub const CL_DEVICE_GLOBAL_FREE_MEMORY_AMD: cl_device_info = 0x4039;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD: cl_device_info = 0x4040;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_SIMD_WIDTH_AMD: cl_device_info = 0x4041;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD: cl_device_info = 0x4042;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_WAVEFRONT_WIDTH_AMD: cl_device_info = 0x4043;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD: cl_device_info = 0x4044;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD: cl_device_info = 0x4045;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD: cl_device_info = 0x4046;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD: cl_device_info = 0x4047;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_LOCAL_MEM_BANKS_AMD: cl_device_info = 0x4048;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD: cl_device_info = 0x4049;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_GFXIP_MAJOR_AMD: cl_device_info = 0x404A;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_GFXIP_MINOR_AMD: cl_device_info = 0x404B;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD: cl_device_info = 0x404C;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD: cl_device_info = 0x4030;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD: cl_device_info = 0x4031;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD: cl_device_info = 0x4033;
-/// `cl_amd_device_attribute_query`.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_PCIE_ID_AMD: cl_device_info = 0x4034;
 /// `cl_arm_printf`.
 pub const CL_ARM_PRINTF_EXTENSION_NAME: &CStr = c"cl_arm_printf";
@@ -1410,15 +1410,15 @@ pub const CL_DEVICE_PARTITION_FAILED_EXT: cl_int = -1057;
 pub const CL_INVALID_PARTITION_COUNT_EXT: cl_int = -1058;
 /// `cl_ext_device_fission`.
 pub const CL_INVALID_PARTITION_NAME_EXT: cl_int = -1059;
-/// `cl_ext_device_fission`.
+/// `cl_ext_device_fission`. A key of `clGetDeviceInfo`, which answers `cl_device_id`.
 pub const CL_DEVICE_PARENT_DEVICE_EXT: cl_device_info = 0x4054;
-/// `cl_ext_device_fission`.
+/// `cl_ext_device_fission`. A key of `clGetDeviceInfo`, which answers `cl_device_partition_property_ext[]` (checked: `Vec<cl_device_partition_property_ext>`).
 pub const CL_DEVICE_PARTITION_TYPES_EXT: cl_device_info = 0x4055;
-/// `cl_ext_device_fission`.
+/// `cl_ext_device_fission`. A key of `clGetDeviceInfo`, which answers `cl_device_partition_property_ext[]` (checked: `Vec<cl_device_partition_property_ext>`).
 pub const CL_DEVICE_AFFINITY_DOMAINS_EXT: cl_device_info = 0x4056;
-/// `cl_ext_device_fission`.
+/// `cl_ext_device_fission`. A key of `clGetDeviceInfo`, whose answer is not known here.
 pub const CL_DEVICE_REFERENCE_COUNT_EXT: cl_device_info = 0x4057;
-/// `cl_ext_device_fission`.
+/// `cl_ext_device_fission`. A key of `clGetDeviceInfo`, which answers `cl_device_partition_property_ext[]` (checked: `Vec<cl_device_partition_property_ext>`).
 pub const CL_DEVICE_PARTITION_STYLE_EXT: cl_device_info = 0x4058;
 /// `cl_ext_device_fission`.
 pub const CL_DEVICE_PARTITION_EQUALLY_EXT: cl_device_partition_property_ext = 0x4050;
@@ -1458,7 +1458,7 @@ pub const CL_COMMAND_MIGRATE_MEM_OBJECT_EXT: cl_command_type = 0x4040;
 pub const CL_EXT_CXX_FOR_OPENCL_EXTENSION_NAME: &CStr = c"cl_ext_cxx_for_opencl";
 /// `cl_ext_cxx_for_opencl`.
 pub const CL_EXT_CXX_FOR_OPENCL_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_ext_cxx_for_opencl`.
+/// `cl_ext_cxx_for_opencl`. A key of `clGetDeviceInfo`, which answers `cl_version`.
 pub const CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT: cl_device_info = 0x4230;
 /// `cl_qcom_ext_host_ptr`.
 pub const CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME: &CStr = c"cl_qcom_ext_host_ptr";
@@ -1466,13 +1466,13 @@ pub const CL_QCOM_EXT_HOST_PTR_EXTENSION_NAME: &CStr = c"cl_qcom_ext_host_ptr";
 pub const CL_QCOM_EXT_HOST_PTR_EXTENSION_VERSION: cl_version = 0x0;
 /// `cl_qcom_ext_host_ptr`.
 pub const CL_MEM_EXT_HOST_PTR_QCOM: cl_mem_flags = 0x20000000;
-/// `cl_qcom_ext_host_ptr`.
+/// `cl_qcom_ext_host_ptr`. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM: cl_device_info = 0x40A0;
-/// `cl_qcom_ext_host_ptr`.
+/// `cl_qcom_ext_host_ptr`. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_PAGE_SIZE_QCOM: cl_device_info = 0x40A1;
-/// `cl_qcom_ext_host_ptr`.
+/// `cl_qcom_ext_host_ptr`. A key of `clGetDeviceImageInfoQCOM`, whose answer is not known here.
 pub const CL_IMAGE_ROW_ALIGNMENT_QCOM: cl_image_pitch_info_qcom = 0x40A2;
-/// `cl_qcom_ext_host_ptr`.
+/// `cl_qcom_ext_host_ptr`. A key of `clGetDeviceImageInfoQCOM`, whose answer is not known here.
 pub const CL_IMAGE_SLICE_ALIGNMENT_QCOM: cl_image_pitch_info_qcom = 0x40A3;
 /// `cl_qcom_ext_host_ptr`.
 pub const CL_MEM_HOST_UNCACHED_QCOM: cl_uint = 0x40A4;
@@ -1558,7 +1558,7 @@ pub const CL_MEM_ALLOC_CPU_LOCAL_IMG: cl_bitfield = 0x8;
 pub const CL_MEM_ALLOC_GPU_LOCAL_IMG: cl_bitfield = 0x10;
 /// `cl_img_mem_properties`.
 pub const CL_MEM_ALLOC_GPU_PRIVATE_IMG: cl_bitfield = 0x20;
-/// `cl_img_mem_properties`.
+/// `cl_img_mem_properties`. A key of `clGetDeviceInfo`, which answers `cl_bitfield`.
 pub const CL_DEVICE_MEMORY_CAPABILITIES_IMG: cl_device_info = 0x40D8;
 /// `cl_khr_subgroups`.
 pub const CL_KHR_SUBGROUPS_EXTENSION_NAME: &CStr = c"cl_khr_subgroups";
@@ -1606,7 +1606,7 @@ pub const CL_QUEUE_THROTTLE_LOW_KHR: cl_queue_throttle_khr = 0x4;
 pub const CL_KHR_SUBGROUP_NAMED_BARRIER_EXTENSION_NAME: &CStr = c"cl_khr_subgroup_named_barrier";
 /// `cl_khr_subgroup_named_barrier`.
 pub const CL_KHR_SUBGROUP_NAMED_BARRIER_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_subgroup_named_barrier`.
+/// `cl_khr_subgroup_named_barrier`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR: cl_device_info = 0x2035;
 /// `cl_khr_extended_versioning`.
 pub const CL_KHR_EXTENDED_VERSIONING_EXTENSION_NAME: &CStr = c"cl_khr_extended_versioning";
@@ -1626,19 +1626,19 @@ pub const CL_VERSION_MINOR_MASK_KHR: cl_uint = 0x3FF;
 pub const CL_VERSION_PATCH_MASK_KHR: cl_uint = 0xFFF;
 /// `cl_khr_extended_versioning`.
 pub const CL_NAME_VERSION_MAX_NAME_SIZE_KHR: usize = 64;
-/// `cl_khr_extended_versioning`.
+/// `cl_khr_extended_versioning`. A key of `clGetPlatformInfo`, which answers `cl_version`.
 pub const CL_PLATFORM_NUMERIC_VERSION_KHR: cl_platform_info = 0x906;
-/// `cl_khr_extended_versioning`.
+/// `cl_khr_extended_versioning`. A key of `clGetPlatformInfo`, which answers `cl_name_version[]` (checked: `Vec<cl_name_version>`).
 pub const CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR: cl_platform_info = 0x907;
-/// `cl_khr_extended_versioning`.
+/// `cl_khr_extended_versioning`. A key of `clGetDeviceInfo`, which answers `cl_version`.
 pub const CL_DEVICE_NUMERIC_VERSION_KHR: cl_device_info = 0x105E;
-/// `cl_khr_extended_versioning`.
+/// `cl_khr_extended_versioning`. A key of `clGetDeviceInfo`, which answers `cl_version_khr`.
 pub const CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR: cl_device_info = 0x105F;
-/// `cl_khr_extended_versioning`.
+/// `cl_khr_extended_versioning`. A key of `clGetDeviceInfo`, which answers `cl_name_version[]` (checked: `Vec<cl_name_version>`).
 pub const CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR: cl_device_info = 0x1060;
-/// `cl_khr_extended_versioning`.
+/// `cl_khr_extended_versioning`. A key of `clGetDeviceInfo`, which answers `cl_name_version[]` (checked: `Vec<cl_name_version>`).
 pub const CL_DEVICE_ILS_WITH_VERSION_KHR: cl_device_info = 0x1061;
-/// `cl_khr_extended_versioning`.
+/// `cl_khr_extended_versioning`. A key of `clGetDeviceInfo`, which answers `cl_name_version[]` (checked: `Vec<cl_name_version>`).
 pub const CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR: cl_device_info = 0x1062;
 /// `cl_khr_device_uuid`.
 pub const CL_KHR_DEVICE_UUID_EXTENSION_NAME: &CStr = c"cl_khr_device_uuid";
@@ -1648,21 +1648,21 @@ pub const CL_KHR_DEVICE_UUID_EXTENSION_VERSION: cl_version = 0x400000;
 pub const CL_UUID_SIZE_KHR: usize = 16;
 /// `cl_khr_device_uuid`.
 pub const CL_LUID_SIZE_KHR: usize = 8;
-/// `cl_khr_device_uuid`.
+/// `cl_khr_device_uuid`. A key of `clGetDeviceInfo`, which answers `cl_uchar[16]` (checked: `[cl_uchar; 16]`).
 pub const CL_DEVICE_UUID_KHR: cl_device_info = 0x106A;
-/// `cl_khr_device_uuid`.
+/// `cl_khr_device_uuid`. A key of `clGetDeviceInfo`, which answers `cl_uchar[16]` (checked: `[cl_uchar; 16]`).
 pub const CL_DRIVER_UUID_KHR: cl_device_info = 0x106B;
-/// `cl_khr_device_uuid`.
+/// `cl_khr_device_uuid`. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_LUID_VALID_KHR: cl_device_info = 0x106C;
-/// `cl_khr_device_uuid`.
+/// `cl_khr_device_uuid`. A key of `clGetDeviceInfo`, which answers `cl_uchar[8]` (checked: `[cl_uchar; 8]`).
 pub const CL_DEVICE_LUID_KHR: cl_device_info = 0x106D;
-/// `cl_khr_device_uuid`.
+/// `cl_khr_device_uuid`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NODE_MASK_KHR: cl_device_info = 0x106E;
 /// `cl_khr_pci_bus_info`.
 pub const CL_KHR_PCI_BUS_INFO_EXTENSION_NAME: &CStr = c"cl_khr_pci_bus_info";
 /// `cl_khr_pci_bus_info`.
 pub const CL_KHR_PCI_BUS_INFO_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_pci_bus_info`.
+/// `cl_khr_pci_bus_info`. A key of `clGetDeviceInfo`, which answers `cl_device_pci_bus_info_khr`.
 pub const CL_DEVICE_PCI_BUS_INFO_KHR: cl_device_info = 0x410F;
 /// `cl_khr_suggested_local_work_size`.
 pub const CL_KHR_SUGGESTED_LOCAL_WORK_SIZE_EXTENSION_NAME: &CStr = c"cl_khr_suggested_local_work_size";
@@ -1676,21 +1676,21 @@ pub const CL_KHR_INTEGER_DOT_PRODUCT_EXTENSION_VERSION: cl_version = 0x800000;
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR: cl_device_integer_dot_product_capabilities_khr = 0x1;
 /// `cl_khr_integer_dot_product`.
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR: cl_device_integer_dot_product_capabilities_khr = 0x2;
-/// `cl_khr_integer_dot_product`.
+/// `cl_khr_integer_dot_product`. A key of `clGetDeviceInfo`, which answers `cl_device_integer_dot_product_capabilities`.
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR: cl_device_info = 0x1073;
-/// `cl_khr_integer_dot_product`.
+/// `cl_khr_integer_dot_product`. A key of `clGetDeviceInfo`, which answers `cl_device_integer_dot_product_acceleration_properties`.
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR: cl_device_info = 0x1074;
-/// `cl_khr_integer_dot_product`.
+/// `cl_khr_integer_dot_product`. A key of `clGetDeviceInfo`, which answers `cl_device_integer_dot_product_acceleration_properties`.
 pub const CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR: cl_device_info = 0x1075;
 /// `cl_khr_external_memory`.
 pub const CL_KHR_EXTERNAL_MEMORY_EXTENSION_NAME: &CStr = c"cl_khr_external_memory";
 /// `cl_khr_external_memory`.
 pub const CL_KHR_EXTERNAL_MEMORY_EXTENSION_VERSION: cl_version = 0x400001;
-/// `cl_khr_external_memory`.
+/// `cl_khr_external_memory`. A key of `clGetPlatformInfo`, which answers `cl_external_memory_handle_type_khr[]` (checked: `Vec<cl_external_memory_handle_type_khr>`).
 pub const CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: cl_platform_info = 0x2044;
-/// `cl_khr_external_memory`.
+/// `cl_khr_external_memory`. A key of `clGetDeviceInfo`, which answers `cl_external_memory_handle_type_khr[]` (checked: `Vec<cl_external_memory_handle_type_khr>`).
 pub const CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204F;
-/// `cl_khr_external_memory`.
+/// `cl_khr_external_memory`. A key of `clGetDeviceInfo`, which answers `cl_external_memory_handle_type_khr[]` (checked: `Vec<cl_external_memory_handle_type_khr>`).
 pub const CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR: cl_device_info = 0x2052;
 /// `cl_khr_external_memory`.
 pub const CL_MEM_DEVICE_HANDLE_LIST_KHR: cl_mem_properties = 0x2051;
@@ -1726,19 +1726,19 @@ pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR: cl_external_memory_ha
 pub const CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME: &CStr = c"cl_khr_external_semaphore";
 /// `cl_khr_external_semaphore`.
 pub const CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_VERSION: cl_version = 0x400001;
-/// `cl_khr_external_semaphore`.
+/// `cl_khr_external_semaphore`. A key of `clGetPlatformInfo`, which answers `cl_external_semaphore_handle_type_khr[]` (checked: `Vec<cl_external_semaphore_handle_type_khr>`).
 pub const CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: cl_platform_info = 0x2037;
-/// `cl_khr_external_semaphore`.
+/// `cl_khr_external_semaphore`. A key of `clGetPlatformInfo`, which answers `cl_external_semaphore_handle_type_khr[]` (checked: `Vec<cl_external_semaphore_handle_type_khr>`).
 pub const CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_platform_info = 0x2038;
-/// `cl_khr_external_semaphore`.
+/// `cl_khr_external_semaphore`. A key of `clGetDeviceInfo`, which answers `cl_external_semaphore_handle_type_khr[]` (checked: `Vec<cl_external_semaphore_handle_type_khr>`).
 pub const CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204D;
-/// `cl_khr_external_semaphore`.
+/// `cl_khr_external_semaphore`. A key of `clGetDeviceInfo`, which answers `cl_external_semaphore_handle_type_khr[]` (checked: `Vec<cl_external_semaphore_handle_type_khr>`).
 pub const CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204E;
-/// `cl_khr_external_semaphore`.
+/// `cl_khr_external_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_external_semaphore_handle_type_khr[]` (checked: `Vec<cl_external_semaphore_handle_type_khr>`).
 pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_semaphore_properties_khr = 0x203F;
 /// `cl_khr_external_semaphore`.
 pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR: cl_semaphore_properties_khr = 0;
-/// `cl_khr_external_semaphore`.
+/// `cl_khr_external_semaphore`. A key of `clGetSemaphoreInfoKHR`, whose answer is not known here.
 pub const CL_SEMAPHORE_EXPORTABLE_KHR: cl_semaphore_info_khr = 0x2054;
 /// `cl_khr_external_semaphore_dx_fence` (beta).
 pub const CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_NAME: &CStr = c"cl_khr_external_semaphore_dx_fence";
@@ -1774,21 +1774,21 @@ pub const CL_KHR_SEMAPHORE_EXTENSION_NAME: &CStr = c"cl_khr_semaphore";
 pub const CL_KHR_SEMAPHORE_EXTENSION_VERSION: cl_version = 0x400000;
 /// `cl_khr_semaphore`.
 pub const CL_SEMAPHORE_TYPE_BINARY_KHR: cl_semaphore_type_khr = 1;
-/// `cl_khr_semaphore`.
+/// `cl_khr_semaphore`. A key of `clGetPlatformInfo`, which answers `cl_semaphore_type_khr[]` (checked: `Vec<cl_semaphore_type_khr>`).
 pub const CL_PLATFORM_SEMAPHORE_TYPES_KHR: cl_platform_info = 0x2036;
-/// `cl_khr_semaphore`.
+/// `cl_khr_semaphore`. A key of `clGetDeviceInfo`, which answers `cl_semaphore_type_khr[]` (checked: `Vec<cl_semaphore_type_khr>`).
 pub const CL_DEVICE_SEMAPHORE_TYPES_KHR: cl_device_info = 0x204C;
-/// `cl_khr_semaphore`.
+/// `cl_khr_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_context`.
 pub const CL_SEMAPHORE_CONTEXT_KHR: cl_semaphore_info_khr = 0x2039;
-/// `cl_khr_semaphore`.
+/// `cl_khr_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_uint`.
 pub const CL_SEMAPHORE_REFERENCE_COUNT_KHR: cl_semaphore_info_khr = 0x203A;
-/// `cl_khr_semaphore`.
+/// `cl_khr_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_semaphore_properties_khr[]` (checked: `Vec<cl_semaphore_properties_khr>`).
 pub const CL_SEMAPHORE_PROPERTIES_KHR: cl_semaphore_info_khr = 0x203B;
-/// `cl_khr_semaphore`.
+/// `cl_khr_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_semaphore_payload_khr`.
 pub const CL_SEMAPHORE_PAYLOAD_KHR: cl_semaphore_info_khr = 0x203C;
-/// `cl_khr_semaphore`.
+/// `cl_khr_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_semaphore_type_khr`.
 pub const CL_SEMAPHORE_TYPE_KHR: cl_semaphore_properties_khr = 0x203D;
-/// `cl_khr_semaphore`.
+/// `cl_khr_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_device_id[]` (checked: `Vec<cl_device_id>`).
 pub const CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR: cl_semaphore_properties_khr = 0x2053;
 /// `cl_khr_semaphore`.
 pub const CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR: cl_semaphore_properties_khr = 0;
@@ -1822,9 +1822,9 @@ pub const CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM: cl_import_propertie
 pub const CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME: &CStr = c"cl_arm_shared_virtual_memory";
 /// `cl_arm_shared_virtual_memory`.
 pub const CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_VERSION: cl_version = 0x0;
-/// `cl_arm_shared_virtual_memory`.
+/// `cl_arm_shared_virtual_memory`. A key of `clGetDeviceInfo`, which answers `cl_device_svm_capabilities`.
 pub const CL_DEVICE_SVM_CAPABILITIES_ARM: cl_device_info = 0x40B6;
-/// `cl_arm_shared_virtual_memory`.
+/// `cl_arm_shared_virtual_memory`. A key of `clGetMemObjectInfo`, whose answer is not known here.
 pub const CL_MEM_USES_SVM_POINTER_ARM: cl_mem_info = 0x40B7;
 /// `cl_arm_shared_virtual_memory`.
 pub const CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM: cl_kernel_exec_info_arm = 0x40B8;
@@ -1856,13 +1856,13 @@ pub const CL_MEM_SVM_ATOMICS_ARM: cl_svm_mem_flags_arm = 0x800;
 pub const CL_ARM_GET_CORE_ID_EXTENSION_NAME: &CStr = c"cl_arm_get_core_id";
 /// `cl_arm_get_core_id`.
 pub const CL_ARM_GET_CORE_ID_EXTENSION_VERSION: cl_version = 0x0;
-/// `cl_arm_get_core_id`.
+/// `cl_arm_get_core_id`. A key of `clGetDeviceInfo`, which answers `cl_ulong`.
 pub const CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM: cl_device_info = 0x40BF;
 /// `cl_arm_job_slot_selection`.
 pub const CL_ARM_JOB_SLOT_SELECTION_EXTENSION_NAME: &CStr = c"cl_arm_job_slot_selection";
 /// `cl_arm_job_slot_selection`.
 pub const CL_ARM_JOB_SLOT_SELECTION_EXTENSION_VERSION: cl_version = 0x0;
-/// `cl_arm_job_slot_selection`.
+/// `cl_arm_job_slot_selection`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_JOB_SLOTS_ARM: cl_device_info = 0x41E0;
 /// `cl_arm_job_slot_selection`.
 pub const CL_QUEUE_JOB_SLOT_ARM: cl_queue_properties = 0x41E1;
@@ -1886,11 +1886,11 @@ pub const CL_DEVICE_SCHEDULING_WARP_THROTTLING_ARM: cl_device_scheduling_control
 pub const CL_DEVICE_SCHEDULING_COMPUTE_UNIT_BATCH_QUEUE_SIZE_ARM: cl_device_scheduling_controls_capabilities_arm = 0x40;
 /// `cl_arm_scheduling_controls`.
 pub const CL_DEVICE_SCHEDULING_COMPUTE_UNIT_LIMIT_ARM: cl_device_scheduling_controls_capabilities_arm = 0x80;
-/// `cl_arm_scheduling_controls`.
+/// `cl_arm_scheduling_controls`. A key of `clGetDeviceInfo`, which answers `cl_device_scheduling_controls_capabilities_arm`.
 pub const CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM: cl_device_info = 0x41E4;
-/// `cl_arm_scheduling_controls`.
+/// `cl_arm_scheduling_controls`. A key of `clGetDeviceInfo`, which answers `cl_int[]` (checked: `Vec<cl_int>`).
 pub const CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM: cl_device_info = 0x41EB;
-/// `cl_arm_scheduling_controls`.
+/// `cl_arm_scheduling_controls`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_MAX_WARP_COUNT_ARM: cl_device_info = 0x41EA;
 /// `cl_arm_scheduling_controls`.
 pub const CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_ARM: cl_kernel_exec_info = 0x41E5;
@@ -1900,7 +1900,7 @@ pub const CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM: cl_kernel_exec_
 pub const CL_KERNEL_EXEC_INFO_WARP_COUNT_LIMIT_ARM: cl_kernel_exec_info = 0x41E8;
 /// `cl_arm_scheduling_controls`.
 pub const CL_KERNEL_EXEC_INFO_COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM: cl_kernel_exec_info = 0x41F1;
-/// `cl_arm_scheduling_controls`.
+/// `cl_arm_scheduling_controls`. A key of `clGetKernelInfo`, which answers `cl_uint`.
 pub const CL_KERNEL_MAX_WARP_COUNT_ARM: cl_kernel_info = 0x41E9;
 /// `cl_arm_scheduling_controls`.
 pub const CL_QUEUE_KERNEL_BATCHING_ARM: cl_queue_properties = 0x41E7;
@@ -1920,9 +1920,9 @@ pub const CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM: cl_device_controlled_ter
 pub const CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM: cl_device_controlled_termination_capabilities_arm = 0x2;
 /// `cl_arm_controlled_kernel_termination`.
 pub const CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM: cl_device_controlled_termination_capabilities_arm = 0x4;
-/// `cl_arm_controlled_kernel_termination`.
+/// `cl_arm_controlled_kernel_termination`. A key of `clGetDeviceInfo`, which answers `cl_device_controlled_termination_capabilities_arm`.
 pub const CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM: cl_device_info = 0x41EE;
-/// `cl_arm_controlled_kernel_termination`.
+/// `cl_arm_controlled_kernel_termination`. A key of `clGetEventInfo`, which answers `cl_uint`.
 pub const CL_EVENT_COMMAND_TERMINATION_REASON_ARM: cl_event_info = 0x41ED;
 /// `cl_arm_controlled_kernel_termination`.
 pub const CL_COMMAND_TERMINATION_COMPLETION_ARM: cl_uint = 0;
@@ -1952,19 +1952,19 @@ pub const CL_INTEL_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0x0;
 pub const CL_DEVICE_FEATURE_FLAG_DP4A_INTEL: cl_device_feature_capabilities_intel = 0x1;
 /// `cl_intel_device_attribute_query`.
 pub const CL_DEVICE_FEATURE_FLAG_DPAS_INTEL: cl_device_feature_capabilities_intel = 0x2;
-/// `cl_intel_device_attribute_query`.
+/// `cl_intel_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_version`.
 pub const CL_DEVICE_IP_VERSION_INTEL: cl_device_info = 0x4250;
-/// `cl_intel_device_attribute_query`.
+/// `cl_intel_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_ID_INTEL: cl_device_info = 0x4251;
-/// `cl_intel_device_attribute_query`.
+/// `cl_intel_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NUM_SLICES_INTEL: cl_device_info = 0x4252;
-/// `cl_intel_device_attribute_query`.
+/// `cl_intel_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL: cl_device_info = 0x4253;
-/// `cl_intel_device_attribute_query`.
+/// `cl_intel_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL: cl_device_info = 0x4254;
-/// `cl_intel_device_attribute_query`.
+/// `cl_intel_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NUM_THREADS_PER_EU_INTEL: cl_device_info = 0x4255;
-/// `cl_intel_device_attribute_query`.
+/// `cl_intel_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_device_feature_capabilities_intel`.
 pub const CL_DEVICE_FEATURE_CAPABILITIES_INTEL: cl_device_info = 0x4256;
 /// `cl_intel_device_partition_by_names`.
 pub const CL_INTEL_DEVICE_PARTITION_BY_NAMES_EXTENSION_NAME: &CStr = c"cl_intel_device_partition_by_names";
@@ -1978,13 +1978,13 @@ pub const CL_PARTITION_BY_NAMES_LIST_END_INTEL: cl_device_partition_property = -
 pub const CL_INTEL_ACCELERATOR_EXTENSION_NAME: &CStr = c"cl_intel_accelerator";
 /// `cl_intel_accelerator`.
 pub const CL_INTEL_ACCELERATOR_EXTENSION_VERSION: cl_version = 0x0;
-/// `cl_intel_accelerator`.
+/// `cl_intel_accelerator`. A key of `clGetAcceleratorInfoINTEL`, whose answer is not known here.
 pub const CL_ACCELERATOR_DESCRIPTOR_INTEL: cl_accelerator_info_intel = 0x4090;
-/// `cl_intel_accelerator`.
+/// `cl_intel_accelerator`. A key of `clGetAcceleratorInfoINTEL`, whose answer is not known here.
 pub const CL_ACCELERATOR_REFERENCE_COUNT_INTEL: cl_accelerator_info_intel = 0x4091;
-/// `cl_intel_accelerator`.
+/// `cl_intel_accelerator`. A key of `clGetAcceleratorInfoINTEL`, whose answer is not known here.
 pub const CL_ACCELERATOR_CONTEXT_INTEL: cl_accelerator_info_intel = 0x4092;
-/// `cl_intel_accelerator`.
+/// `cl_intel_accelerator`. A key of `clGetAcceleratorInfoINTEL`, whose answer is not known here.
 pub const CL_ACCELERATOR_TYPE_INTEL: cl_accelerator_info_intel = 0x4093;
 /// `cl_intel_accelerator`.
 pub const CL_INVALID_ACCELERATOR_INTEL: cl_int = -1094;
@@ -2026,7 +2026,7 @@ pub const CL_ME_SEARCH_PATH_RADIUS_16_12_INTEL: cl_uint = 0x5;
 pub const CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_NAME: &CStr = c"cl_intel_advanced_motion_estimation";
 /// `cl_intel_advanced_motion_estimation`.
 pub const CL_INTEL_ADVANCED_MOTION_ESTIMATION_EXTENSION_VERSION: cl_version = 0x0;
-/// `cl_intel_advanced_motion_estimation`.
+/// `cl_intel_advanced_motion_estimation`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_ME_VERSION_INTEL: cl_device_info = 0x407E;
 /// `cl_intel_advanced_motion_estimation`.
 pub const CL_ME_VERSION_LEGACY_INTEL: cl_uint = 0x0;
@@ -2106,9 +2106,9 @@ pub const CL_ME_BIDIR_WEIGHT_THREE_QUARTER_INTEL: cl_uint = 48;
 pub const CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_NAME: &CStr = c"cl_intel_simultaneous_sharing";
 /// `cl_intel_simultaneous_sharing`.
 pub const CL_INTEL_SIMULTANEOUS_SHARING_EXTENSION_VERSION: cl_version = 0x0;
-/// `cl_intel_simultaneous_sharing`.
+/// `cl_intel_simultaneous_sharing`. A key of `clGetDeviceInfo`, which answers `cl_uint[]` (checked: `Vec<cl_uint>`).
 pub const CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL: cl_device_info = 0x4104;
-/// `cl_intel_simultaneous_sharing`.
+/// `cl_intel_simultaneous_sharing`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL: cl_device_info = 0x4105;
 /// `cl_intel_egl_image_yuv`.
 pub const CL_INTEL_EGL_IMAGE_YUV_EXTENSION_NAME: &CStr = c"cl_intel_egl_image_yuv";
@@ -2132,9 +2132,9 @@ pub const CL_VYUY_INTEL: cl_channel_order = 0x4079;
 pub const CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_NAME: &CStr = c"cl_intel_required_subgroup_size";
 /// `cl_intel_required_subgroup_size`.
 pub const CL_INTEL_REQUIRED_SUBGROUP_SIZE_EXTENSION_VERSION: cl_version = 0x0;
-/// `cl_intel_required_subgroup_size`.
+/// `cl_intel_required_subgroup_size`. A key of `clGetDeviceInfo`, which answers `size_t[]` (checked: `Vec<usize>`).
 pub const CL_DEVICE_SUB_GROUP_SIZES_INTEL: cl_device_info = 0x4108;
-/// `cl_intel_required_subgroup_size`.
+/// `cl_intel_required_subgroup_size`. A key of `clGetKernelWorkGroupInfo`, which answers `cl_ulong`.
 pub const CL_KERNEL_SPILL_MEM_SIZE_INTEL: cl_kernel_work_group_info = 0x4109;
 /// `cl_intel_required_subgroup_size`.
 pub const CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: cl_kernel_sub_group_info = 0x410A;
@@ -2162,19 +2162,19 @@ pub const CL_NV12_INTEL: cl_channel_order = 0x410E;
 pub const CL_MEM_NO_ACCESS_INTEL: cl_mem_flags = 0x1000000;
 /// `cl_intel_planar_yuv`.
 pub const CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL: cl_mem_flags = 0x2000000;
-/// `cl_intel_planar_yuv`.
+/// `cl_intel_planar_yuv`. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL: cl_device_info = 0x417E;
-/// `cl_intel_planar_yuv`.
+/// `cl_intel_planar_yuv`. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL: cl_device_info = 0x417F;
 /// `cl_intel_device_side_avc_motion_estimation`.
 pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_NAME: &CStr = c"cl_intel_device_side_avc_motion_estimation";
 /// `cl_intel_device_side_avc_motion_estimation`.
 pub const CL_INTEL_DEVICE_SIDE_AVC_MOTION_ESTIMATION_EXTENSION_VERSION: cl_version = 0x0;
-/// `cl_intel_device_side_avc_motion_estimation`.
+/// `cl_intel_device_side_avc_motion_estimation`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_AVC_ME_VERSION_INTEL: cl_device_info = 0x410B;
-/// `cl_intel_device_side_avc_motion_estimation`.
+/// `cl_intel_device_side_avc_motion_estimation`. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL: cl_device_info = 0x410C;
-/// `cl_intel_device_side_avc_motion_estimation`.
+/// `cl_intel_device_side_avc_motion_estimation`. A key of `clGetDeviceInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL: cl_device_info = 0x410D;
 /// `cl_intel_device_side_avc_motion_estimation`.
 pub const CL_AVC_ME_VERSION_0_INTEL: cl_uint = 0x0;
@@ -2382,15 +2382,15 @@ pub const CL_AVC_ME_INTERLACED_SCAN_BOTTOM_FIELD_INTEL: cl_uint = 0x1;
 pub const CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME: &CStr = c"cl_intel_unified_shared_memory";
 /// `cl_intel_unified_shared_memory`.
 pub const CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_VERSION: cl_version = 0x401000;
-/// `cl_intel_unified_shared_memory`.
+/// `cl_intel_unified_shared_memory`. A key of `clGetDeviceInfo`, which answers `cl_device_unified_shared_memory_capabilities_intel`.
 pub const CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4190;
-/// `cl_intel_unified_shared_memory`.
+/// `cl_intel_unified_shared_memory`. A key of `clGetDeviceInfo`, which answers `cl_device_unified_shared_memory_capabilities_intel`.
 pub const CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4191;
-/// `cl_intel_unified_shared_memory`.
+/// `cl_intel_unified_shared_memory`. A key of `clGetDeviceInfo`, which answers `cl_device_unified_shared_memory_capabilities_intel`.
 pub const CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4192;
-/// `cl_intel_unified_shared_memory`.
+/// `cl_intel_unified_shared_memory`. A key of `clGetDeviceInfo`, which answers `cl_device_unified_shared_memory_capabilities_intel`.
 pub const CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4193;
-/// `cl_intel_unified_shared_memory`.
+/// `cl_intel_unified_shared_memory`. A key of `clGetDeviceInfo`, which answers `cl_device_unified_shared_memory_capabilities_intel`.
 pub const CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL: cl_device_info = 0x4194;
 /// `cl_intel_unified_shared_memory`.
 pub const CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL: cl_device_unified_shared_memory_capabilities_intel = 0x1;
@@ -2400,7 +2400,7 @@ pub const CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL: cl_device_unified_shared
 pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL: cl_device_unified_shared_memory_capabilities_intel = 0x4;
 /// `cl_intel_unified_shared_memory`.
 pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL: cl_device_unified_shared_memory_capabilities_intel = 0x8;
-/// `cl_intel_unified_shared_memory`.
+/// `cl_intel_unified_shared_memory`. A key of `clGetMemAllocInfoINTEL`, which answers `cl_mem_alloc_flags_intel`.
 pub const CL_MEM_ALLOC_FLAGS_INTEL: cl_mem_properties_intel = 0x4195;
 /// `cl_intel_unified_shared_memory`.
 pub const CL_MEM_ALLOC_WRITE_COMBINED_INTEL: cl_mem_alloc_flags_intel = 0x1;
@@ -2408,13 +2408,13 @@ pub const CL_MEM_ALLOC_WRITE_COMBINED_INTEL: cl_mem_alloc_flags_intel = 0x1;
 pub const CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL: cl_mem_alloc_flags_intel = 0x2;
 /// `cl_intel_unified_shared_memory`.
 pub const CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL: cl_mem_alloc_flags_intel = 0x4;
-/// `cl_intel_unified_shared_memory`.
+/// `cl_intel_unified_shared_memory`. A key of `clGetMemAllocInfoINTEL`, which answers `cl_unified_shared_memory_type_intel`.
 pub const CL_MEM_ALLOC_TYPE_INTEL: cl_mem_info_intel = 0x419A;
-/// `cl_intel_unified_shared_memory`.
+/// `cl_intel_unified_shared_memory`. A key of `clGetMemAllocInfoINTEL`, which answers `void*` (checked: `*mut c_void`).
 pub const CL_MEM_ALLOC_BASE_PTR_INTEL: cl_mem_info_intel = 0x419B;
-/// `cl_intel_unified_shared_memory`.
+/// `cl_intel_unified_shared_memory`. A key of `clGetMemAllocInfoINTEL`, which answers `size_t` (checked: `usize`).
 pub const CL_MEM_ALLOC_SIZE_INTEL: cl_mem_info_intel = 0x419C;
-/// `cl_intel_unified_shared_memory`.
+/// `cl_intel_unified_shared_memory`. A key of `clGetMemAllocInfoINTEL`, which answers `cl_device_id`.
 pub const CL_MEM_ALLOC_DEVICE_INTEL: cl_mem_info_intel = 0x419D;
 /// `cl_intel_unified_shared_memory`.
 pub const CL_MEM_TYPE_UNKNOWN_INTEL: cl_unified_shared_memory_type_intel = 0x4196;
@@ -2444,7 +2444,7 @@ pub const CL_COMMAND_MEMADVISE_INTEL: cl_command_type = 0x4207;
 pub const CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME: &CStr = c"cl_intel_mem_alloc_buffer_location";
 /// `cl_intel_mem_alloc_buffer_location`.
 pub const CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_VERSION: cl_version = 0x0;
-/// `cl_intel_mem_alloc_buffer_location`.
+/// `cl_intel_mem_alloc_buffer_location`. A key of `clGetMemAllocInfoINTEL`, which answers `cl_uint`.
 pub const CL_MEM_ALLOC_BUFFER_LOCATION_INTEL: cl_mem_properties_intel = 0x419E;
 /// `cl_intel_create_buffer_with_properties`.
 pub const CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_NAME: &CStr = c"cl_intel_create_buffer_with_properties";
@@ -2458,9 +2458,9 @@ pub const CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_VERSION: cl_version = 0x0;
 pub const CL_COMMAND_READ_HOST_PIPE_INTEL: cl_command_type = 0x4214;
 /// `cl_intel_program_scope_host_pipe`.
 pub const CL_COMMAND_WRITE_HOST_PIPE_INTEL: cl_command_type = 0x4215;
-/// `cl_intel_program_scope_host_pipe`.
+/// `cl_intel_program_scope_host_pipe`. A key of `clGetProgramInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_PROGRAM_NUM_HOST_PIPES_INTEL: cl_program_info = 0x4216;
-/// `cl_intel_program_scope_host_pipe`.
+/// `cl_intel_program_scope_host_pipe`. A key of `clGetProgramInfo`, which answers `char[]` (checked: `String`).
 pub const CL_PROGRAM_HOST_PIPE_NAMES_INTEL: cl_program_info = 0x4217;
 /// `cl_intel_mem_channel_property`.
 pub const CL_INTEL_MEM_CHANNEL_PROPERTY_EXTENSION_NAME: &CStr = c"cl_intel_mem_channel_property";
@@ -2480,11 +2480,11 @@ pub const CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_NAME: &CStr = c"cl_intel_com
 pub const CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_VERSION: cl_version = 0x0;
 /// `cl_intel_command_queue_families`.
 pub const CL_QUEUE_FAMILY_MAX_NAME_SIZE_INTEL: usize = 64;
-/// `cl_intel_command_queue_families`.
+/// `cl_intel_command_queue_families`. A key of `clGetDeviceInfo`, which answers `cl_queue_family_properties_intel[]` (checked: `Vec<cl_queue_family_properties_intel>`).
 pub const CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL: cl_device_info = 0x418B;
-/// `cl_intel_command_queue_families`.
+/// `cl_intel_command_queue_families`. A key of `clGetCommandQueueInfo`, which answers `cl_uint`.
 pub const CL_QUEUE_FAMILY_INTEL: cl_queue_properties = 0x418C;
-/// `cl_intel_command_queue_families`.
+/// `cl_intel_command_queue_families`. A key of `clGetCommandQueueInfo`, which answers `cl_uint`.
 pub const CL_QUEUE_INDEX_INTEL: cl_queue_properties = 0x418D;
 /// `cl_intel_command_queue_families`.
 pub const CL_QUEUE_DEFAULT_CAPABILITIES_INTEL: cl_command_queue_capabilities_intel = 0;
@@ -2534,37 +2534,37 @@ pub const CL_INTEL_SHARING_FORMAT_QUERY_EXTENSION_VERSION: cl_version = 0x0;
 pub const CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_NAME: &CStr = c"cl_ext_image_requirements_info";
 /// `cl_ext_image_requirements_info`.
 pub const CL_EXT_IMAGE_REQUIREMENTS_INFO_EXTENSION_VERSION: cl_version = 0x5000;
-/// `cl_ext_image_requirements_info`.
+/// `cl_ext_image_requirements_info`. A key of `clGetImageRequirementsInfoEXT`, which answers `size_t` (checked: `usize`).
 pub const CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT: cl_image_requirements_info_ext = 0x1292;
-/// `cl_ext_image_requirements_info`.
+/// `cl_ext_image_requirements_info`. A key of `clGetImageRequirementsInfoEXT`, which answers `size_t` (checked: `usize`).
 pub const CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT: cl_image_requirements_info_ext = 0x1290;
-/// `cl_ext_image_requirements_info`.
+/// `cl_ext_image_requirements_info`. A key of `clGetImageRequirementsInfoEXT`, which answers `size_t` (checked: `usize`).
 pub const CL_IMAGE_REQUIREMENTS_SIZE_EXT: cl_image_requirements_info_ext = 0x12B2;
-/// `cl_ext_image_requirements_info`.
+/// `cl_ext_image_requirements_info`. A key of `clGetImageRequirementsInfoEXT`, which answers `cl_uint`.
 pub const CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT: cl_image_requirements_info_ext = 0x12B3;
-/// `cl_ext_image_requirements_info`.
+/// `cl_ext_image_requirements_info`. A key of `clGetImageRequirementsInfoEXT`, which answers `cl_uint`.
 pub const CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT: cl_image_requirements_info_ext = 0x12B4;
-/// `cl_ext_image_requirements_info`.
+/// `cl_ext_image_requirements_info`. A key of `clGetImageRequirementsInfoEXT`, which answers `cl_uint`.
 pub const CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT: cl_image_requirements_info_ext = 0x12B5;
-/// `cl_ext_image_requirements_info`.
+/// `cl_ext_image_requirements_info`. A key of `clGetImageRequirementsInfoEXT`, which answers `cl_uint`.
 pub const CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT: cl_image_requirements_info_ext = 0x12B6;
 /// `cl_ext_image_from_buffer`.
 pub const CL_EXT_IMAGE_FROM_BUFFER_EXTENSION_NAME: &CStr = c"cl_ext_image_from_buffer";
 /// `cl_ext_image_from_buffer`.
 pub const CL_EXT_IMAGE_FROM_BUFFER_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_ext_image_from_buffer`.
+/// `cl_ext_image_from_buffer`. A key of `clGetImageRequirementsInfoEXT`, which answers `size_t` (checked: `usize`).
 pub const CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT: cl_image_requirements_info_ext = 0x1291;
 /// `cl_loader_info`.
 pub const CL_LOADER_INFO_EXTENSION_NAME: &CStr = c"cl_loader_info";
 /// `cl_loader_info`.
 pub const CL_LOADER_INFO_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_loader_info`.
+/// `cl_loader_info`. A key of `clGetICDLoaderInfoOCLICD`, which answers `char[]` (checked: `String`).
 pub const CL_ICDL_OCL_VERSION: cl_icdl_info = 1;
-/// `cl_loader_info`.
+/// `cl_loader_info`. A key of `clGetICDLoaderInfoOCLICD`, which answers `char[]` (checked: `String`).
 pub const CL_ICDL_VERSION: cl_icdl_info = 2;
-/// `cl_loader_info`.
+/// `cl_loader_info`. A key of `clGetICDLoaderInfoOCLICD`, which answers `char[]` (checked: `String`).
 pub const CL_ICDL_NAME: cl_icdl_info = 3;
-/// `cl_loader_info`.
+/// `cl_loader_info`. A key of `clGetICDLoaderInfoOCLICD`, which answers `char[]` (checked: `String`).
 pub const CL_ICDL_VENDOR: cl_icdl_info = 4;
 /// `cl_khr_depth_images`.
 pub const CL_KHR_DEPTH_IMAGES_EXTENSION_NAME: &CStr = c"cl_khr_depth_images";
@@ -2586,11 +2586,11 @@ pub const CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT: cl_device_fp_atomic_capabili
 pub const CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT: cl_device_fp_atomic_capabilities_ext = 0x20000;
 /// `cl_ext_float_atomics`.
 pub const CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT: cl_device_fp_atomic_capabilities_ext = 0x40000;
-/// `cl_ext_float_atomics`.
+/// `cl_ext_float_atomics`. A key of `clGetDeviceInfo`, which answers `cl_device_fp_atomic_capabilities_ext`.
 pub const CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4231;
-/// `cl_ext_float_atomics`.
+/// `cl_ext_float_atomics`. A key of `clGetDeviceInfo`, which answers `cl_device_fp_atomic_capabilities_ext`.
 pub const CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4232;
-/// `cl_ext_float_atomics`.
+/// `cl_ext_float_atomics`. A key of `clGetDeviceInfo`, which answers `cl_device_fp_atomic_capabilities_ext`.
 pub const CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT: cl_device_info = 0x4233;
 /// `cl_intel_create_mem_object_properties`.
 pub const CL_INTEL_CREATE_MEM_OBJECT_PROPERTIES_EXTENSION_NAME: &CStr = c"cl_intel_create_mem_object_properties";
@@ -2666,7 +2666,7 @@ pub const CL_KHR_INT64_EXTENDED_ATOMICS_EXTENSION_VERSION: cl_version = 0x400000
 pub const CL_KHR_KERNEL_CLOCK_EXTENSION_NAME: &CStr = c"cl_khr_kernel_clock";
 /// `cl_khr_kernel_clock`.
 pub const CL_KHR_KERNEL_CLOCK_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_kernel_clock`.
+/// `cl_khr_kernel_clock`. A key of `clGetDeviceInfo`, which answers `cl_device_kernel_clock_capabilities_khr`.
 pub const CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR: cl_device_info = 0x1076;
 /// `cl_khr_kernel_clock`.
 pub const CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR: cl_device_kernel_clock_capabilities_khr = 0x1;
@@ -2706,11 +2706,11 @@ pub const CL_KHR_SPIRV_NO_INTEGER_WRAP_DECORATION_EXTENSION_VERSION: cl_version 
 pub const CL_KHR_SPIRV_QUERIES_EXTENSION_NAME: &CStr = c"cl_khr_spirv_queries";
 /// `cl_khr_spirv_queries`.
 pub const CL_KHR_SPIRV_QUERIES_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_spirv_queries`.
+/// `cl_khr_spirv_queries`. A key of `clGetDeviceInfo`, which answers `char*[]` (checked: `Vec<String>`).
 pub const CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR: cl_device_info = 0x12B9;
-/// `cl_khr_spirv_queries`.
+/// `cl_khr_spirv_queries`. A key of `clGetDeviceInfo`, which answers `char*[]` (checked: `Vec<String>`).
 pub const CL_DEVICE_SPIRV_EXTENSIONS_KHR: cl_device_info = 0x12BA;
-/// `cl_khr_spirv_queries`.
+/// `cl_khr_spirv_queries`. A key of `clGetDeviceInfo`, which answers `cl_uint[]` (checked: `Vec<cl_uint>`).
 pub const CL_DEVICE_SPIRV_CAPABILITIES_KHR: cl_device_info = 0x12BB;
 /// `cl_khr_srgb_image_writes`.
 pub const CL_KHR_SRGB_IMAGE_WRITES_EXTENSION_NAME: &CStr = c"cl_khr_srgb_image_writes";
@@ -2752,9 +2752,9 @@ pub const CL_KHR_SUBGROUP_SHUFFLE_RELATIVE_EXTENSION_VERSION: cl_version = 0x400
 pub const CL_KHR_UNIFIED_SVM_EXTENSION_NAME: &CStr = c"cl_khr_unified_svm";
 /// `cl_khr_unified_svm` (beta).
 pub const CL_KHR_UNIFIED_SVM_EXTENSION_VERSION: cl_version = 0x9000;
-/// `cl_khr_unified_svm` (beta).
+/// `cl_khr_unified_svm` (beta). A key of `clGetPlatformInfo`, whose answer is not known here.
 pub const CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR: cl_platform_info = 0x909;
-/// `cl_khr_unified_svm` (beta).
+/// `cl_khr_unified_svm` (beta). A key of `clGetDeviceInfo`, whose answer is not known here.
 pub const CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR: cl_device_info = 0x1077;
 /// `cl_khr_unified_svm` (beta).
 pub const CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR: cl_svm_capabilities_khr = 0x1;
@@ -2800,19 +2800,19 @@ pub const CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR: cl_svm_alloc_access_flags_khr = 
 pub const CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR: cl_svm_alloc_access_flags_khr = 0x100;
 /// `cl_khr_unified_svm` (beta).
 pub const CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR: cl_svm_alloc_access_flags_khr = 0x200;
-/// `cl_khr_unified_svm` (beta).
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
 pub const CL_SVM_INFO_TYPE_INDEX_KHR: cl_svm_pointer_info_khr = 0x2088;
-/// `cl_khr_unified_svm` (beta).
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
 pub const CL_SVM_INFO_CAPABILITIES_KHR: cl_svm_pointer_info_khr = 0x2089;
-/// `cl_khr_unified_svm` (beta).
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
 pub const CL_SVM_INFO_PROPERTIES_KHR: cl_svm_pointer_info_khr = 0x208A;
-/// `cl_khr_unified_svm` (beta).
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
 pub const CL_SVM_INFO_ACCESS_FLAGS_KHR: cl_svm_pointer_info_khr = 0x208B;
-/// `cl_khr_unified_svm` (beta).
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
 pub const CL_SVM_INFO_BASE_PTR_KHR: cl_svm_pointer_info_khr = 0x419B;
-/// `cl_khr_unified_svm` (beta).
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
 pub const CL_SVM_INFO_SIZE_KHR: cl_svm_pointer_info_khr = 0x419C;
-/// `cl_khr_unified_svm` (beta).
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
 pub const CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR: cl_svm_pointer_info_khr = 0x419D;
 /// `cl_khr_unified_svm` (beta).
 pub const CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR: cl_kernel_exec_info = 0x11BB;
@@ -2838,7 +2838,7 @@ pub const CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME: &CStr = c"cl_ext_buffer_d
 pub const CL_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_VERSION: cl_version = 0x400002;
 /// `cl_ext_buffer_device_address`.
 pub const CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT: cl_mem_properties = 0x5000;
-/// `cl_ext_buffer_device_address`.
+/// `cl_ext_buffer_device_address`. A key of `clGetMemObjectInfo`, which answers `cl_mem_device_address_ext[]` (checked: `Vec<cl_mem_device_address_ext>`).
 pub const CL_MEM_DEVICE_ADDRESS_EXT: cl_mem_info = 0x5001;
 /// `cl_ext_buffer_device_address`.
 pub const CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT: cl_kernel_exec_info = 0x5002;
@@ -2886,11 +2886,11 @@ pub const CL_CONTEXT_SAFETY_PROPERTIES_IMG: cl_context_properties = 0x40D9;
 pub const CL_CONTEXT_WORKGROUP_PROTECTION_IMG: cl_context_safety_properties_img = 0x1;
 /// `cl_img_safety_mechanisms`.
 pub const CL_CONTEXT_ENHANCED_EVENT_EXECUTION_STATUS_IMG: cl_context_safety_properties_img = 0x2;
-/// `cl_img_safety_mechanisms`.
+/// `cl_img_safety_mechanisms`. A key of `clGetDeviceInfo`, which answers `cl_device_svm_capabilities`.
 pub const CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG: cl_device_info = 0x40DA;
-/// `cl_img_safety_mechanisms`.
+/// `cl_img_safety_mechanisms`. A key of `clGetDeviceInfo`, which answers `cl_device_device_enqueue_capabilities`.
 pub const CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG: cl_device_info = 0x40DB;
-/// `cl_img_safety_mechanisms`.
+/// `cl_img_safety_mechanisms`. A key of `clGetDeviceInfo`, which answers `cl_ulong`.
 pub const CL_DEVICE_SAFETY_MEM_SIZE_IMG: cl_device_info = 0x40DC;
 /// `cl_img_safety_mechanisms`.
 pub const CL_ECC_RECOVERED_IMG: cl_int = 0x40DD;
@@ -2914,7 +2914,7 @@ pub const CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG: cl_svm_alloc_properties_khr 
 pub const CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_NAME: &CStr = c"cl_intel_kernel_allocations_info";
 /// `cl_intel_kernel_allocations_info`.
 pub const CL_INTEL_KERNEL_ALLOCATIONS_INFO_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_intel_kernel_allocations_info`.
+/// `cl_intel_kernel_allocations_info`. A key of `clGetKernelWorkGroupInfo`, which answers `cl_kernel_allocation_info_intel[]` (checked: `Vec<cl_kernel_allocation_info_intel>`).
 pub const CL_KERNEL_ALLOCATIONS_INFO_INTEL: cl_kernel_work_group_info = 0x425A;
 /// `cl_qcom_perf_hint`.
 pub const CL_QCOM_PERF_HINT_EXTENSION_NAME: &CStr = c"cl_qcom_perf_hint";
@@ -2934,9 +2934,9 @@ pub const CL_KHR_GL_SHARING_EXTENSION_NAME: &CStr = c"cl_khr_gl_sharing";
 pub const CL_KHR_GL_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
 /// `cl_khr_gl_sharing`.
 pub const CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR: cl_int = -1000;
-/// `cl_khr_gl_sharing`.
+/// `cl_khr_gl_sharing`. A key of `clGetGLContextInfoKHR`, which answers `cl_device_id`.
 pub const CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR: cl_gl_context_info = 0x2006;
-/// `cl_khr_gl_sharing`.
+/// `cl_khr_gl_sharing`. A key of `clGetGLContextInfoKHR`, which answers `cl_device_id[]` (checked: `Vec<cl_device_id>`).
 pub const CL_DEVICES_FOR_GL_CONTEXT_KHR: cl_gl_context_info = 0x2007;
 /// `cl_khr_gl_sharing`.
 pub const CL_GL_CONTEXT_KHR: cl_context_properties = 0x2008;
@@ -2964,9 +2964,9 @@ pub const CL_GL_OBJECT_TEXTURE1D: cl_gl_object_type = 0x200F;
 pub const CL_GL_OBJECT_TEXTURE1D_ARRAY: cl_gl_object_type = 0x2010;
 /// `cl_khr_gl_sharing`.
 pub const CL_GL_OBJECT_TEXTURE_BUFFER: cl_gl_object_type = 0x2011;
-/// `cl_khr_gl_sharing`.
+/// `cl_khr_gl_sharing`. A key of `clGetGLTextureInfo`, which answers `cl_GLenum`.
 pub const CL_GL_TEXTURE_TARGET: cl_gl_texture_info = 0x2004;
-/// `cl_khr_gl_sharing`.
+/// `cl_khr_gl_sharing`. A key of `clGetGLTextureInfo`, which answers `cl_GLint`.
 pub const CL_GL_MIPMAP_LEVEL: cl_gl_texture_info = 0x2005;
 /// `cl_khr_gl_event`.
 pub const CL_KHR_GL_EVENT_EXTENSION_NAME: &CStr = c"cl_khr_gl_event";
@@ -2986,7 +2986,7 @@ pub const CL_UNORM_INT24: cl_channel_type = 0x10DF;
 pub const CL_KHR_GL_MSAA_SHARING_EXTENSION_NAME: &CStr = c"cl_khr_gl_msaa_sharing";
 /// `cl_khr_gl_msaa_sharing`.
 pub const CL_KHR_GL_MSAA_SHARING_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_gl_msaa_sharing`.
+/// `cl_khr_gl_msaa_sharing`. A key of `clGetGLTextureInfo`, which answers `cl_GLint`.
 pub const CL_GL_NUM_SAMPLES: cl_gl_texture_info = 0x2012;
 /// `cl_intel_sharing_format_query_gl`.
 pub const CL_INTEL_SHARING_FORMAT_QUERY_GL_EXTENSION_NAME: &CStr = c"cl_intel_sharing_format_query_gl";
@@ -3032,11 +3032,11 @@ pub const CL_PREFERRED_DEVICES_FOR_D3D10_KHR: cl_d3d10_device_set_khr = 0x4012;
 pub const CL_ALL_DEVICES_FOR_D3D10_KHR: cl_d3d10_device_set_khr = 0x4013;
 /// `cl_khr_d3d10_sharing`.
 pub const CL_CONTEXT_D3D10_DEVICE_KHR: cl_context_properties = 0x4014;
-/// `cl_khr_d3d10_sharing`.
+/// `cl_khr_d3d10_sharing`. A key of `clGetContextInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_CONTEXT_D3D10_PREFER_SHARED_RESOURCES_KHR: cl_context_info = 0x402C;
-/// `cl_khr_d3d10_sharing`.
+/// `cl_khr_d3d10_sharing`. A key of `clGetMemObjectInfo`, which answers `void*` (checked: `*mut c_void`).
 pub const CL_MEM_D3D10_RESOURCE_KHR: cl_mem_info = 0x4015;
-/// `cl_khr_d3d10_sharing`.
+/// `cl_khr_d3d10_sharing`. A key of `clGetImageInfo`, which answers `cl_uint`.
 pub const CL_IMAGE_D3D10_SUBRESOURCE_KHR: cl_image_info = 0x4016;
 /// `cl_khr_d3d10_sharing`.
 pub const CL_COMMAND_ACQUIRE_D3D10_OBJECTS_KHR: cl_command_type = 0x4017;
@@ -3068,11 +3068,11 @@ pub const CL_PREFERRED_DEVICES_FOR_D3D11_KHR: cl_d3d11_device_set_khr = 0x401B;
 pub const CL_ALL_DEVICES_FOR_D3D11_KHR: cl_d3d11_device_set_khr = 0x401C;
 /// `cl_khr_d3d11_sharing`.
 pub const CL_CONTEXT_D3D11_DEVICE_KHR: cl_context_properties = 0x401D;
-/// `cl_khr_d3d11_sharing`.
+/// `cl_khr_d3d11_sharing`. A key of `clGetContextInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_CONTEXT_D3D11_PREFER_SHARED_RESOURCES_KHR: cl_context_info = 0x402D;
-/// `cl_khr_d3d11_sharing`.
+/// `cl_khr_d3d11_sharing`. A key of `clGetMemObjectInfo`, which answers `void*` (checked: `*mut c_void`).
 pub const CL_MEM_D3D11_RESOURCE_KHR: cl_mem_info = 0x401E;
-/// `cl_khr_d3d11_sharing`.
+/// `cl_khr_d3d11_sharing`. A key of `clGetImageInfo`, which answers `cl_uint`.
 pub const CL_IMAGE_D3D11_SUBRESOURCE_KHR: cl_image_info = 0x401F;
 /// `cl_khr_d3d11_sharing`.
 pub const CL_COMMAND_ACQUIRE_D3D11_OBJECTS_KHR: cl_command_type = 0x4020;
@@ -3110,11 +3110,11 @@ pub const CL_CONTEXT_ADAPTER_D3D9_KHR: cl_context_properties = 0x2025;
 pub const CL_CONTEXT_ADAPTER_D3D9EX_KHR: cl_context_properties = 0x2026;
 /// `cl_khr_dx9_media_sharing`.
 pub const CL_CONTEXT_ADAPTER_DXVA_KHR: cl_context_properties = 0x2027;
-/// `cl_khr_dx9_media_sharing`.
+/// `cl_khr_dx9_media_sharing`. A key of `clGetMemObjectInfo`, which answers `cl_dx9_media_adapter_type_khr`.
 pub const CL_MEM_DX9_MEDIA_ADAPTER_TYPE_KHR: cl_mem_info = 0x2028;
-/// `cl_khr_dx9_media_sharing`.
+/// `cl_khr_dx9_media_sharing`. A key of `clGetMemObjectInfo`, which answers `cl_dx9_surface_info_khr`.
 pub const CL_MEM_DX9_MEDIA_SURFACE_INFO_KHR: cl_mem_info = 0x2029;
-/// `cl_khr_dx9_media_sharing`.
+/// `cl_khr_dx9_media_sharing`. A key of `clGetImageInfo`, which answers `cl_uint`.
 pub const CL_IMAGE_DX9_MEDIA_PLANE_KHR: cl_image_info = 0x202A;
 /// `cl_khr_dx9_media_sharing`.
 pub const CL_COMMAND_ACQUIRE_DX9_MEDIA_SURFACES_KHR: cl_command_type = 0x202B;
@@ -3148,11 +3148,11 @@ pub const CL_CONTEXT_D3D9_DEVICE_INTEL: cl_context_properties = 0x4026;
 pub const CL_CONTEXT_D3D9EX_DEVICE_INTEL: cl_context_properties = 0x4072;
 /// `cl_intel_dx9_media_sharing`.
 pub const CL_CONTEXT_DXVA_DEVICE_INTEL: cl_context_properties = 0x4073;
-/// `cl_intel_dx9_media_sharing`.
+/// `cl_intel_dx9_media_sharing`. A key of `clGetMemObjectInfo`, whose answer is not known here.
 pub const CL_MEM_DX9_RESOURCE_INTEL: cl_mem_info = 0x4027;
-/// `cl_intel_dx9_media_sharing`.
+/// `cl_intel_dx9_media_sharing`. A key of `clGetMemObjectInfo`, whose answer is not known here.
 pub const CL_MEM_DX9_SHARED_HANDLE_INTEL: cl_mem_info = 0x4074;
-/// `cl_intel_dx9_media_sharing`.
+/// `cl_intel_dx9_media_sharing`. A key of `clGetImageInfo`, whose answer is not known here.
 pub const CL_IMAGE_DX9_PLANE_INTEL: cl_image_info = 0x4075;
 /// `cl_intel_dx9_media_sharing`.
 pub const CL_COMMAND_ACQUIRE_DX9_OBJECTS_INTEL: cl_command_type = 0x402A;
@@ -3186,9 +3186,9 @@ pub const CL_PREFERRED_DEVICES_FOR_VA_API_INTEL: cl_va_api_device_set_intel = 0x
 pub const CL_ALL_DEVICES_FOR_VA_API_INTEL: cl_va_api_device_set_intel = 0x4096;
 /// `cl_intel_va_api_media_sharing`.
 pub const CL_CONTEXT_VA_API_DISPLAY_INTEL: cl_context_properties = 0x4097;
-/// `cl_intel_va_api_media_sharing`.
+/// `cl_intel_va_api_media_sharing`. A key of `clGetMemObjectInfo`, whose answer is not known here.
 pub const CL_MEM_VA_API_MEDIA_SURFACE_INTEL: cl_mem_info = 0x4098;
-/// `cl_intel_va_api_media_sharing`.
+/// `cl_intel_va_api_media_sharing`. A key of `clGetImageInfo`, whose answer is not known here.
 pub const CL_IMAGE_VA_API_PLANE_INTEL: cl_image_info = 0x4099;
 /// `cl_intel_va_api_media_sharing`.
 pub const CL_COMMAND_ACQUIRE_VA_API_MEDIA_SURFACES_INTEL: cl_command_type = 0x409A;

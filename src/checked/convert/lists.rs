@@ -1,0 +1,79 @@
+//! Lists that share another's count, and text.
+
+use crate::calls::slices::{list, pointer, require};
+use crate::calls::{answer::room, Error};
+use crate::headers::*;
+use alloc::vec::Vec;
+use core::ffi::{c_char, CStr};
+use core::ptr::{null, null_mut};
+
+/// A list that must have `count` entries.
+#[inline]
+pub(crate) fn beside<T>(count: cl_uint, slice: &[T]) -> Result<*const T, Error> {
+    require(slice.len() == count as usize, CL_INVALID_VALUE).map(|()| pointer(slice))
+}
+
+/// As [`beside`], for a list that C lets be null.
+#[inline]
+pub(crate) fn empty_or_beside<T>(count: cl_uint, slice: &[T]) -> Result<*const T, Error> {
+    if slice.is_empty() {
+        return Ok(null());
+    }
+    beside(count, slice)
+}
+
+/// As [`beside`], for a list that the driver fills.
+#[inline]
+pub(crate) fn results_beside<T>(count: cl_uint, slice: &mut [T]) -> Result<*mut T, Error> {
+    beside(count, slice)?;
+    Ok(if slice.is_empty() { null_mut() } else { slice.as_mut_ptr() })
+}
+
+#[inline]
+pub(crate) fn names_beside(count: cl_uint, names: &[&CStr]) -> Result<Vec<*const c_char>, Error> {
+    beside(count, names)?;
+    let mut pointers = room(names.len())?;
+    pointers.extend(names.iter().map(|name| name.as_ptr()));
+    Ok(pointers)
+}
+
+#[inline]
+pub(crate) fn text_or_null(text: &CStr) -> *const c_char {
+    if text.is_empty() {
+        null()
+    } else {
+        text.as_ptr()
+    }
+}
+
+/// Sources or binaries, as C's list of pointers and list of lengths.
+pub(crate) struct Texts {
+    pub count: cl_uint,
+    pointers: Vec<*const u8>,
+    lengths: Vec<usize>,
+}
+
+impl Texts {
+    #[inline]
+    pub(crate) fn new(texts: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
+        let (count, _) = list(texts)?;
+        let (mut pointers, mut lengths) = (room(texts.len())?, room(texts.len())?);
+        for text in texts.iter().map(AsRef::as_ref) {
+            // To C, a length of 0 means "up to the zero".
+            pointers.push(if text.is_empty() { c"".as_ptr().cast() } else { text.as_ptr() });
+            lengths.push(text.len());
+        }
+        Ok(Self { count, pointers, lengths })
+    }
+
+    /// The headers lack a `const` here.
+    #[inline]
+    pub(crate) fn pointers(&self) -> *mut *const u8 {
+        pointer(&self.pointers).cast_mut()
+    }
+
+    #[inline]
+    pub(crate) fn lengths(&self) -> *const usize {
+        pointer(&self.lengths)
+    }
+}

@@ -1,0 +1,81 @@
+//! Where a box of rows and slices ends in memory.
+
+use crate::calls::{slices::require, Error};
+use crate::checked::seal::Seal;
+use crate::headers::*;
+
+/// An image's origin: `[usize; 3]`, or `[usize; 4]` for the mip level of a 2D array or a 3D image.
+/// It is sealed.
+#[diagnostic::on_unimplemented(
+    message = "an image's origin is `[usize; 3]` or `[usize; 4]`, not `{Self}`"
+)]
+pub trait Origin {
+    #[doc(hidden)]
+    fn four(self, _: Seal) -> [usize; 4];
+}
+
+impl Origin for [usize; 3] {
+    #[inline]
+    fn four(self, _: Seal) -> [usize; 4] {
+        [self[0], self[1], self[2], 0]
+    }
+}
+
+impl Origin for [usize; 4] {
+    #[inline]
+    fn four(self, _: Seal) -> [usize; 4] {
+        self
+    }
+}
+
+/// For an image with mipmaps, a driver reads a fourth number.
+#[inline]
+pub(crate) fn with_mip_level(origin: impl Origin) -> [usize; 4] {
+    origin.four(Seal)
+}
+
+/// The pitch that a driver uses, where 0 stands for the least one. Some accept less, and overrun.
+#[inline]
+pub(crate) fn pitch(given: usize, least: Option<usize>) -> Option<usize> {
+    match given {
+        0 => least,
+        _ => (given >= least?).then_some(given),
+    }
+}
+
+/// The end of a box whose width is in bytes, unless it is empty or overflows.
+#[inline]
+pub(crate) fn end(
+    origin: [usize; 3],
+    region: [usize; 3],
+    row: usize,
+    slice: usize,
+) -> Option<usize> {
+    let last = |axis: usize| origin[axis].checked_add(region[axis].checked_sub(1)?);
+    let start_of_row = last(1)?.checked_mul(row)?.checked_add(last(2)?.checked_mul(slice)?)?;
+    start_of_row.checked_add(last(0)?)?.checked_add(1)
+}
+
+/// As [`end`], with the pitches as a caller gives them.
+#[inline]
+pub(crate) fn rectangle_end(
+    origin: [usize; 3],
+    region: [usize; 3],
+    row_pitch: usize,
+    slice_pitch: usize,
+) -> Result<usize, Error> {
+    let row = valid(pitch(row_pitch, Some(region[0])))?;
+    let slice = valid(pitch(slice_pitch, row.checked_mul(region[1])))?;
+    valid(end(origin, region, row, slice))
+}
+
+/// Refuses a region that has a 0.
+#[inline]
+pub(crate) fn not_empty(region: [usize; 3]) -> Result<(), Error> {
+    require(!region.contains(&0), CL_INVALID_VALUE)
+}
+
+#[inline]
+pub(crate) fn valid(size: Option<usize>) -> Result<usize, Error> {
+    size.ok_or(Error(CL_INVALID_VALUE))
+}

@@ -1,0 +1,75 @@
+//! Values that the driver copies during the call.
+
+use crate::calls::slices::{require, span};
+use crate::calls::Error;
+use crate::checked::seal::Seal;
+use crate::headers::*;
+use core::ffi::c_void;
+use core::ptr::{self, null};
+
+/// A kernel's argument, a pattern, a constant or a query's input: a `T` or a `[T]`, where `T` is
+/// `Copy + 'static`. It is passed by reference, and is sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a value that OpenCL can copy",
+    note = "pass `&value` for a `Copy` type, or a slice, as in `&vector[..]`"
+)]
+pub trait Value {
+    #[doc(hidden)]
+    const SEAL: Seal;
+}
+
+impl<T: Copy + 'static> Value for T {
+    const SEAL: Seal = Seal;
+}
+
+impl<T: Copy + 'static> Value for [T] {
+    const SEAL: Seal = Seal;
+}
+
+/// An element of a fill colour: `f32`, `i32` or `u32`. It is sealed.
+#[diagnostic::on_unimplemented(
+    message = "a fill colour has four `f32`, `i32` or `u32`, not `{Self}`"
+)]
+pub trait Channel {
+    #[doc(hidden)]
+    const SEAL: Seal;
+}
+
+impl Channel for f32 {
+    const SEAL: Seal = Seal;
+}
+
+impl Channel for i32 {
+    const SEAL: Seal = Seal;
+}
+
+impl Channel for u32 {
+    const SEAL: Seal = Seal;
+}
+
+/// A value's size and address.
+#[inline]
+pub(crate) fn value<V: Value + ?Sized>(value: &V) -> (usize, *const c_void) {
+    match size_of_val(value) {
+        0 => (0, null()),
+        size => (size, ptr::from_ref(value).cast()),
+    }
+}
+
+/// Drivers divide by a pattern's size.
+#[inline]
+pub(crate) fn fill_pattern<V: Value + ?Sized>(
+    pattern: &V,
+) -> Result<(usize, *const c_void), Error> {
+    require(size_of_val(pattern) != 0, CL_INVALID_VALUE).map(|()| value(pattern))
+}
+
+#[inline]
+pub(crate) fn sub_region(
+    create_type: cl_buffer_create_type,
+    region: &cl_buffer_region,
+) -> Result<*const c_void, Error> {
+    require(create_type == CL_BUFFER_CREATE_TYPE_REGION, CL_INVALID_VALUE)?;
+    span(region.origin, region.size)?;
+    Ok(ptr::from_ref(region).cast())
+}

@@ -1,0 +1,54 @@
+//! The functions that have no C name.
+
+use super::functions::{clGetDeviceInfo, clGetPlatformInfo};
+use crate::calls::{check, clSetKernelArg, text, Error};
+use crate::headers::*;
+use alloc::vec::Vec;
+
+/// Gives a kernel's `local` argument `bytes` of memory for each work-group.
+///
+/// # Safety
+/// `kernel` is valid, and no other thread uses it meanwhile.
+#[inline]
+pub unsafe fn set_local_argument(
+    kernel: cl_kernel,
+    index: cl_uint,
+    bytes: usize,
+) -> Result<(), Error> {
+    // SAFETY: the caller's promise.
+    check(unsafe { clSetKernelArg(kernel, index, bytes, core::ptr::null()) })
+}
+
+/// The platform's OpenCL version, to compare with [`CL_MAKE_VERSION`]. It is read from the text of
+/// `CL_PLATFORM_VERSION`, which every driver has, so its patch number is 0.
+///
+/// # Errors
+/// `CL_INVALID_VALUE` if the text does not start with `OpenCL x.y`, or the driver's.
+///
+/// # Safety
+/// `platform` is valid.
+#[inline]
+pub unsafe fn platform_version(platform: cl_platform_id) -> Result<cl_version, Error> {
+    // SAFETY: the caller's promise.
+    packed(unsafe { clGetPlatformInfo(platform, CL_PLATFORM_VERSION) }?)
+}
+
+/// As [`platform_version`], from `CL_DEVICE_VERSION`.
+///
+/// # Safety
+/// `device` is valid.
+#[inline]
+pub unsafe fn device_version(device: cl_device_id) -> Result<cl_version, Error> {
+    // SAFETY: the caller's promise.
+    packed(unsafe { clGetDeviceInfo(device, CL_DEVICE_VERSION) }?)
+}
+
+#[inline]
+fn packed(text: Vec<u8>) -> Result<cl_version, Error> {
+    match text::version(&text) {
+        Some((major @ ..=CL_VERSION_MAJOR_MASK, minor @ ..=CL_VERSION_MINOR_MASK)) => {
+            Ok(CL_MAKE_VERSION(major, minor, 0))
+        }
+        _ => Err(Error(CL_INVALID_VALUE)),
+    }
+}
