@@ -1,6 +1,6 @@
 //! Finds the items that a program can name, and states the facts about each.
 
-use crate::types::{has_attribute, is_hidden, list, text, variant, Crate, Scope};
+use crate::types::{has_attribute, is_hidden, is_required, list, text, variant, Crate, Scope};
 use crate::Fact;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -161,14 +161,6 @@ fn describe(outer: &Scope, path: &str, item: &Value, facts: &mut BTreeSet<Fact>)
     }
     for id in list(&inner["impls"]).iter().chain(list(&inner["implementations"])) {
         describe_impl(krate, krate.item(id), facts);
-    }
-}
-
-fn is_required(item: &Value) -> bool {
-    match variant(&item["inner"]) {
-        ("function", function) => function["has_body"] == false,
-        ("assoc_const", constant) => constant["value"].is_null(),
-        (_, associated) => associated["type"].is_null(),
     }
 }
 

@@ -36,12 +36,15 @@ impl<'a> Crate<'a> {
         }
     }
 
+    /// Whether implementing the trait takes something hidden or private.
     pub fn is_sealed(&self, item: &Value) -> bool {
+        let mut members = list(&item["inner"]["trait"]["items"]).iter().map(|id| self.item(id));
         let supertraits = list(&item["inner"]["trait"]["bounds"]).iter();
         let mut ids = supertraits
             .map(|bound| &bound["trait_bound"]["trait"]["id"])
             .filter(|id| !id.is_null());
-        ids.any(|id| self.name(id) == Self::PRIVATE || self.is_sealed(self.item(id)))
+        members.any(|member| is_hidden(member) && is_required(member))
+            || ids.any(|id| self.name(id) == Self::PRIVATE || self.is_sealed(self.item(id)))
     }
 }
 
@@ -270,6 +273,15 @@ fn enclosed(
         String::new()
     } else {
         format!("{start}{}{end}", parts.join(between))
+    }
+}
+
+/// Whether an item of a trait has no default.
+pub fn is_required(item: &Value) -> bool {
+    match variant(&item["inner"]) {
+        ("function", function) => function["has_body"] == false,
+        ("assoc_const", constant) => constant["value"].is_null(),
+        (_, associated) => associated["type"].is_null(),
     }
 }
 

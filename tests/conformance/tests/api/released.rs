@@ -111,6 +111,7 @@ fn what_no_program_can_see_is_no_change() {
             "<V: Copy>(other: V, _: impl Send + FnOnce(V))",
         ),
         ("pub x: Count", "pub x: u32"),
+        ("const SEAL: ();", "const LOCK: (); #[doc(hidden)] type Wire;"),
         ("Info for Key<LIMIT>", "Info for Key<{ moved::LIMIT }>"),
         ("$value:expr", "$other:expr"),
         ("pub fn support()", "pub fn support(_: u8)"),
