@@ -168,7 +168,7 @@ fn names() -> impl Iterator<Item = &'static CStr> {
     names.map(|name| unsafe { CStr::from_bytes_with_nul_unchecked(name) })
 }
 
-fn address(name: &CStr) -> Option<*mut c_void> {
+pub(crate) fn address(name: &CStr) -> Option<*mut c_void> {
     // Or a program without OpenCL would search the disk in every call. It is set after the search,
     // so that no call takes a search that is under way for one that has failed.
     static SEARCHED: AtomicBool = AtomicBool::new(false);

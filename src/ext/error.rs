@@ -14,6 +14,11 @@ pub enum LoadError {
         extension: &'static str,
     },
     /// Neither the platform nor a device lists the extension.
+    ///
+    /// Some drivers have extensions that they do not list, as Intel's FPGA emulator has unified
+    /// shared memory. If you know that of yours, use the table's `load_with`, such as
+    /// [this one](super::IntelUnifiedSharedMemory::load_with), and look up each name with
+    /// `clGetExtensionFunctionAddressForPlatform`.
     NotAdvertised {
         /// The extension's name.
         extension: &'static str,

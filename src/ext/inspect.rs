@@ -1,12 +1,13 @@
 //! Surveys all of a platform's extensions, for diagnostics.
 
+use super::built_in::EXTENSIONS;
+use super::error::LoadError;
 use super::loader::{Table, CAPACITY};
-use super::query;
+use super::query::{self, Failure, Lister};
 use super::support::Support;
-use super::{error::LoadError, tables::EXTENSIONS};
-use crate::calls::{text, Error};
+use crate::calls::{slices::require, text, Error};
 use crate::headers::{cl_platform_id, cl_version, CL_INVALID_PLATFORM};
-use alloc::{string::String, vec::Vec};
+use alloc::{collections::BTreeMap, string::String, vec::Vec};
 
 /// What [`inspect`] found out about one extension.
 #[derive(Debug)]
@@ -33,36 +34,64 @@ pub struct Report {
 /// `platform` is null or a valid platform.
 #[inline]
 pub unsafe fn inspect(platform: cl_platform_id) -> Result<Vec<Report>, Error> {
-    if platform.is_null() {
-        return Err(Error(CL_INVALID_PLATFORM));
+    require(!platform.is_null(), CL_INVALID_PLATFORM)?;
+    let mut survey = Survey::default();
+    // SAFETY: the caller's promise.
+    for lister in unsafe { query::listers(platform) } {
+        // SAFETY: the caller's promise.
+        let outcome = lister.and_then(|lister| unsafe { survey.add(lister) });
+        survey.failure = survey.failure.or(outcome.err());
+    }
+    if let (Some(Failure(_, error)), []) = (survey.failure, &*survey.extensions) {
+        return Err(error);
     }
     // SAFETY: the caller's promise.
-    let listers = unsafe { query::listers(platform) };
-    let mut reports: Vec<Report> = Vec::new();
-    let mut failure = None;
-    for lister in &listers {
+    let version = unsafe { query::version(platform) };
+    let report = |(name, mut support): (String, Support)| {
+        support.failure = support.failure.or(survey.failure);
+        let extension = EXTENSIONS.iter().find(|extension| extension.name == name);
+        let functions = extension.map_or(Ok(Vec::new()), |extension| {
+            let version = version.map_err(|failure| extension.refusal(failure))?;
+            // SAFETY: the caller's promise.
+            let table =
+                unsafe { Table::<CAPACITY>::from_support(extension, platform, version, &support) }?;
+            Ok(table.functions().collect())
+        });
+        Report { name, revision: support.revisions().map(|(oldest, _)| oldest), functions }
+    };
+    Ok(survey.extensions.into_iter().map(report).collect())
+}
+
+/// The support for every extension, from one reading of each list.
+#[derive(Default)]
+struct Survey {
+    /// In the order listed.
+    extensions: Vec<(String, Support)>,
+    positions: BTreeMap<String, usize>,
+    /// The first list that could not be had.
+    failure: Option<Failure>,
+}
+
+impl Survey {
+    /// # Safety
+    /// The handle is valid.
+    #[inline]
+    unsafe fn add(&mut self, lister: Lister) -> Result<(), Failure> {
         // SAFETY: the caller's promise.
-        let list = lister.and_then(|lister| unsafe { lister.extensions() });
-        let Ok(list) = list.map_err(|query| failure.get_or_insert(query.1)) else { continue };
+        let (list, records) = unsafe { (lister.extensions()?, lister.records()) };
+        let mut revisions = BTreeMap::new();
+        for (name, revision) in query::revisions(records.as_deref().unwrap_or_default()) {
+            revisions.entry(name).or_insert(revision);
+        }
         for listed in text::names(&list) {
             let name = String::from_utf8_lossy(listed).into_owned();
-            if reports.iter().any(|report| report.name == name) {
-                continue;
-            }
-            // SAFETY: the caller's promise.
-            let revision =
-                unsafe { Support::of(&listers, listed) }.revisions.map(|(oldest, _)| oldest);
-            let functions = match EXTENSIONS.iter().find(|extension| extension.name == name) {
-                // SAFETY: the caller's promise.
-                Some(extension) => unsafe { Table::<CAPACITY>::load(extension, platform) }
-                    .map(|table| table.functions().collect()),
-                None => Ok(Vec::new()),
-            };
-            reports.push(Report { name, revision, functions });
+            let position = *self.positions.entry(name).or_insert_with_key(|name| {
+                self.extensions.push((name.clone(), Support::default()));
+                self.extensions.len() - 1
+            });
+            let revision = records.as_ref().map(|_| revisions.get(listed).copied());
+            self.extensions[position].1.add(lister, revision.map_err(|&failure| failure));
         }
-    }
-    match failure {
-        Some(error) if reports.is_empty() => Err(error),
-        _ => Ok(reports),
+        Ok(())
     }
 }

@@ -2,30 +2,32 @@
 
 use super::error::{Dotted, LoadError};
 use super::query::{self, Failure, Lister};
-use super::revision;
 use super::support::Support;
+use super::{apple, revision};
 use crate::calls::{clGetExtensionFunctionAddress, clGetExtensionFunctionAddressForPlatform};
 use crate::headers::{cl_device_id, cl_platform_id, cl_version};
 use core::ffi::{c_void, CStr};
 use core::fmt;
 
-/// An extension, as the headers have it.
-pub(super) struct Extension {
+/// An extension, as the headers or a user declare it.
+pub struct Extension {
+    /// The name that drivers list.
     pub name: &'static str,
     /// The functions' names, each ending in a zero.
     pub functions: &'static [&'static str],
-    /// A bit for each function that has an adapter.
-    pub adapted: u32,
+    /// A bit for each function that has an adapter. It is `None` where the signatures are a user's,
+    /// of whose revisions nothing is known.
+    pub adapted: Option<u32>,
 }
 
 impl Extension {
     #[inline]
-    pub(super) fn function_names(&self) -> impl Iterator<Item = &'static str> {
+    fn function_names(&self) -> impl Iterator<Item = &'static str> {
         self.functions.iter().map(|name| &name[..name.len() - 1])
     }
 
     #[inline]
-    fn refusal(&self, Failure(query, error): Failure) -> LoadError {
+    pub(super) fn refusal(&self, Failure(query, error): Failure) -> LoadError {
         LoadError::Query { extension: self.name, query, error }
     }
 }
@@ -33,14 +35,16 @@ impl Extension {
 /// The most functions that an extension may have: one for each bit of a mask.
 pub(super) const CAPACITY: usize = u32::BITS as usize;
 
+/// The addresses of `N` functions.
 #[derive(Clone, Copy)]
-pub(super) struct Table<const N: usize> {
+pub struct Table<const N: usize> {
     addresses: [*mut c_void; N],
     /// A bit for each function that is there with the headers' signature. Testing a bit lets the
     /// call go straight through memory, which is an instruction less than testing the address.
     current: u32,
     /// A bit for each function that is there with an older signature.
     old: u32,
+    /// The oldest that the driver lists.
     pub revision: Option<cl_version>,
     extension: &'static Extension,
 }
@@ -54,7 +58,7 @@ impl<const N: usize> Table<N> {
     /// # Safety
     /// `platform` is null or valid.
     #[inline]
-    pub(super) unsafe fn load(
+    pub unsafe fn load(
         extension: &'static Extension,
         platform: cl_platform_id,
     ) -> Result<Self, LoadError> {
@@ -65,7 +69,7 @@ impl<const N: usize> Table<N> {
     /// # Safety
     /// `device` is null or valid.
     #[inline]
-    pub(super) unsafe fn load_for_device(
+    pub unsafe fn load_for_device(
         extension: &'static Extension,
         device: cl_device_id,
     ) -> Result<Self, LoadError> {
@@ -96,7 +100,24 @@ impl<const N: usize> Table<N> {
             None => unsafe { query::listers(platform) },
         };
         // SAFETY: the caller's promise.
-        let support = unsafe { Support::of(&listers, extension.name.as_bytes()) };
+        let support = unsafe { Support::of(&listers, extension.name) };
+        // SAFETY: the caller's promise.
+        if !support.listed && unsafe { apple::has(&listers, extension.name) } {
+            return Self::resolve(extension, None, &mut apple::export);
+        }
+        // SAFETY: the caller's promise.
+        unsafe { Self::from_support(extension, platform, version, &support) }
+    }
+
+    /// # Safety
+    /// `platform` is valid, and has this OpenCL version and this support for the extension.
+    #[inline]
+    pub(super) unsafe fn from_support(
+        extension: &'static Extension,
+        platform: cl_platform_id,
+        version: (u32, u32),
+        support: &Support,
+    ) -> Result<Self, LoadError> {
         // SAFETY: the caller's promise. The dispatch table of an older platform ends before the
         // newer function's slot.
         let mut resolve = |name: &CStr| unsafe {
@@ -107,7 +128,7 @@ impl<const N: usize> Table<N> {
         };
         // An address proves nothing: ICD loaders hand out stubs of their own for any platform.
         let table = match support.listed {
-            true => Self::resolve(extension, support.revisions, &mut resolve),
+            true => Self::resolve(extension, support.revisions(), &mut resolve),
             false => Err(LoadError::NotAdvertised { extension: extension.name }),
         };
         match (table, support.failure) {
@@ -120,8 +141,9 @@ impl<const N: usize> Table<N> {
         }
     }
 
+    /// Loads from `resolve`, whatever is listed.
     #[inline]
-    pub(super) fn load_with(
+    pub fn load_with(
         extension: &'static Extension,
         revision: Option<cl_version>,
         resolve: &mut dyn FnMut(&CStr) -> *mut c_void,
@@ -136,7 +158,10 @@ impl<const N: usize> Table<N> {
         resolve: &mut dyn FnMut(&CStr) -> *mut c_void,
     ) -> Result<Self, LoadError> {
         const { assert!(N <= CAPACITY) };
-        let needs_adapter = revision::needs_adapter(extension.name, revisions)?;
+        let adapted = match extension.adapted {
+            Some(mask) if revision::needs_adapter(extension.name, revisions)? => mask,
+            _ => 0,
+        };
         let revision = revisions.map(|(oldest, _)| oldest);
         let mut table =
             Self { addresses: [core::ptr::null_mut(); N], current: 0, old: 0, revision, extension };
@@ -147,15 +172,13 @@ impl<const N: usize> Table<N> {
             table.current |= u32::from(!address.is_null()) << index;
             table.addresses[index] = address;
         }
-        if needs_adapter {
-            table.old = table.current & extension.adapted;
-            table.current &= !extension.adapted;
-        }
+        (table.current, table.old) = (table.current & !adapted, table.current & adapted);
         Ok(table)
     }
 
+    /// Whether the function is there, with the declared signature.
     #[inline]
-    pub(super) fn is_current(&self, index: usize) -> bool {
+    pub fn is_current(&self, index: usize) -> bool {
         self.current & 1 << index != 0
     }
 
@@ -167,7 +190,7 @@ impl<const N: usize> Table<N> {
     /// # Safety
     /// The function is there, and `F` is its pointer type.
     #[inline]
-    pub(super) unsafe fn function<F>(&self, index: usize) -> F {
+    pub unsafe fn function<F>(&self, index: usize) -> F {
         // SAFETY: the caller's promise.
         unsafe { (&raw const self.addresses[index]).cast::<F>().read() }
     }
@@ -178,13 +201,15 @@ impl<const N: usize> Table<N> {
         self.extension.function_names().zip(self.addresses.iter().map(|address| !address.is_null()))
     }
 
+    /// Whether the driver has the function of this name.
     #[inline]
-    pub(super) fn provides(&self, function: &str) -> bool {
+    pub fn provides(&self, function: &str) -> bool {
         self.functions().any(|entry| entry == (function, true))
     }
 
+    /// The form for `Debug`.
     #[inline]
-    pub(super) fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub fn describe(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.extension.name)?;
         if let Some(revision) = self.revision {
             write!(f, " {}", Dotted(revision))?;

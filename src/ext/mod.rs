@@ -18,7 +18,8 @@
 //! ```
 //!
 //! A function that the driver lacks returns `CL_INVALID_OPERATION`, or null with `errcode_ret` set
-//! to that; a `void` one does nothing.
+//! to that; a `void` one does nothing. For an extension that has no table here, declare one with
+//! [`extension!`](crate::extension).
 //!
 //! # Safety
 //!
@@ -33,16 +34,28 @@
 //! ```
 
 #[macro_use]
+mod methods;
+#[macro_use]
 mod revision;
 
+mod apple;
+mod built_in;
+mod custom;
 mod error;
 mod inspect;
 mod loader;
 mod query;
 mod support;
-mod tables;
 
+pub use built_in::*;
 pub use error::LoadError;
 pub use inspect::{inspect, Report};
-pub use support::supports;
-pub use tables::*;
+pub use support::{platform_supports, supports};
+
+/// What the macros expand to. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use super::custom::{count, Last, Missing, Other};
+    pub use super::loader::{Extension, Table};
+    pub use super::methods::unlikely;
+}

@@ -62,7 +62,7 @@ pub(super) fn needs_adapter(
 /// Calls a recording function of a revision that has no `properties`. A property that cannot be
 /// passed on is an error.
 macro_rules! old_command {
-    ($table:expr, $index:literal, $buffer:ident: $B:ty, $queue:ident: $Q:ty, $properties:ident: $P:ty,
+    ($table:expr, $index:expr, $buffer:ident: $B:ty, $queue:ident: $Q:ty, $properties:ident: $P:ty,
         $($argument:ident: $type:ty),*) => {
         if $crate::ext::revision::is_empty($properties) {
             type Old = unsafe extern "system" fn($B, $Q, $($type),*) -> $crate::headers::cl_int;

@@ -1,11 +1,14 @@
 //! Finds out whether an extension is advertised, and in which revisions.
 
 use super::query::{self, Failure, Lister};
-use crate::calls::{text, Error};
-use crate::headers::{cl_device_id, cl_version, CL_INVALID_DEVICE};
+use crate::calls::{slices::require, text, Error};
+use crate::headers::*;
 use alloc::vec::Vec;
 
 /// Whether `device` lists `extension`, by its whole name.
+///
+/// Some extensions are listed by the platform alone, as `cl_khr_priority_hints` is by PoCL 7.1. For
+/// those, see [`platform_supports`].
 ///
 /// # Errors
 /// The driver's, or those described at [`LoadError::Query`](super::LoadError::Query). A null
@@ -15,61 +18,88 @@ use alloc::vec::Vec;
 /// `device` is null or a valid device.
 #[inline]
 pub unsafe fn supports(device: cl_device_id, extension: &str) -> Result<bool, Error> {
-    if device.is_null() {
-        return Err(Error(CL_INVALID_DEVICE));
-    }
+    require(!device.is_null(), CL_INVALID_DEVICE)?;
     // SAFETY: the caller's promise.
-    unsafe { lists(Lister::Device(device), extension.as_bytes()) }.map_err(|failure| failure.1)
+    unsafe { lists(Lister::Device(device), extension) }.map_err(|failure| failure.1)
+}
+
+/// Whether `platform` itself lists `extension`, by its whole name.
+///
+/// A platform need not list what its devices do. For those, see [`supports`].
+///
+/// # Errors
+/// As for [`supports`]. A null platform gives `CL_INVALID_PLATFORM`.
+///
+/// # Safety
+/// `platform` is null or a valid platform.
+#[inline]
+pub unsafe fn platform_supports(platform: cl_platform_id, extension: &str) -> Result<bool, Error> {
+    require(!platform.is_null(), CL_INVALID_PLATFORM)?;
+    // SAFETY: the caller's promise.
+    unsafe { lists(Lister::Platform(platform), extension) }.map_err(|failure| failure.1)
 }
 
 /// # Safety
 /// The handle is valid.
 #[inline]
-unsafe fn lists(lister: Lister, extension: &[u8]) -> Result<bool, Failure> {
+unsafe fn lists(lister: Lister, extension: &str) -> Result<bool, Failure> {
     // SAFETY: the caller's promise.
     let list = unsafe { lister.extensions() }?;
-    let listed = text::names(&list).any(|name| name == extension);
+    let listed = text::names(&list).any(|name| name == extension.as_bytes());
     Ok(listed)
 }
 
 /// What a platform and its devices say of one extension.
+#[derive(Default)]
 pub(super) struct Support {
     pub listed: bool,
-    /// The oldest and the newest revision, unless that of some device is not known.
-    pub revisions: Option<(cl_version, cl_version)>,
     /// The first query that failed. One broken device does not hide the others.
     pub failure: Option<Failure>,
+    of_platform: Option<cl_version>,
+    of_devices: Vec<Option<cl_version>>,
 }
 
 impl Support {
     /// # Safety
     /// The handles are valid.
     #[inline]
-    pub(super) unsafe fn of(listers: &[Result<Lister, Failure>], extension: &[u8]) -> Self {
-        let mut support = Self { listed: false, revisions: None, failure: None };
-        let (mut of_platform, mut of_devices) = (None, Vec::new());
+    pub(super) unsafe fn of(listers: &[Result<Lister, Failure>], extension: &str) -> Self {
+        let mut support = Self::default();
         for &lister in listers {
             let Some(lister) = support.note(lister) else { continue };
             // SAFETY: the caller's promise.
-            if support.note(unsafe { lists(lister, extension) }) != Some(true) {
-                continue;
-            }
-            support.listed = true;
-            // SAFETY: the caller's promise.
-            let records = support.note(unsafe { lister.records() }).unwrap_or_default();
-            let record = query::revisions(&records).find(|&(name, _)| name == extension);
-            let revision = record.map(|(_, revision)| revision);
-            match lister {
-                Lister::Platform(_) => of_platform = revision,
-                Lister::Device(_) => of_devices.push(revision),
+            if support.note(unsafe { lists(lister, extension) }) == Some(true) {
+                // SAFETY: the caller's promise.
+                let revision = unsafe { lister.records() }.map(|records| {
+                    let record =
+                        query::revisions(&records).find(|&(name, _)| name == extension.as_bytes());
+                    record.map(|(_, revision)| revision)
+                });
+                support.add(lister, revision);
             }
         }
+        support
+    }
+
+    /// Notes that `lister` lists the extension, and what it said of the revision.
+    #[inline]
+    pub(super) fn add(&mut self, lister: Lister, revision: Result<Option<cl_version>, Failure>) {
+        self.listed = true;
+        let revision = self.note(revision).flatten();
+        match lister {
+            Lister::Platform(_) => self.of_platform = revision,
+            Lister::Device(_) => self.of_devices.push(revision),
+        }
+    }
+
+    /// The oldest and the newest revision, unless that of some device is not known.
+    #[inline]
+    pub(super) fn revisions(&self) -> Option<(cl_version, cl_version)> {
         // The platform's revision stands in for a device that gives none, and for having no device.
-        let revisions = || of_devices.iter().map(|revision| revision.or(of_platform));
+        let revisions = || self.of_devices.iter().map(|revision| revision.or(self.of_platform));
         // `None` is the least, so one unknown revision leaves the pair unknown.
         let (oldest, newest) = (revisions().min(), revisions().max());
-        support.revisions = oldest.unwrap_or(of_platform).zip(newest.unwrap_or(of_platform));
-        support
+        oldest.unwrap_or(self.of_platform).zip(newest.unwrap_or(self.of_platform))
     }
 
     /// Gives a query's answer, or keeps its failure.
