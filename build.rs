@@ -37,10 +37,11 @@ fn link(os: &str) -> Result<(), String> {
     // The linker would take the shared library, and the program would crash at its start. Without
     // it, only a program that calls OpenCL fails to link, and `cargo check` still works.
     if os == "linux" && is_static() {
-        println!(
-            "cargo:warning=OpenCL cannot be linked into a static program, so its functions will be \
-             undefined. Build with -C target-feature=-crt-static."
-        );
+        let cause = "OpenCL cannot be linked into a static program, so its functions will be \
+            undefined. Build with -C target-feature=-crt-static.";
+        println!("cargo:warning={cause}");
+        // Cargo hides the warning of a crate from a registry, but a failed link shows its folders.
+        println!("cargo:rustc-link-search=native={cause}");
         return Ok(());
     }
     // The versioned name comes with every driver; the plain one only with a development package.
