@@ -15,7 +15,8 @@ static ROWS: LazyLock<HashMap<&str, Row>> = LazyLock::new(|| {
         let mut columns = line.split('\t');
         Some((columns.next()?, Row { function: columns.next()?, answer: columns.next()? }))
     };
-    include_str!("query-answers.tsv").lines().filter_map(row).collect()
+    let files = [include_str!("query-answers.tsv"), include_str!("vendors/query-answers.tsv")];
+    files.into_iter().flat_map(str::lines).filter_map(row).collect()
 });
 
 pub fn of(key: &str) -> Option<Row> {

@@ -30,9 +30,14 @@ impl ParseCallbacks for StripPrefix {
 }
 
 /// Returns bindgen's output, unformatted.
-pub fn generate(root: &Path, headers: &Path, constants: &[Constant<'_>]) -> Result<String> {
+pub fn generate(
+    root: &Path,
+    headers: &Path,
+    vendors: &str,
+    constants: &[Constant<'_>],
+) -> Result<String> {
     require_libclang()?;
-    let mut source = String::from(include_str!("../wrapper.h"));
+    let mut source = String::from(include_str!("../wrapper.h")) + vendors;
     source.extend(constants.iter().map(variable));
     let stubs = root.join("generator/include");
     println!("cargo:rerun-if-changed={}", stubs.display());

@@ -102,6 +102,7 @@ fn describe(origin: &Origin) -> String {
     match VERSIONS.windows(2).find(|pair| Some(pair[0]) == last) {
         Some(pair) => format!("{source}, deprecated since OpenCL {}", pair[1]),
         None if origin.deprecated => format!("{source}, deprecated"),
+        None if origin.is_vendors => format!("{source}, from outside the Khronos headers"),
         None => source,
     }
 }

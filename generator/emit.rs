@@ -2,8 +2,8 @@
 
 use super::constants::Constant;
 use super::index::{Index, Source};
-use super::rewrite::{Bindings, Definition, Member, Signature, Value};
-use super::{docs, unclassified, Result};
+use super::rewrite::{Bindings, Definition, Signature, Value};
+use super::{docs, records, unclassified, Result};
 
 /// The functions that had no `properties` before revision 0.9.5 of `cl_khr_command_buffer`.
 /// `src/ext/revision.rs` has their adapter.
@@ -46,21 +46,17 @@ fn types(index: &Index, bindings: &Bindings) -> Result<String> {
                 format!("pub type {tag} = {name};")
             }
             Definition::Alias(ty) => format!("pub type {name} = {ty};"),
+            Definition::Opaque if name.starts_with("_cl_") => {
+                format!("#[repr(C)] pub struct {name}(Opaque);\nimpl Handle for *mut {name} {{}}")
+            }
             Definition::Opaque => format!("#[repr(C)] pub struct {name}(Opaque);"),
-            Definition::Struct(members) => record(name.strip_prefix('_').unwrap_or(name), members),
+            Definition::Struct(members) => {
+                records::print(name.strip_prefix('_').unwrap_or(name), members, bindings)
+            }
         };
         text += &format!("{}\n{item}\n", docs::item(index, name)?);
     }
     Ok(text)
-}
-
-fn record(name: &str, members: &[Member]) -> String {
-    let fields: Vec<_> =
-        members.iter().map(|m| format!("    pub {}: {},\n", m.name, m.ty)).collect();
-    format!(
-        "#[repr(C)]\n#[derive(Debug)]\npub struct {name} {{\n{}}}\nplain_data!({name});",
-        fields.concat()
-    )
 }
 
 fn values(index: &Index, constants: &[Constant<'_>], bindings: &Bindings) -> Result<String> {

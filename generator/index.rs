@@ -2,7 +2,7 @@
 //! that heads each group of macros.
 
 use super::headers::Header;
-use super::{unclassified, Result};
+use super::{unclassified, vendors, Result};
 use std::collections::HashMap;
 
 #[derive(Clone, PartialEq)]
@@ -18,6 +18,8 @@ pub enum Source {
 #[derive(Clone)]
 pub struct Origin {
     pub source: Source,
+    /// Whether the name is from outside the Khronos headers.
+    pub is_vendors: bool,
     pub deprecated: bool,
     /// For a deprecated function, the last version in which it was current.
     pub last_current: Option<String>,
@@ -42,6 +44,24 @@ pub struct Index {
 }
 
 impl Index {
+    /// Adds a header's names. One that is known keeps its origin.
+    pub fn scan(&mut self, header: &Header) -> Result<()> {
+        let extension = super::look_up(&WHOLE_FILE, header.name)
+            .map(|name| Source::Extension { name: name.into(), beta: false });
+        let is_vendors = header.name == vendors::FILE;
+        let mut scanner = Scanner { extension, is_vendors, ..Scanner::default() };
+        let mut lines = (1..).zip(header.text.lines());
+        while let Some((number, line)) = lines.next() {
+            let mut line = line.to_owned();
+            while line.ends_with('\\') {
+                line.pop();
+                line += lines.next().map_or("", |(_, next)| next);
+            }
+            scanner.read(&line, format!("{}:{number}", header.name), self)?;
+        }
+        Ok(())
+    }
+
     pub fn origin(&self, name: &str) -> Result<&Origin> {
         let remedy = "teach generator/index.rs how it is declared";
         self.origins.get(name).ok_or_else(|| unclassified(&format!("the name {name}"), remedy))
@@ -55,29 +75,11 @@ impl Index {
 /// Headers whose names belong to an extension although they have no banner.
 const WHOLE_FILE: [(&str, &str); 1] = [("CL/cl_icd.h", "cl_khr_icd")];
 
-pub fn scan(headers: &[Header]) -> Result<Index> {
-    let mut index = Index::default();
-    for header in headers {
-        let extension = super::look_up(&WHOLE_FILE, header.name)
-            .map(|name| Source::Extension { name: name.into(), beta: false });
-        let mut scanner = Scanner { extension, ..Scanner::default() };
-        let mut lines = (1..).zip(header.text.lines());
-        while let Some((number, line)) = lines.next() {
-            let mut line = line.to_owned();
-            while line.ends_with('\\') {
-                line.pop();
-                line += lines.next().map_or("", |(_, next)| next);
-            }
-            scanner.read(&line, format!("{}:{number}", header.name), &mut index)?;
-        }
-    }
-    Ok(index)
-}
-
 /// Where the reader stands in one header.
 #[derive(Default)]
 struct Scanner {
     extension: Option<Source>,
+    is_vendors: bool,
     /// For each open `#if`, the version that it tests, if any.
     guards: Vec<Option<String>>,
     heading: String,
@@ -161,7 +163,7 @@ impl Scanner {
     }
 
     fn read_declaration(&mut self, code: &str, index: &mut Index) {
-        let words = || code.split(|c| !is_word(c)).filter(|word| !word.is_empty());
+        let words = || words(code);
         for word in words() {
             index.origins.entry(word.into()).or_insert_with(|| self.origin(false));
         }
@@ -193,8 +195,12 @@ impl Scanner {
     fn origin(&self, deprecated: bool) -> Origin {
         let version = self.guards.iter().flatten().max().map_or("1.0", String::as_str);
         let source = self.extension.clone().unwrap_or_else(|| Source::Core(version.into()));
-        Origin { source, deprecated, last_current: None }
+        Origin { source, is_vendors: self.is_vendors, deprecated, last_current: None }
     }
+}
+
+pub fn words(code: &str) -> impl DoubleEndedIterator<Item = &str> {
+    code.split(|c| !is_word(c)).filter(|word| !word.is_empty())
 }
 
 fn is_word(c: char) -> bool {

@@ -9,8 +9,10 @@ mod docs;
 mod emit;
 mod headers;
 mod index;
+mod records;
 mod rewrite;
 mod skip;
+mod vendors;
 
 use std::fs;
 use std::path::Path;
@@ -24,9 +26,12 @@ const NOTICE: &str =
 /// Writes the bindings into `out`. `root` is the crate's folder.
 pub fn run(root: &Path, out: &Path) -> Result<()> {
     let headers = headers::read(root)?;
-    let index = index::scan(&headers.files)?;
+    let mut index = index::Index::default();
+    headers.files.iter().try_for_each(|header| index.scan(header))?;
+    let vendors = vendors::header(&index);
+    index.scan(&vendors)?;
     let constants = constants::classify(&index)?;
-    let raw = clang::generate(root, &headers.folder, &constants)?;
+    let raw = clang::generate(root, &headers.folder, &vendors.text, &constants)?;
     let bindings = rewrite::parse(&raw)?;
     let mut files = Vec::from(emit::files(&index, &constants, &bindings)?);
     // Otherwise a function that no rule covers would stop those who use only the raw form.

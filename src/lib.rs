@@ -91,8 +91,9 @@ pub mod ext;
 #[cfg(feature = "checked")]
 pub mod checked;
 pub mod queue;
+mod sendable;
 
-pub use {calls::*, headers::*};
+pub use {calls::*, headers::*, sendable::Sendable};
 
 /// Runs the Rust in the manual as doctests.
 #[cfg(doctest)]

@@ -156,6 +156,7 @@ keys! {
     CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV = 0x4005 => bool;
     CL_DEVICE_INTEGRATED_MEMORY_NV = 0x4006 => bool;
     CL_DEVICE_PROFILING_TIMER_OFFSET_AMD = 0x4036 => cl_ulong;
+    CL_DEVICE_TOPOLOGY_AMD = 0x4037 => cl_device_topology_amd;
     CL_DEVICE_BOARD_NAME_AMD = 0x4038 => String;
     CL_DEVICE_GLOBAL_FREE_MEMORY_AMD = 0x4039 => Vec<usize>;
     CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD = 0x4040 => cl_uint;
@@ -227,6 +228,14 @@ keys! {
     CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG = 0x40DA => cl_device_svm_capabilities;
     CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG = 0x40DB => cl_device_device_enqueue_capabilities;
     CL_DEVICE_SAFETY_MEM_SIZE_IMG = 0x40DC => cl_ulong;
+    CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV = 0x4007 => cl_uint;
+    CL_DEVICE_PCI_BUS_ID_NV = 0x4008 => cl_uint;
+    CL_DEVICE_PCI_SLOT_ID_NV = 0x4009 => cl_uint;
+    CL_DEVICE_PCI_DOMAIN_ID_NV = 0x400A => cl_uint;
+    CL_DEVICE_MAX_REAL_TIME_COMPUTE_QUEUES_AMD = 0x404D => cl_uint;
+    CL_DEVICE_MAX_REAL_TIME_COMPUTE_UNITS_AMD = 0x404E => cl_uint;
+    CL_DEVICE_NUM_P2P_DEVICES_AMD = 0x4088 => cl_uint;
+    CL_DEVICE_P2P_DEVICES_AMD = 0x4089 => Vec<cl_device_id>;
 }
 keys! {
     fn clGetContextInfo(context: cl_context);

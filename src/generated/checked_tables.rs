@@ -1157,3 +1157,19 @@ impl Table<ext::IntelVaApiMediaSharing> {
 }
 
 checked_table!(LoaderLayers);
+
+checked_table!(NvCreateBuffer);
+
+impl Table<ext::NvCreateBuffer> {
+    /// `cl_nv_create_buffer`, from outside the Khronos headers. [Khronos registry](https://registry.khronos.org/OpenCL/)
+    ///
+    /// `memory` is a size in bytes, or the host's memory. `CL_MEM_USE_HOST_PTR` needs that mutable.
+    ///
+    /// # Safety
+    /// With a vendor's flag that makes C's `host_ptr` a descriptor, use the raw form.
+    #[inline]
+    pub unsafe fn clCreateBufferNV(&self, context: cl_context, flags: cl_mem_flags, flags_NV: cl_mem_flags_NV, memory: impl BufferMemory) -> Result<cl_mem, Error> {
+        let (size, host_ptr) = new_buffer(flags, memory)?;
+        create(|errcode_ret| self.0.clCreateBufferNV(context, flags, flags_NV, size, host_ptr, errcode_ret))
+    }
+}

@@ -1352,7 +1352,7 @@ pub const CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_NAME: &CStr = c"cl_amd_device_
 pub const CL_AMD_DEVICE_ATTRIBUTE_QUERY_EXTENSION_VERSION: cl_version = 0x0;
 /// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_ulong`.
 pub const CL_DEVICE_PROFILING_TIMER_OFFSET_AMD: cl_device_info = 0x4036;
-/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, whose answer is not known here.
+/// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `cl_device_topology_amd`.
 pub const CL_DEVICE_TOPOLOGY_AMD: cl_device_info = 0x4037;
 /// `cl_amd_device_attribute_query`. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).
 pub const CL_DEVICE_BOARD_NAME_AMD: cl_device_info = 0x4038;
@@ -3206,3 +3206,33 @@ pub const CL_LAYER_NAME: cl_layer_info = 0x4241;
 pub const CL_LAYER_API_VERSION_100: cl_layer_api_version = 100;
 /// `cl_loader_layers`.
 pub const CL_LAYER_PROPERTIES_LIST_END: cl_layer_properties = 0;
+/// OpenCL 3.0, from outside the Khronos headers.
+pub const CL_KHRONOS_VENDOR_ID_POCL: cl_khronos_vendor_id = 0x10006;
+/// `cl_nv_device_attribute_query`, from outside the Khronos headers. A key of `clGetDeviceInfo`, which answers `cl_uint`.
+pub const CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV: cl_device_info = 0x4007;
+/// `cl_nv_device_attribute_query`, from outside the Khronos headers. A key of `clGetDeviceInfo`, which answers `cl_uint`.
+pub const CL_DEVICE_PCI_BUS_ID_NV: cl_device_info = 0x4008;
+/// `cl_nv_device_attribute_query`, from outside the Khronos headers. A key of `clGetDeviceInfo`, which answers `cl_uint`.
+pub const CL_DEVICE_PCI_SLOT_ID_NV: cl_device_info = 0x4009;
+/// `cl_nv_device_attribute_query`, from outside the Khronos headers. A key of `clGetDeviceInfo`, which answers `cl_uint`.
+pub const CL_DEVICE_PCI_DOMAIN_ID_NV: cl_device_info = 0x400A;
+/// `cl_nv_create_buffer`, from outside the Khronos headers.
+pub const CL_MEM_LOCATION_HOST_NV: cl_mem_flags_NV = 0x1;
+/// `cl_nv_create_buffer`, from outside the Khronos headers.
+pub const CL_MEM_PINNED_NV: cl_mem_flags_NV = 0x2;
+/// `cl_amd_device_attribute_query`, from outside the Khronos headers.
+pub const CL_DEVICE_TOPOLOGY_TYPE_PCIE_AMD: cl_uint = 1;
+/// `cl_amd_device_attribute_query`, from outside the Khronos headers. A key of `clGetDeviceInfo`, which answers `cl_uint`.
+pub const CL_DEVICE_MAX_REAL_TIME_COMPUTE_QUEUES_AMD: cl_device_info = 0x404D;
+/// `cl_amd_device_attribute_query`, from outside the Khronos headers. A key of `clGetDeviceInfo`, which answers `cl_uint`.
+pub const CL_DEVICE_MAX_REAL_TIME_COMPUTE_UNITS_AMD: cl_device_info = 0x404E;
+/// `cl_amd_copy_buffer_p2p`, from outside the Khronos headers. A key of `clGetDeviceInfo`, which answers `cl_uint`.
+pub const CL_DEVICE_NUM_P2P_DEVICES_AMD: cl_device_info = 0x4088;
+/// `cl_amd_copy_buffer_p2p`, from outside the Khronos headers. A key of `clGetDeviceInfo`, which answers `cl_device_id[]` (checked: `Vec<cl_device_id>`).
+pub const CL_DEVICE_P2P_DEVICES_AMD: cl_device_info = 0x4089;
+/// `cl_amd_device_memory_flags`, from outside the Khronos headers.
+pub const CL_MEM_USE_PERSISTENT_MEM_AMD: cl_mem_flags = 0x40;
+/// `cl_amd_offline_devices`, from outside the Khronos headers.
+pub const CL_CONTEXT_OFFLINE_DEVICES_AMD: cl_context_properties = 0x403F;
+/// `cl_APPLE_gl_sharing`, from outside the Khronos headers.
+pub const CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE: cl_context_properties = 0x10000000;

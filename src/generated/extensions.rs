@@ -419,4 +419,9 @@ extension_tables! {
         /// `cl_loader_layers`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/32f65e287baf5006bf57499395aae64014aca269/extensions/cl_loader_layers.asciidoc)
         3 [status] fn clDeinitLayer() -> cl_int;
     }
+    /// The functions of `cl_nv_create_buffer`, for one platform.
+    NvCreateBuffer "cl_nv_create_buffer" 1 {
+        /// `cl_nv_create_buffer`, from outside the Khronos headers. [Khronos registry](https://registry.khronos.org/OpenCL/)
+        0 [object errcode_ret] fn clCreateBufferNV(context: cl_context, flags: cl_mem_flags, flags_NV: cl_mem_flags_NV, size: usize, host_ptr: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem;
+    }
 }

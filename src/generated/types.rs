@@ -26,38 +26,47 @@ pub type cl_double = f64;
 pub type cl_half_rounding_mode = c_uint;
 /// OpenCL 1.0.
 #[repr(C)] pub struct _cl_platform_id(Opaque);
+impl Handle for *mut _cl_platform_id {}
 /// OpenCL 1.0.
 pub type cl_platform_id = *mut _cl_platform_id;
 /// OpenCL 1.0.
 #[repr(C)] pub struct _cl_device_id(Opaque);
+impl Handle for *mut _cl_device_id {}
 /// OpenCL 1.0.
 pub type cl_device_id = *mut _cl_device_id;
 /// OpenCL 1.0.
 #[repr(C)] pub struct _cl_context(Opaque);
+impl Handle for *mut _cl_context {}
 /// OpenCL 1.0.
 pub type cl_context = *mut _cl_context;
 /// OpenCL 1.0.
 #[repr(C)] pub struct _cl_command_queue(Opaque);
+impl Handle for *mut _cl_command_queue {}
 /// OpenCL 1.0.
 pub type cl_command_queue = *mut _cl_command_queue;
 /// OpenCL 1.0.
 #[repr(C)] pub struct _cl_mem(Opaque);
+impl Handle for *mut _cl_mem {}
 /// OpenCL 1.0.
 pub type cl_mem = *mut _cl_mem;
 /// OpenCL 1.0.
 #[repr(C)] pub struct _cl_program(Opaque);
+impl Handle for *mut _cl_program {}
 /// OpenCL 1.0.
 pub type cl_program = *mut _cl_program;
 /// OpenCL 1.0.
 #[repr(C)] pub struct _cl_kernel(Opaque);
+impl Handle for *mut _cl_kernel {}
 /// OpenCL 1.0.
 pub type cl_kernel = *mut _cl_kernel;
 /// OpenCL 1.0.
 #[repr(C)] pub struct _cl_event(Opaque);
+impl Handle for *mut _cl_event {}
 /// OpenCL 1.0.
 pub type cl_event = *mut _cl_event;
 /// OpenCL 1.0.
 #[repr(C)] pub struct _cl_sampler(Opaque);
+impl Handle for *mut _cl_sampler {}
 /// OpenCL 1.0.
 pub type cl_sampler = *mut _cl_sampler;
 /// OpenCL 1.0.
@@ -172,12 +181,13 @@ pub type cl_version = cl_uint;
 pub type cl_device_integer_dot_product_capabilities = cl_bitfield;
 /// OpenCL 1.0.
 #[repr(C)]
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct cl_image_format {
     pub image_channel_order: cl_channel_order,
     pub image_channel_data_type: cl_channel_type,
 }
 plain_data!(cl_image_format);
+unpadded!(cl_image_format: cl_channel_order, cl_channel_type);
 /// OpenCL 1.0.
 pub type _cl_image_format = cl_image_format;
 /// OpenCL 1.2.
@@ -200,27 +210,29 @@ plain_data!(cl_image_desc);
 pub type _cl_image_desc = cl_image_desc;
 /// OpenCL 1.1.
 #[repr(C)]
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct cl_buffer_region {
     pub origin: usize,
     pub size: usize,
 }
 plain_data!(cl_buffer_region);
+unpadded!(cl_buffer_region: usize, usize);
 /// OpenCL 1.1.
 pub type _cl_buffer_region = cl_buffer_region;
 /// OpenCL 3.0.
 #[repr(C)]
-#[derive(Debug)]
 pub struct cl_name_version {
     pub version: cl_version,
     pub name: [c_char; 64],
 }
 plain_data!(cl_name_version);
+named!(cl_name_version: version);
+unpadded!(cl_name_version: cl_version, [c_char; 64]);
 /// OpenCL 3.0.
 pub type _cl_name_version = cl_name_version;
 /// OpenCL 3.1.
 #[repr(C)]
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct cl_device_integer_dot_product_acceleration_properties {
     pub signed_accelerated: cl_bool,
     pub unsigned_accelerated: cl_bool,
@@ -230,6 +242,7 @@ pub struct cl_device_integer_dot_product_acceleration_properties {
     pub accumulating_saturating_mixed_signedness_accelerated: cl_bool,
 }
 plain_data!(cl_device_integer_dot_product_acceleration_properties);
+unpadded!(cl_device_integer_dot_product_acceleration_properties: cl_bool, cl_bool, cl_bool, cl_bool, cl_bool, cl_bool);
 /// OpenCL 3.1.
 pub type _cl_device_integer_dot_product_acceleration_properties = cl_device_integer_dot_product_acceleration_properties;
 /// OpenCL 1.0.
@@ -696,6 +709,7 @@ pub type clGetKernelSuggestedLocalWorkSize_fn = clGetKernelSuggestedLocalWorkSiz
 pub type cl_device_command_buffer_capabilities_khr = cl_bitfield;
 /// `cl_khr_command_buffer` (beta).
 #[repr(C)] pub struct _cl_command_buffer_khr(Opaque);
+impl Handle for *mut _cl_command_buffer_khr {}
 /// `cl_khr_command_buffer` (beta).
 pub type cl_command_buffer_khr = *mut _cl_command_buffer_khr;
 /// `cl_khr_command_buffer` (beta).
@@ -712,6 +726,7 @@ pub type cl_command_buffer_flags_khr = cl_bitfield;
 pub type cl_command_properties_khr = cl_properties;
 /// `cl_khr_command_buffer` (beta).
 #[repr(C)] pub struct _cl_mutable_command_khr(Opaque);
+impl Handle for *mut _cl_mutable_command_khr {}
 /// `cl_khr_command_buffer` (beta).
 pub type cl_mutable_command_khr = *mut _cl_mutable_command_khr;
 /// `cl_khr_command_buffer` (beta).
@@ -915,12 +930,13 @@ pub type clEnqueueMigrateMemObjectEXT_fn = clEnqueueMigrateMemObjectEXT_t;
 pub type cl_image_pitch_info_qcom = cl_uint;
 /// `cl_qcom_ext_host_ptr`.
 #[repr(C)]
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct cl_mem_ext_host_ptr {
     pub allocation_type: cl_uint,
     pub host_cache_policy: cl_uint,
 }
 plain_data!(cl_mem_ext_host_ptr);
+unpadded!(cl_mem_ext_host_ptr: cl_uint, cl_uint);
 /// `cl_qcom_ext_host_ptr`.
 pub type _cl_mem_ext_host_ptr = cl_mem_ext_host_ptr;
 /// `cl_qcom_ext_host_ptr`.
@@ -974,17 +990,18 @@ pub type cl_queue_throttle_khr = cl_uint;
 pub type cl_version_khr = cl_uint;
 /// `cl_khr_extended_versioning`.
 #[repr(C)]
-#[derive(Debug)]
 pub struct cl_name_version_khr {
     pub version: cl_version_khr,
     pub name: [c_char; 64],
 }
 plain_data!(cl_name_version_khr);
+named!(cl_name_version_khr: version);
+unpadded!(cl_name_version_khr: cl_version_khr, [c_char; 64]);
 /// `cl_khr_extended_versioning`.
 pub type _cl_name_version_khr = cl_name_version_khr;
 /// `cl_khr_pci_bus_info`.
 #[repr(C)]
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct cl_device_pci_bus_info_khr {
     pub pci_domain: cl_uint,
     pub pci_bus: cl_uint,
@@ -992,6 +1009,7 @@ pub struct cl_device_pci_bus_info_khr {
     pub pci_function: cl_uint,
 }
 plain_data!(cl_device_pci_bus_info_khr);
+unpadded!(cl_device_pci_bus_info_khr: cl_uint, cl_uint, cl_uint, cl_uint);
 /// `cl_khr_pci_bus_info`.
 pub type _cl_device_pci_bus_info_khr = cl_device_pci_bus_info_khr;
 /// `cl_khr_suggested_local_work_size`.
@@ -1002,7 +1020,7 @@ pub type clGetKernelSuggestedLocalWorkSizeKHR_fn = clGetKernelSuggestedLocalWork
 pub type cl_device_integer_dot_product_capabilities_khr = cl_bitfield;
 /// `cl_khr_integer_dot_product`.
 #[repr(C)]
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct cl_device_integer_dot_product_acceleration_properties_khr {
     pub signed_accelerated: cl_bool,
     pub unsigned_accelerated: cl_bool,
@@ -1012,6 +1030,7 @@ pub struct cl_device_integer_dot_product_acceleration_properties_khr {
     pub accumulating_saturating_mixed_signedness_accelerated: cl_bool,
 }
 plain_data!(cl_device_integer_dot_product_acceleration_properties_khr);
+unpadded!(cl_device_integer_dot_product_acceleration_properties_khr: cl_bool, cl_bool, cl_bool, cl_bool, cl_bool, cl_bool);
 /// `cl_khr_integer_dot_product`.
 pub type _cl_device_integer_dot_product_acceleration_properties_khr = cl_device_integer_dot_product_acceleration_properties_khr;
 /// `cl_khr_external_memory`.
@@ -1026,6 +1045,7 @@ pub type clEnqueueReleaseExternalMemObjectsKHR_t = Option<unsafe extern "system"
 pub type clEnqueueReleaseExternalMemObjectsKHR_fn = clEnqueueReleaseExternalMemObjectsKHR_t;
 /// `cl_khr_external_semaphore`.
 #[repr(C)] pub struct _cl_semaphore_khr(Opaque);
+impl Handle for *mut _cl_semaphore_khr {}
 /// `cl_khr_external_semaphore`.
 pub type cl_semaphore_khr = *mut _cl_semaphore_khr;
 /// `cl_khr_external_semaphore`.
@@ -1128,6 +1148,7 @@ pub type cl_device_controlled_termination_capabilities_arm = cl_bitfield;
 pub type cl_device_feature_capabilities_intel = cl_bitfield;
 /// `cl_intel_accelerator`.
 #[repr(C)] pub struct _cl_accelerator_intel(Opaque);
+impl Handle for *mut _cl_accelerator_intel {}
 /// `cl_intel_accelerator`.
 pub type cl_accelerator_intel = *mut _cl_accelerator_intel;
 /// `cl_intel_accelerator`.
@@ -1152,7 +1173,7 @@ pub type clReleaseAcceleratorINTEL_t = Option<unsafe extern "system" fn(accelera
 pub type clReleaseAcceleratorINTEL_fn = clReleaseAcceleratorINTEL_t;
 /// `cl_intel_motion_estimation`.
 #[repr(C)]
-#[derive(Debug)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct cl_motion_estimation_desc_intel {
     pub mb_block_type: cl_uint,
     pub subpixel_mode: cl_uint,
@@ -1160,6 +1181,7 @@ pub struct cl_motion_estimation_desc_intel {
     pub search_path_type: cl_uint,
 }
 plain_data!(cl_motion_estimation_desc_intel);
+unpadded!(cl_motion_estimation_desc_intel: cl_uint, cl_uint, cl_uint, cl_uint);
 /// `cl_intel_motion_estimation`.
 pub type _cl_motion_estimation_desc_intel = cl_motion_estimation_desc_intel;
 /// `cl_intel_driver_diagnostics`.
@@ -1240,7 +1262,6 @@ pub type clEnqueueWriteHostPipeINTEL_fn = clEnqueueWriteHostPipeINTEL_t;
 pub type cl_command_queue_capabilities_intel = cl_bitfield;
 /// `cl_intel_command_queue_families`.
 #[repr(C)]
-#[derive(Debug)]
 pub struct cl_queue_family_properties_intel {
     pub properties: cl_command_queue_properties,
     pub capabilities: cl_command_queue_capabilities_intel,
@@ -1248,6 +1269,7 @@ pub struct cl_queue_family_properties_intel {
     pub name: [c_char; 64],
 }
 plain_data!(cl_queue_family_properties_intel);
+named!(cl_queue_family_properties_intel: properties, capabilities, count);
 /// `cl_intel_command_queue_families`.
 pub type _cl_queue_family_properties_intel = cl_queue_family_properties_intel;
 /// `cl_ext_image_requirements_info`.
@@ -1748,3 +1770,19 @@ pub type pfn_clInitLayer = clInitLayer_t;
 pub type pfn_clInitLayerWithProperties = clInitLayerWithProperties_t;
 /// `cl_loader_layers`.
 pub type pfn_clDeinitLayer = clDeinitLayer_t;
+/// `cl_nv_create_buffer`, from outside the Khronos headers.
+pub type cl_mem_flags_NV = cl_bitfield;
+/// `cl_amd_device_attribute_query`, from outside the Khronos headers.
+#[repr(C)]
+#[derive(Debug, PartialEq, Eq)]
+pub struct cl_device_topology_amd {
+    pub type_: cl_uint,
+    pub unused: [cl_uchar; 17],
+    pub bus: cl_uchar,
+    pub device: cl_uchar,
+    pub function: cl_uchar,
+}
+plain_data!(cl_device_topology_amd);
+unpadded!(cl_device_topology_amd: cl_uint, [cl_uchar; 17], cl_uchar, cl_uchar, cl_uchar);
+/// `cl_amd_device_attribute_query`, from outside the Khronos headers.
+pub type _cl_device_topology_amd = cl_device_topology_amd;

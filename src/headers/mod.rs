@@ -1,12 +1,13 @@
 //! What stands in for the Khronos headers: types, constants and macros. It calls nothing.
 
 #[macro_use]
-mod types;
+pub(crate) mod plain;
 
 mod constants;
 mod half;
 mod pointer_width;
 mod retired;
+mod types;
 mod vector;
 mod version;
 
