@@ -3,6 +3,7 @@
 //! Each `ask` takes a size in bytes, a buffer of that size, and the place for the answer's size.
 
 use super::error::{check, Error};
+use super::slices::require;
 use crate::headers::*;
 use alloc::vec::Vec;
 use core::ffi::c_void;
@@ -30,9 +31,7 @@ pub(crate) unsafe fn fixed<T>(
 ) -> Result<T, Error> {
     let (mut answer, mut written) = (MaybeUninit::<T>::zeroed(), 0);
     check(ask(size_of::<T>(), answer.as_mut_ptr().cast(), &mut written))?;
-    if written != size_of::<T>() {
-        return Err(Error(CL_INVALID_VALUE));
-    }
+    require(written == size_of::<T>(), CL_INVALID_VALUE)?;
     // SAFETY: the caller's promise.
     Ok(unsafe { answer.assume_init() })
 }

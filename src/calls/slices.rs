@@ -7,12 +7,17 @@ use core::ptr::{self, null, null_mut};
 /// Refuses a call with `code` unless `condition` holds.
 #[inline]
 pub(crate) fn require(condition: bool, code: cl_int) -> Result<(), Error> {
-    if condition {
-        Ok(())
-    } else {
-        Err(Error(code))
+    if !condition {
+        unlikely();
+        return Err(Error(code));
     }
+    Ok(())
 }
+
+/// Marks a branch as rare, so that the compiler keeps its work off the common path.
+#[cold]
+#[inline]
+pub fn unlikely() {}
 
 /// Drivers demand null for an empty list.
 #[inline]
@@ -27,7 +32,8 @@ pub(crate) fn pointer<T>(slice: &[T]) -> *const T {
 /// A list's count and pointer.
 #[inline]
 pub(crate) fn list<T>(slice: &[T]) -> Result<(cl_uint, *const T), Error> {
-    Ok((slice.len().try_into().or(Err(Error(CL_INVALID_VALUE)))?, pointer(slice)))
+    require(cl_uint::try_from(slice.len()).is_ok(), CL_INVALID_VALUE)?;
+    Ok((slice.len() as cl_uint, pointer(slice)))
 }
 
 #[inline]
@@ -44,7 +50,8 @@ pub(crate) fn optional<T>(place: Option<&mut T>) -> *mut T {
 /// The size of `length` elements.
 #[inline]
 pub(crate) fn size_in_bytes<T>(length: usize) -> Result<usize, Error> {
-    length.checked_mul(size_of::<T>()).ok_or(Error(CL_INVALID_VALUE))
+    require(length.checked_mul(size_of::<T>()).is_some(), CL_INVALID_VALUE)?;
+    Ok(length * size_of::<T>())
 }
 
 /// Refuses a range whose end would wrap round in a driver's bounds check.
@@ -60,19 +67,19 @@ pub(crate) fn work(
     global: &[usize],
     local: Option<&[usize]>,
 ) -> Result<(cl_uint, *const usize, *const usize, *const usize), Error> {
+    let dimensions = global.len();
+    require((1..=cl_uint::MAX as usize).contains(&dimensions), CL_INVALID_WORK_DIMENSION)?;
     let beside_global = |sizes: Option<&[usize]>| match sizes {
+        Some(sizes) => {
+            require(sizes.len() == dimensions, CL_INVALID_WORK_DIMENSION).map(|()| sizes.as_ptr())
+        }
         None => Ok(null()),
-        Some(sizes) if sizes.len() == global.len() => Ok(sizes.as_ptr()),
-        Some(_) => Err(Error(CL_INVALID_WORK_DIMENSION)),
     };
-    let Ok((dimensions @ 1.., global)) = list(global) else {
-        return Err(Error(CL_INVALID_WORK_DIMENSION));
-    };
-    let pointers = (dimensions, beside_global(offset)?, global, beside_global(local)?);
+    let pointers =
+        (dimensions as cl_uint, beside_global(offset)?, global.as_ptr(), beside_global(local)?);
     // PoCL 5.0 and 6.0, and Oclgrind, divide by a local size.
-    require(
-        local.is_none_or(|sizes| sizes.iter().all(|&size| size != 0)),
-        CL_INVALID_WORK_GROUP_SIZE,
-    )?;
+    for &size in local.unwrap_or_default() {
+        require(size != 0, CL_INVALID_WORK_GROUP_SIZE)?;
+    }
     Ok(pointers)
 }

@@ -1,10 +1,5 @@
 //! The methods of a table, be it the crate's own or one from `extension!`.
 
-/// Marks a branch as rare, so that the compiler keeps its work off the common path.
-#[cold]
-#[inline]
-pub fn unlikely() {}
-
 /// Implements a struct around a `loader::Table`. `$fallback` is the macro that answers for a
 /// function that is not there; it gets that function's `$kind`.
 #[doc(hidden)]
