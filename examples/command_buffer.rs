@@ -3,12 +3,11 @@
 
 mod common;
 
-use common::{create, Result, Setup};
-use libopencl_sys::{ext::KhrCommandBuffer, *};
-use std::ffi::CStr;
-use std::ptr::{null, null_mut};
+use common::{Result, Setup};
+use libopencl_sys::{checked as cl, ext::KhrCommandBuffer, *};
+use std::ptr::null_mut;
 
-const SOURCE: &CStr = c"kernel void twice(global int *v) { v[get_global_id(0)] *= 2; }";
+const SOURCE: &str = "kernel void twice(global int *v) { v[get_global_id(0)] *= 2; }";
 
 fn main() -> std::process::ExitCode {
     common::report(unsafe { run() })
@@ -16,55 +15,53 @@ fn main() -> std::process::ExitCode {
 
 unsafe fn run() -> Result<()> {
     let Setup { platform, context, queue, .. } = Setup::with(CL_KHR_COMMAND_BUFFER_EXTENSION_NAME)?;
-    let table = KhrCommandBuffer::load(platform)?;
+    let table = KhrCommandBuffer::load(platform)?.checked();
 
     let mut values: [cl_int; 4] = [1, 2, 3, 4];
-    let (work, copy) =
-        (common::buffer::<cl_int>(context, 4)?, common::buffer::<cl_int>(context, 4)?);
-    queue::write(queue, work, &values)?;
-    let kernel = common::kernel_from_source(context, SOURCE, c"twice")?;
-    common::set_argument(kernel, 0, &work)?;
+    let (range, size) = ([values.len()], size_of_val(&values));
+    let work = cl::clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, &values)?;
+    let copy = cl::clCreateBuffer(context, CL_MEM_READ_WRITE, size)?;
+    let kernel = common::kernel(cl::clCreateProgramWithSource(context, &[SOURCE])?, c"twice")?;
+    cl::clSetKernelArg(kernel, 0, &work)?;
 
-    let commands = create(|status| table.clCreateCommandBufferKHR(1, &queue, null(), status))?;
-    // Each command takes a queue and properties. Null suits every driver.
-    let (own_queue, properties) = (null_mut(), null());
-    let mut doubled = 0;
-    check(table.clCommandNDRangeKernelKHR(
+    let commands = table.clCreateCommandBufferKHR(&[queue], &[])?;
+    // A null queue means the command buffer's own. Several drivers refuse any other.
+    let (own, mut doubled) = (null_mut(), 0);
+    let point = Some(&mut doubled);
+    table.clCommandNDRangeKernelKHR(
         commands,
-        own_queue,
-        properties,
+        own,
+        &[],
         kernel,
-        1,
-        null(),
-        &values.len(),
-        null(),
-        0,
-        null(),
-        &mut doubled,
-        null_mut(),
-    ))?;
-    check(table.clCommandCopyBufferKHR(
+        None,
+        &range,
+        None,
+        &[],
+        point,
+        None,
+    )?;
+    table.clCommandCopyBufferKHR(
         commands,
-        own_queue,
-        properties,
+        own,
+        &[],
         work,
         copy,
         0,
         0,
-        size_of_val(&values),
-        1,
-        &doubled,
-        null_mut(),
-        null_mut(),
-    ))?;
-    check(table.clFinalizeCommandBufferKHR(commands))?;
+        size,
+        &[doubled],
+        None,
+        None,
+    )?;
+    table.clFinalizeCommandBufferKHR(commands)?;
 
     for replay in 1..=3 {
-        check(table.clEnqueueCommandBufferKHR(0, null_mut(), commands, 0, null(), null_mut()))?;
-        queue::finish(&[queue])?;
-        queue::read(queue, copy, &mut values)?;
+        table.clEnqueueCommandBufferKHR(&[], commands, &[], None)?;
+        // Older revisions refuse a command buffer that is still running.
+        cl::clFinish(queue)?;
+        cl::clEnqueueReadBuffer(queue, copy, true, 0, &mut values, &[], None)?;
         println!("replay {replay}: {values:?}");
     }
     assert_eq!(values, [8, 16, 24, 32]);
-    Ok(check(table.clReleaseCommandBufferKHR(commands))?)
+    Ok(table.clReleaseCommandBufferKHR(commands)?)
 }

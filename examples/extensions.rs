@@ -3,9 +3,7 @@
 mod common;
 
 use common::Result;
-use libopencl_sys::*;
-use std::ffi::CStr;
-use std::ptr::null_mut;
+use libopencl_sys::{checked::info, *};
 
 fn main() -> std::process::ExitCode {
     common::report(unsafe { run() })
@@ -13,15 +11,7 @@ fn main() -> std::process::ExitCode {
 
 unsafe fn run() -> Result<()> {
     for platform in common::platforms()? {
-        let mut name = [0u8; 1024];
-        check(clGetPlatformInfo(
-            platform,
-            CL_PLATFORM_NAME,
-            name.len(),
-            name.as_mut_ptr().cast(),
-            null_mut(),
-        ))?;
-        println!("{}", CStr::from_bytes_until_nul(&name)?.to_string_lossy());
+        println!("{}", info::<CL_PLATFORM_NAME>(platform)?);
         match ext::inspect(platform) {
             Ok(reports) => reports.iter().for_each(print),
             Err(error) => println!("  cannot list the extensions: {error}"),

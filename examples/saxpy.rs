@@ -1,11 +1,13 @@
 //! Lists the devices, runs saxpy (`y = a·x + y`), then records it as a command buffer and replays
-//! it. Both results are checked.
+//! it. Both results are verified.
+//!
+//! It uses only the raw form. `matmul.rs` shows the checked one.
 
 // Nearly every line is a raw call, so whole functions are unsafe.
 #![allow(unsafe_op_in_unsafe_fn)]
 
 use libopencl_sys::{ext::KhrCommandBuffer, *};
-use std::ffi::CStr;
+use std::ffi::{c_void, CStr};
 use std::process::ExitCode;
 use std::ptr::{null, null_mut};
 
@@ -35,14 +37,19 @@ unsafe fn run() -> Result<()> {
         devices.iter().find(|&&device| ext::supports(device, "cl_khr_command_buffer") == Ok(true));
     let &device =
         recorder.or(devices.first()).ok_or("no OpenCL device. Install a driver, such as PoCL")?;
-    println!("using {}", text(clGetDeviceInfo, device, CL_DEVICE_NAME)?);
+    println!("using {}", info(clGetDeviceInfo, device, CL_DEVICE_NAME)?);
 
     let context = create(|status| clCreateContext(null(), 1, &device, None, null_mut(), status))?;
     let queue = queue::create(context, device, false)?;
     let program = create(|status| {
         clCreateProgramWithSource(context, 1, &mut SOURCE.as_ptr(), null(), status)
     })?;
-    check(clBuildProgram(program, 1, &device, null(), None, null_mut()))?;
+    if let Err(error) = check(clBuildProgram(program, 1, &device, null(), None, null_mut())) {
+        let log = text(|size, value, written| {
+            clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, value, written)
+        })?;
+        return Err(format!("{error}\n{log}").into());
+    }
     let kernel = create(|status| clCreateKernel(program, c"saxpy".as_ptr(), status))?;
 
     let size = N * size_of::<cl_float>();
@@ -129,12 +136,12 @@ unsafe fn verify(how: &str, queue: cl_command_queue, y: cl_mem, runs: u16) -> Re
 unsafe fn list_devices() -> Result<Vec<cl_device_id>> {
     let mut all = Vec::new();
     for platform in list(|size, ids, count| clGetPlatformIDs(size, ids, count))? {
-        let name = text(clGetPlatformInfo, platform, CL_PLATFORM_NAME)?;
-        println!("{name}: {}", text(clGetPlatformInfo, platform, CL_PLATFORM_VERSION)?);
+        let name = info(clGetPlatformInfo, platform, CL_PLATFORM_NAME)?;
+        println!("{name}: {}", info(clGetPlatformInfo, platform, CL_PLATFORM_VERSION)?);
         for device in
             list(|size, ids, count| clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, size, ids, count))?
         {
-            println!("  {}", text(clGetDeviceInfo, device, CL_DEVICE_NAME)?);
+            println!("  {}", info(clGetDeviceInfo, device, CL_DEVICE_NAME)?);
             all.push(device);
         }
     }
@@ -153,14 +160,18 @@ fn list<T>(ask: impl Fn(cl_uint, *mut *mut T, *mut cl_uint) -> cl_int) -> Result
     Ok(handles)
 }
 
-type GetInfo<H> =
-    unsafe extern "system" fn(H, cl_uint, usize, *mut std::ffi::c_void, *mut usize) -> cl_int;
+type GetInfo<H> = unsafe extern "system" fn(H, cl_uint, usize, *mut c_void, *mut usize) -> cl_int;
 
-unsafe fn text<H: Copy>(get_info: GetInfo<H>, handle: H, key: cl_uint) -> Result<String> {
+unsafe fn info<H: Copy>(get_info: GetInfo<H>, handle: H, key: cl_uint) -> Result<String> {
+    text(|size, value, written| get_info(handle, key, size, value, written))
+}
+
+/// Asks for the size of a text, then for the text.
+fn text(ask: impl Fn(usize, *mut c_void, *mut usize) -> cl_int) -> Result<String> {
     let mut size = 0;
-    check(get_info(handle, key, 0, null_mut(), &mut size))?;
+    check(ask(0, null_mut(), &mut size))?;
     let mut bytes = vec![0; size];
-    check(get_info(handle, key, size, bytes.as_mut_ptr().cast(), null_mut()))?;
+    check(ask(size, bytes.as_mut_ptr().cast(), null_mut()))?;
     Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\0').into())
 }
 

@@ -3,13 +3,11 @@
 
 mod common;
 
-use common::{create, Result};
-use libopencl_sys::*;
-use std::ffi::CStr;
-use std::ptr::{null, null_mut};
+use common::Result;
+use libopencl_sys::{checked as cl, *};
 
 /// Counts the steps of the Collatz sequence that starts at each number.
-const SOURCE: &CStr = c"kernel void collatz(global ulong *numbers) {
+const SOURCE: &str = "kernel void collatz(global ulong *numbers) {
     ulong n = numbers[get_global_id(0)], steps = 0;
     for (; n > 1; steps++) n = n % 2 ? 3 * n + 1 : n / 2;
     numbers[get_global_id(0)] = steps;
@@ -21,13 +19,10 @@ fn main() -> std::process::ExitCode {
 }
 
 unsafe fn run() -> Result<()> {
-    let devices = common::devices(common::platforms()?[0])?;
-    let count = devices.len() as cl_uint;
-    let context = create(|status| {
-        clCreateContext(null(), count, devices.as_ptr(), None, null_mut(), status)
-    })?;
+    let devices = cl::clGetDeviceIDs(common::platforms()?[0], CL_DEVICE_TYPE_ALL)?;
+    let context = cl::clCreateContext(&[], &devices, None)?;
     let queues = queue::create_all(context, &devices, false)?;
-    let kernel = common::kernel_from_source(context, SOURCE, c"collatz")?;
+    let kernel = common::kernel(cl::clCreateProgramWithSource(context, &[SOURCE])?, c"collatz")?;
 
     let mut numbers = Vec::from_iter(1..=N);
     let share = numbers.len().div_ceil(queues.len());
@@ -35,12 +30,12 @@ unsafe fn run() -> Result<()> {
     let enqueue =
         |(index, (&queue, part)): (usize, (&cl_command_queue, &mut [cl_ulong]))| -> Result<()> {
             println!("device {index} takes {} numbers", part.len());
-            let buffer = common::buffer::<cl_ulong>(context, part.len())?;
-            queue::write(queue, buffer, part)?;
-            common::set_argument(kernel, 0, &buffer)?;
-            queue::enqueue_kernel(queue, kernel, &[part.len()], None, &[], None)?;
-            queue::enqueue_read(queue, buffer, 0, part, false, &[], None)?;
-            Ok(check(clFlush(queue))?)
+            let buffer = cl::clCreateBuffer(context, CL_MEM_READ_WRITE, size_of_val(part))?;
+            cl::clEnqueueWriteBuffer(queue, buffer, true, 0, part, &[], None)?;
+            cl::clSetKernelArg(kernel, 0, &buffer)?;
+            cl::clEnqueueNDRangeKernel(queue, kernel, None, &[part.len()], None, &[], None)?;
+            cl::clEnqueueReadBuffer(queue, buffer, false, 0, part, &[], None)?;
+            Ok(cl::clFlush(queue)?)
         };
     let enqueued = queues.iter().zip(numbers.chunks_mut(share)).enumerate().try_for_each(enqueue);
     // Also after a failure: reads into `numbers` may be under way.

@@ -2,13 +2,11 @@
 
 mod common;
 
-use common::{create, Result, Setup};
-use libopencl_sys::{ext::IntelUnifiedSharedMemory, *};
-use std::ffi::CStr;
-use std::{ptr::null, slice};
+use common::{Result, Setup};
+use libopencl_sys::{checked as cl, ext::IntelUnifiedSharedMemory, *};
 
-const SOURCE: &CStr =
-    c"kernel void square(global int *v) { v[get_global_id(0)] *= v[get_global_id(0)]; }";
+const SOURCE: &str =
+    "kernel void square(global int *v) { v[get_global_id(0)] *= v[get_global_id(0)]; }";
 const INPUT: [cl_int; 4] = [1, 2, 3, 4];
 
 fn main() -> std::process::ExitCode {
@@ -18,20 +16,18 @@ fn main() -> std::process::ExitCode {
 unsafe fn run() -> Result<()> {
     let Setup { platform, device, context, queue } =
         Setup::with(CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME)?;
-    let usm = IntelUnifiedSharedMemory::load(platform)?;
+    let usm = IntelUnifiedSharedMemory::load(platform)?.checked();
 
-    let shared = create(|status| {
-        usm.clSharedMemAllocINTEL(context, device, null(), size_of_val(&INPUT), 0, status)
-    })?;
-    shared.cast::<[cl_int; 4]>().write(INPUT);
+    let shared = usm.clSharedMemAllocINTEL(context, device, &[], size_of_val(&INPUT), 0)?;
+    usm.clEnqueueMemcpyINTEL(queue, true, shared, &INPUT, &[], None)?;
 
-    let kernel = common::kernel_from_source(context, SOURCE, c"square")?;
-    check(usm.clSetKernelArgMemPointerINTEL(kernel, 0, shared))?;
-    queue::enqueue_kernel(queue, kernel, &[INPUT.len()], None, &[], None)?;
-    queue::finish(&[queue])?;
+    let kernel = common::kernel(cl::clCreateProgramWithSource(context, &[SOURCE])?, c"square")?;
+    usm.clSetKernelArgMemPointerINTEL(kernel, 0, shared.cast())?;
+    cl::clEnqueueNDRangeKernel(queue, kernel, None, &[INPUT.len()], None, &[], None)?;
+    cl::clFinish(queue)?;
 
-    let squares: &[cl_int] = slice::from_raw_parts(shared.cast(), INPUT.len());
+    let squares = shared.cast::<[cl_int; 4]>().read();
     println!("squares: {squares:?}");
     assert_eq!(squares, [1, 4, 9, 16]);
-    Ok(check(usm.clMemBlockingFreeINTEL(context, shared))?)
+    Ok(usm.clMemBlockingFreeINTEL(context, shared.cast())?)
 }

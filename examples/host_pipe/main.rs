@@ -6,12 +6,11 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-use common::{create, Result, Setup};
+use common::{Result, Setup};
 use libopencl_sys::ext::{IntelProgramScopeHostPipe, KhrIlProgram};
-use libopencl_sys::*;
+use libopencl_sys::{checked as cl, *};
 use std::io::Write;
 use std::process::{Command, ExitCode, Stdio};
-use std::ptr::{null, null_mut};
 
 fn main() -> ExitCode {
     common::report(unsafe { run() })
@@ -20,48 +19,24 @@ fn main() -> ExitCode {
 unsafe fn run() -> Result<()> {
     let Setup { platform, context, queue, .. } =
         Setup::with(CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME)?;
-    let (pipes, il) = (IntelProgramScopeHostPipe::load(platform)?, KhrIlProgram::load(platform)?);
+    let pipes = IntelProgramScopeHostPipe::load(platform)?.checked();
+    let il = KhrIlProgram::load(platform)?.checked();
 
-    let spirv = assemble(include_str!("kernel.spvasm"))?;
-    let program = create(|status| {
-        il.clCreateProgramWithILKHR(context, spirv.as_ptr().cast(), spirv.len(), status)
-    })?;
+    let program =
+        il.clCreateProgramWithILKHR(context, &assemble(include_str!("kernel.spvasm"))?)?;
     let kernel = common::kernel(program, c"k")?;
 
-    let size = size_of::<cl_int>();
     for x in 10..14 as cl_int {
-        let source = (&raw const x).cast();
-        check(pipes.clEnqueueWriteHostPipeINTEL(
-            queue,
-            program,
-            c"h2d".as_ptr(),
-            CL_BLOCKING,
-            source,
-            size,
-            0,
-            null(),
-            null_mut(),
-        ))?;
+        pipes.clEnqueueWriteHostPipeINTEL(queue, program, c"h2d", true, &[x], &[], None)?;
     }
-    check(clEnqueueTask(queue, kernel, 0, null(), null_mut()))?;
+    cl::clEnqueueTask(queue, kernel, &[], None)?;
     let mut answers: [cl_int; 4] = [0; 4];
-    for answer in &mut answers {
-        let target = std::ptr::from_mut(answer).cast();
-        check(pipes.clEnqueueReadHostPipeINTEL(
-            queue,
-            program,
-            c"d2h".as_ptr(),
-            CL_BLOCKING,
-            target,
-            size,
-            0,
-            null(),
-            null_mut(),
-        ))?;
+    for answer in answers.chunks_mut(1) {
+        pipes.clEnqueueReadHostPipeINTEL(queue, program, c"d2h", true, answer, &[], None)?;
     }
     println!("answers: {answers:?}");
     assert_eq!(answers, [21, 23, 25, 27]);
-    Ok(queue::finish(&[queue])?)
+    Ok(cl::clFinish(queue)?)
 }
 
 fn assemble(text: &str) -> Result<Vec<u8>> {

@@ -1,17 +1,34 @@
 //! Each example, on a driver that can run it.
 
-use crate::cargo::{build_folder, cargo, ENQUEUED, REPLAYED};
+use crate::cargo::{at, build_folder, cargo, project, ENQUEUED, REPLAYED, SAXPY};
 use kit::drivers::named;
 use kit::{assert_contains, cache, fails, root, scratch, shared_library, succeeds, Case};
 use std::path::PathBuf;
 use std::process::Command;
 
 /// Each example, a driver, and what it must print there.
-const EXAMPLES: [(&str, &str, &[&str]); 7] = [
+const EXAMPLES: [(&str, &str, &[&str]); 9] = [
     ("saxpy", "pocl-3.1", &["Portable Computing Language", ENQUEUED, REPLAYED]),
     ("saxpy", "oclgrind", &[ENQUEUED, "not replayed: cl_khr_command_buffer: neither"]),
     ("command_buffer", "pocl-3.1", &["replay 3: [8, 16, 24, 32]"]),
     ("command_buffer", "intel-cpu", &["replay 3: [8, 16, 24, 32]"]),
+    (
+        "devices",
+        "pocl-3.1",
+        &[
+            "  CL_PLATFORM_NAME: \"Portable",
+            "    CL_DEVICE_AVAILABLE: true\n",
+            "name: \"cl_khr_command_buffer\"",
+        ],
+    ),
+    (
+        "devices",
+        "oclgrind",
+        &[
+            "  CL_PLATFORM_NAME: \"Oclgrind\"",
+            "    CL_DEVICE_MAX_WORK_ITEM_SIZES: [1024, 1024, 1024]",
+        ],
+    ),
     ("usm", "pocl-7.1", &["squares: [1, 4, 9, 16]"]),
     ("host_pipe", "intel-fpga", &["answers: [21, 23, 25, 27]"]),
     (
@@ -60,6 +77,9 @@ pub fn cases() -> Vec<Case> {
         || assert_contains(&fails(&mut example("saxpy")), &["no OpenCL device. Install a driver"]);
     cases.extend([
         Case::new("examples::saxpy::says_what_to_install_without_a_driver", no_driver).on(&[]),
+        Case::new("examples::matmul::caches_its_binary", matmul_caches_its_binary).on(&pocl),
+        Case::new("examples::a_failed_build_prints_its_log", a_failed_build_prints_its_log)
+            .on(&pocl),
         Case::new("examples::layer::counts_the_calls_of_clinfo", layer_counts_the_calls_of_clinfo)
             .on(&pocl)
             .needs_program("clinfo"),
@@ -74,12 +94,39 @@ pub fn cases() -> Vec<Case> {
 }
 
 fn built(name: &str, file: &str) -> PathBuf {
-    succeeds(cargo("examples").args(["build", "--example", name]));
+    succeeds(cargo("examples").args(["build", "--features", "checked", "--example", name]));
     build_folder("examples").join("debug/examples").join(file)
 }
 
 fn example(name: &str) -> Command {
     Command::new(built(name, name))
+}
+
+const MATMUL: &str = include_str!("../../examples/matmul.rs");
+
+fn matmul_caches_its_binary() {
+    assert!(MATMUL.lines().count() < 80);
+    // The cache lies beside the program.
+    let copy = scratch().join("matmul");
+    std::fs::copy(built("matmul", "matmul"), &copy).unwrap();
+    for origin in ["built from source", "built from the cache"] {
+        assert_contains(
+            &succeeds(&mut Command::new(&copy)),
+            &[origin, "the kernel took ", "product is right"],
+        );
+    }
+}
+
+fn a_failed_build_prints_its_log() {
+    for example in [SAXPY, MATMUL] {
+        let broken = example.replace("get_global_id(0)", "no_such_name");
+        let output =
+            fails(project(&(at(root()) + ", features = ['checked']"), &broken).args(["run", "-q"]));
+        assert_contains(
+            &output,
+            &["CL_BUILD_PROGRAM_FAILURE", "undeclared identifier 'no_such_name'"],
+        );
+    }
 }
 
 fn layer_counts_the_calls_of_clinfo() {

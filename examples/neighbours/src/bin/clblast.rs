@@ -45,14 +45,8 @@ fn main() -> std::process::ExitCode {
 }
 
 unsafe fn run() -> Result<()> {
-    let platform = common::platforms()?[0];
-    let device = *common::devices(platform)?.first().ok_or("the first platform has no device")?;
-    let Setup { context, mut queue, .. } = Setup::on(platform, device)?;
-    let upload = |matrix: &[f32]| -> Result<cl_mem> {
-        let buffer = common::buffer::<f32>(context, matrix.len())?;
-        queue::write(queue, buffer, matrix)?;
-        Ok(buffer)
-    };
+    let Setup { context, mut queue, .. } = Setup::first()?;
+    let upload = |matrix: &[f32]| checked::clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, matrix);
     // Small integers, so that every sum is exact.
     let a = Vec::from_iter((0..M * K).map(|i| (i % 7) as f32));
     let b = Vec::from_iter((0..K * N).map(|i| (i % 11) as f32 - 5.0));

@@ -1,8 +1,8 @@
 //! An `opencl3` program and an `ocl` program gain command buffers, in one binary. Each hands over
 //! its raw handles with `.cast()`, and keeps owning them.
 
-use libopencl_sys::{self as sys, check, ext::KhrCommandBuffer};
-use std::ptr::{null, null_mut};
+use libopencl_sys::{self as sys, ext::KhrCommandBuffer};
+use std::ptr::null_mut;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -66,28 +66,24 @@ unsafe fn replay_three_times(
     queue: sys::cl_command_queue,
     kernel: sys::cl_kernel,
 ) -> Result<()> {
-    let table = KhrCommandBuffer::load_for_device(device)?;
-    let mut status = sys::CL_SUCCESS;
-    let commands = table.clCreateCommandBufferKHR(1, &queue, null(), &mut status);
-    check(status)?;
-    check(table.clCommandNDRangeKernelKHR(
+    let table = KhrCommandBuffer::load_for_device(device)?.checked();
+    let (commands, range) = (table.clCreateCommandBufferKHR(&[queue], &[])?, [INPUT.len()]);
+    table.clCommandNDRangeKernelKHR(
         commands,
         null_mut(),
-        null(),
+        &[],
         kernel,
-        1,
-        null(),
-        &INPUT.len(),
-        null(),
-        0,
-        null(),
-        null_mut(),
-        null_mut(),
-    ))?;
-    check(table.clFinalizeCommandBufferKHR(commands))?;
+        None,
+        &range,
+        None,
+        &[],
+        None,
+        None,
+    )?;
+    table.clFinalizeCommandBufferKHR(commands)?;
     for _ in 0..3 {
-        check(table.clEnqueueCommandBufferKHR(0, null_mut(), commands, 0, null(), null_mut()))?;
-        sys::queue::finish(&[queue])?;
+        table.clEnqueueCommandBufferKHR(&[], commands, &[], None)?;
+        sys::checked::clFinish(queue)?;
     }
-    Ok(check(table.clReleaseCommandBufferKHR(commands))?)
+    Ok(table.clReleaseCommandBufferKHR(commands)?)
 }
