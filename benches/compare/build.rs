@@ -1,6 +1,6 @@
 //! What a binding adds to a build: time and bytes.
 
-use crate::{goal, heading, programs};
+use crate::{heading, programs};
 use kit::{drivers, succeeds};
 use std::fs;
 
@@ -20,14 +20,16 @@ fn clean_build_seconds(feature: &str) -> f64 {
 }
 
 pub fn time() {
-    let features = [
-        "ours-default",
-        "ours",
-        "ours-dynamic",
-        "opencl-sys",
-        "opencl-dynamic-sys",
-        "cl3",
-        "ocl-core",
+    let builds = [
+        ("Default features", "ours-default"),
+        ("No default features", "ours"),
+        ("`checked`", "checked"),
+        ("`dynamic`", "ours-dynamic"),
+        ("`checked` and `dynamic`", "checked-dynamic"),
+        ("Peer: opencl-dynamic-sys", "opencl-dynamic-sys"),
+        ("Peer: ocl-core", "ocl-core"),
+        ("Peer: opencl-sys", "opencl-sys"),
+        ("Peer: cl3", "cl3"),
     ];
     succeeds(
         std::process::Command::new("cargo")
@@ -35,25 +37,13 @@ pub fn time() {
             .current_dir(kit::root().join("benches/programs")),
     );
     // In turns, so that a busy spell hits all alike.
-    let rounds = [(); 3].map(|()| features.map(clean_build_seconds));
+    let rounds = [(); 5].map(|()| builds.map(|(_, feature)| clean_build_seconds(feature)));
     let best = |index: usize| rounds.iter().map(|round| round[index]).fold(f64::MAX, f64::min);
-    let [default, bare, dynamic, sys, dynamic_sys, cl3, ocl_core] = std::array::from_fn(best);
+    let all @ [.., sys, cl3]: [f64; 9] = std::array::from_fn(best);
 
-    heading(&["Clean debug build", "User CPU, s", "Ratio", "Goal"]);
-    let ours = [
-        ("Default features", default, sys, 1.0, "opencl-sys"),
-        ("No default features", bare, sys, 0.6, "opencl-sys"),
-        ("`dynamic`", dynamic, dynamic_sys.min(cl3), 0.5, "the faster loading peer"),
-    ];
-    for (what, seconds, peer, limit, name) in ours {
-        println!(
-            "| {what} | {seconds:.2} | {:.2} | {} |",
-            seconds / peer,
-            goal(&format!("≤ {limit:.1} × {name}"), seconds <= limit * peer)
-        );
-    }
-    for (name, seconds) in features[3..].iter().zip([sys, dynamic_sys, cl3, ocl_core]) {
-        println!("| Peer: {name} | {seconds:.2} | | |");
+    heading(&["Clean debug build", "User CPU, s", "÷ opencl-sys", "÷ cl3"]);
+    for ((what, _), seconds) in builds.into_iter().zip(all) {
+        println!("| {what} | {seconds:.2} | {:.2} | {:.2} |", seconds / sys, seconds / cl3);
     }
 }
 
@@ -64,18 +54,17 @@ pub fn size() {
         fs::metadata(program).unwrap().len() as i64
     };
     let empty = bytes("empty", "");
-    let [linked, loaded, sys, dynamic_sys] =
-        ["ours-default", "ours-dynamic", "opencl-sys", "opencl-dynamic-sys"]
-            .map(|feature| bytes("saxpy", feature) - empty);
-    let cl3 = bytes("saxpy_cl3", "cl3") - empty;
-
-    heading(&["Stripped release saxpy", "Bytes gained", "Goal"]);
-    println!("| Linked | {linked} | {} |", goal("≤ opencl-sys + 4096", linked <= sys + 4096));
-    println!(
-        "| `dynamic` | {loaded} | {} |",
-        goal("below both loading peers", loaded < dynamic_sys.min(cl3))
-    );
-    for (name, gain) in [("opencl-sys", sys), ("opencl-dynamic-sys", dynamic_sys), ("cl3", cl3)] {
-        println!("| Peer: {name} | {gain} | |");
+    heading(&["Stripped release saxpy", "Bytes gained"]);
+    for (what, name, feature) in [
+        ("Linked", "saxpy", "ours-default"),
+        ("Linked, with feature `checked` on and unused", "saxpy", "checked"),
+        ("Linked, in the checked form", "saxpy_checked", "checked"),
+        ("`dynamic`", "saxpy", "ours-dynamic"),
+        ("`dynamic`, in the checked form", "saxpy_checked", "checked-dynamic"),
+        ("Peer: opencl-sys", "saxpy", "opencl-sys"),
+        ("Peer: opencl-dynamic-sys", "saxpy", "opencl-dynamic-sys"),
+        ("Peer: cl3", "saxpy_cl3", "cl3"),
+    ] {
+        println!("| {what} | {} |", bytes(name, feature) - empty);
     }
 }

@@ -12,9 +12,9 @@ pub fn rates() {
         Some(_) => drivers::selected(),
         None => ["pocl-3.1", "pocl-7.1", "intel-cpu"].map(drivers::named).into(),
     };
-    let c = programs::c("driver");
-    let [linked, loaded] = ["ours-default", "ours-dynamic"]
-        .map(|feature| programs::rust("driver", feature, "release"));
+    let c = programs::c("driver.c");
+    let [linked, loaded] =
+        ["checked", "checked-dynamic"].map(|feature| programs::rust("driver", feature, "release"));
     // C's second run shows the noise.
     let runs = [
         (&c, "enqueue"),
@@ -22,6 +22,7 @@ pub fn rates() {
         (&linked, "enqueue"),
         (&loaded, "enqueue"),
         (&linked, "replay"),
+        (&linked, "checked"),
     ];
 
     heading(&[
@@ -30,13 +31,14 @@ pub fn rates() {
         "C again ÷ C",
         "Linked ÷ C",
         "`dynamic` ÷ C",
+        "Checked ÷ C",
         "Replay ÷ enqueue",
     ]);
     for driver in chosen {
-        let mut rounds = [[f64::NAN; 5]; ROUNDS];
+        let mut rounds = [[f64::NAN; 6]; ROUNDS];
         for (number, round) in rounds.iter_mut().enumerate() {
             // Each round starts with another program, so that none always follows the same one.
-            for index in (0..5).map(|step| (number + step) % 5) {
+            for index in (0..runs.len()).map(|step| (number + step) % runs.len()) {
                 let (program, mode) = runs[index];
                 if mode != "replay" || driver.command_buffer.is_some() {
                     let output = succeeds(programs::on(driver, program).args([BATCHES, mode]));
@@ -52,11 +54,12 @@ pub fn rates() {
         };
         let rate = quartiles(rounds.map(|round| round[0]))[1];
         println!(
-            "| {} | {rate:.0} | {} | {} | {} | {} |",
+            "| {} | {rate:.0} | {} | {} | {} | {} | {} |",
             driver.name,
             ratio(1, 0),
             ratio(2, 0),
             ratio(3, 0),
+            ratio(5, 0),
             ratio(4, 2)
         );
     }

@@ -1,5 +1,5 @@
 //! Measures this crate beside C and its peers, and prints the tables of docs/performance.md.
-//! Arguments choose among `calls`, `load`, `build`, `size` and `launches`.
+//! Arguments choose among `calls`, `checked`, `load`, `build`, `size` and `launches`.
 
 mod build;
 mod instructions;
@@ -8,8 +8,9 @@ mod programs;
 
 use std::process::ExitCode;
 
-const PARTS: [(&str, fn()); 5] = [
+const PARTS: [(&str, fn()); 6] = [
     ("calls", instructions::calls),
+    ("checked", instructions::checked),
     ("load", instructions::load),
     ("build", build::time),
     ("size", build::size),
@@ -38,8 +39,4 @@ fn main() -> ExitCode {
 /// Starts a Markdown table.
 fn heading(columns: &[&str]) {
     println!("\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
-}
-
-fn goal(text: &str, met: bool) -> String {
-    format!("{text}: {}", if met { "met" } else { "**missed**" })
 }

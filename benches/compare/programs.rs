@@ -38,17 +38,18 @@ pub fn rust(name: &str, feature: &str, profile: &str) -> PathBuf {
     program
 }
 
-pub fn c(name: &str) -> PathBuf {
-    let program = folder().join(format!("{name}-c"));
+/// Builds a file in C, with the pinned headers, or in C++, with the system's.
+pub fn c(file: &str) -> PathBuf {
+    let program = folder().join(file.replace('.', "-"));
     if env::var_os(PREBUILT).is_none() {
-        let mut command = Command::new("cc");
-        command.current_dir(root()).args(["-O2", "-Wall", "-Werror", "-Ikhronos-headers"]);
-        succeeds(
-            command
-                .arg(format!("benches/programs/c/{name}.c"))
-                .args(["-l:libOpenCL.so.1", "-o"])
-                .arg(&program),
-        );
+        let (compiler, headers) = match file.ends_with(".cpp") {
+            true => ("c++", None),
+            false => ("cc", Some("-Ikhronos-headers")),
+        };
+        let mut command = Command::new(compiler);
+        command.current_dir(root()).args(["-O2", "-Wall", "-Werror"]).args(headers);
+        command.arg(format!("benches/programs/c/{file}")).args(["-l:libOpenCL.so.1", "-o"]);
+        succeeds(command.arg(&program));
     }
     program
 }

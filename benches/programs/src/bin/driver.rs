@@ -1,13 +1,13 @@
 //! Work on a real driver. `c/driver.c` is the same in C.
 //!
-//! `driver COUNT load` loads the command-buffer table COUNT times. `driver COUNT enqueue` and
-//! `driver COUNT replay` run COUNT batches of 100 tiny kernels, and print the launches a second.
+//! `driver COUNT load` loads the command-buffer table COUNT times. With `enqueue`, `checked` or
+//! `replay` it runs COUNT batches of 100 tiny kernels, and prints the launches a second.
 
 #[path = "../../../../examples/common/mod.rs"]
 mod common;
 
-use common::{create, Result, Setup};
-use libopencl_sys::{ext::KhrCommandBuffer, *};
+use common::{Result, Setup};
+use libopencl_sys::{checked as cl, ext::KhrCommandBuffer, *};
 use std::ptr::{null, null_mut};
 use std::time::Instant;
 
@@ -24,56 +24,51 @@ fn main() -> std::process::ExitCode {
 }
 
 unsafe fn run(count: usize, mode: &str) -> Result<()> {
-    let platform = common::platforms()?[0];
-    let device = common::devices(platform)?[0];
     if mode == "load" {
+        let platform = common::platforms()?[0];
         assert!((0..count).all(|_| std::hint::black_box(load_table(platform)).is_some()));
         return Ok(());
     }
-    let Setup { context, queue, .. } = Setup::on(platform, device)?;
-    let kernel =
-        common::kernel_from_source(context, c"kernel void k(global uint *n) { *n += 1; }", c"k")?;
-    let (buffer, mut launches) = (common::buffer::<cl_uint>(context, 1)?, [0 as cl_uint]);
+    let Setup { platform, context, queue, .. } = Setup::first()?;
+    let source = "kernel void k(global uint *n) { *n += 1; }";
+    let kernel = common::kernel(cl::clCreateProgramWithSource(context, &[source])?, c"k")?;
+    let mut launches = [0 as cl_uint];
+    let buffer = cl::clCreateBuffer(context, CL_MEM_READ_WRITE, size_of_val(&launches))?;
     queue::write(queue, buffer, &launches)?;
-    common::set_argument(kernel, 0, &buffer)?;
+    cl::clSetKernelArg(kernel, 0, &buffer)?;
 
     let mut recorded = None;
     if mode == "replay" {
-        let table = KhrCommandBuffer::load(platform)?;
-        let commands = create(|status| table.clCreateCommandBufferKHR(1, &queue, null(), status))?;
+        let table = KhrCommandBuffer::load(platform)?.checked();
+        let commands = table.clCreateCommandBufferKHR(&[queue], &[])?;
         for _ in 0..BATCH {
-            check(table.clCommandNDRangeKernelKHR(
+            table.clCommandNDRangeKernelKHR(
                 commands,
                 null_mut(),
-                null(),
+                &[],
                 kernel,
-                1,
-                null(),
-                &1,
-                null(),
-                0,
-                null(),
-                null_mut(),
-                null_mut(),
-            ))?;
+                None,
+                &[1],
+                None,
+                &[],
+                None,
+                None,
+            )?;
         }
-        check(table.clFinalizeCommandBufferKHR(commands))?;
+        table.clFinalizeCommandBufferKHR(commands)?;
         recorded = Some((table, commands));
     }
+    let raw = |_| {
+        check(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &1, null(), 0, null(), null_mut()))
+    };
+    let checked = |_| cl::clEnqueueNDRangeKernel(queue, kernel, None, &[1], None, &[], None);
     let batch = || {
-        match &recorded {
-            Some((table, commands)) => check(table.clEnqueueCommandBufferKHR(
-                0,
-                null_mut(),
-                *commands,
-                0,
-                null(),
-                null_mut(),
-            ))?,
-            None => (0..BATCH)
-                .try_for_each(|_| queue::enqueue_kernel(queue, kernel, &[1], None, &[], None))?,
+        match recorded {
+            Some((table, commands)) => table.clEnqueueCommandBufferKHR(&[], commands, &[], None)?,
+            None if mode == "checked" => (0..BATCH).try_for_each(checked)?,
+            None => (0..BATCH).try_for_each(raw)?,
         }
-        queue::finish(&[queue])
+        cl::clFinish(queue)
     };
     // The first batch compiles the kernel.
     batch()?;

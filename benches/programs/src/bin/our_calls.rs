@@ -2,10 +2,17 @@
 //! it can remove no check. `c/calls.c` has the extension calls in C.
 
 use libopencl_sys::{ext::*, *};
-use std::hint::black_box;
+use programs::{code, probes};
 use std::ptr::{dangling_mut, null, null_mut};
 
+extension! {
+    struct Declared = "cl_khr_command_buffer" {
+        fn clFinalizeCommandBufferKHR(command_buffer: cl_command_buffer_khr) -> cl_int;
+    }
+}
+
 struct Arguments {
+    declared: Declared,
     current: KhrCommandBuffer,
     old: KhrCommandBuffer,
     usm: IntelUnifiedSharedMemory,
@@ -31,31 +38,6 @@ struct Arguments {
     event: *mut cl_event,
 }
 
-/// Defines `$single`, which makes the call once, and `$loop`, which makes it `count` times.
-macro_rules! probes {
-    ($a:ident; $($single:ident $loop:ident: $call:expr;)*) => {
-        $(
-            #[no_mangle]
-            #[inline(never)]
-            unsafe fn $single($a: &Arguments) -> cl_int {
-                1 + $call
-            }
-
-            #[no_mangle]
-            #[inline(never)]
-            unsafe fn $loop($a: &Arguments, count: usize) -> cl_int {
-                (0..count).map(|_| $call).sum()
-            }
-        )*
-        const PROBES: &[(unsafe fn(&Arguments) -> cl_int, unsafe fn(&Arguments, usize) -> cl_int)] = &[$(($single, $loop)),*];
-    };
-}
-
-#[inline(always)]
-fn code<T>(outcome: Result<T, Error>) -> cl_int {
-    outcome.err().map_or(CL_SUCCESS, |error| error.0)
-}
-
 #[inline(always)]
 unsafe fn copy(table: &KhrCommandBuffer, a: &Arguments) -> cl_int {
     table.clCommandCopyBufferKHR(
@@ -75,8 +57,9 @@ unsafe fn copy(table: &KhrCommandBuffer, a: &Arguments) -> cl_int {
 }
 
 probes! {
-    a;
+    a: Arguments;
     finalize_single finalize_loop: a.current.clFinalizeCommandBufferKHR(a.commands);
+    declared_single declared_loop: a.declared.clFinalizeCommandBufferKHR(a.commands);
     memcpy_single memcpy_loop: a.usm.clEnqueueMemcpyINTEL(a.queue, a.number, a.host.cast(), a.host.cast(), a.size, 0, null(), null_mut());
     copy_single copy_loop: copy(&a.current, a);
     old_copy_single old_copy_loop: copy(&a.old, a);
@@ -114,6 +97,7 @@ fn main() {
         unsafe { KhrCommandBuffer::load_with(Some(CL_MAKE_VERSION(0, 9, patch)), resolve) }.unwrap()
     };
     let arguments = Arguments {
+        declared: unsafe { Declared::load_with(None, resolve) }.unwrap(),
         current: table(8),
         old: table(4),
         usm: unsafe { IntelUnifiedSharedMemory::load_with(None, resolve) }.unwrap(),
@@ -138,11 +122,5 @@ fn main() {
         wait: vec![dangling_mut()].leak(),
         event: Box::leak(Box::new(null_mut())),
     };
-    let count = programs::count();
-    for (single, repeated) in black_box(PROBES) {
-        assert_eq!(unsafe { repeated(&arguments, count) }, 0);
-        for _ in 0..count {
-            assert_eq!(unsafe { single(&arguments) }, 1);
-        }
-    }
+    run(&arguments);
 }
