@@ -8,22 +8,28 @@ struct Watched;
 #[global_allocator]
 static ALLOCATOR: Watched = Watched;
 
-thread_local!(static SEEN: Cell<Allocations> = const { Cell::new(Allocations { count: 0, bytes: 0 }) });
+thread_local!(static SEEN: Cell<Allocations> = const { Cell::new(Allocations { count: 0, bytes: 0, frees: 0 }) });
 
 #[derive(Clone, Copy, Default)]
 pub struct Allocations {
     pub count: usize,
     pub bytes: usize,
+    pub frees: usize,
 }
 
 unsafe impl GlobalAlloc for Watched {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let Allocations { count, bytes } = SEEN.get();
-        SEEN.set(Allocations { count: count + 1, bytes: bytes.saturating_add(layout.size()) });
+        let Allocations { count, bytes, frees } = SEEN.get();
+        SEEN.set(Allocations {
+            count: count + 1,
+            bytes: bytes.saturating_add(layout.size()),
+            frees,
+        });
         System.alloc(layout)
     }
 
     unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        SEEN.set(Allocations { frees: SEEN.get().frees + 1, ..SEEN.get() });
         System.dealloc(memory, layout);
     }
 }

@@ -11,6 +11,21 @@ pub const RELEASE_QUEUE: u64 = 0x10003;
 pub const ENQUEUE: u64 = 0x10004;
 pub const LOOK_UP: u64 = 0x10005;
 pub const LOOK_UP_FOR_PLATFORM: u64 = 0x10006;
+#[cfg(feature = "checked")]
+pub const CREATE: u64 = 0x10007;
+#[cfg(feature = "checked")]
+pub const SET_ARGUMENT: u64 = 0x10008;
+#[cfg(feature = "checked")]
+pub const REGISTER: u64 = 0x10009;
+#[cfg(feature = "checked")]
+pub const LINK: u64 = 0x1000A;
+#[cfg(feature = "checked")]
+pub const LINKED: u64 = 0x1000B;
+pub const RELEASE: u64 = 0x1000C;
+pub const WAIT: u64 = 0x1000D;
+pub const MARKER: u64 = 0x1000E;
+pub const WAIT_IN_QUEUE: u64 = 0x1000F;
+pub const MARKER_WITH_LIST: u64 = 0x10010;
 
 /// What one call gets.
 #[derive(Clone, Default)]
@@ -44,6 +59,11 @@ pub fn handles<T>(handles: &[*mut T]) -> Reply {
     }
 }
 
+/// The bytes of these numbers or handles.
+pub fn values<T: Copy>(values: &[T]) -> Reply {
+    bytes(unsafe { std::slice::from_raw_parts(values.as_ptr().cast(), size_of_val(values)) })
+}
+
 /// The bytes of a `cl_name_version`.
 pub fn record(name: &[u8], revision: cl_version) -> Vec<u8> {
     let mut record = [&revision.to_ne_bytes(), name].concat();
@@ -63,19 +83,22 @@ pub struct Mock {
     script: unsafe extern "C" fn(*mut c_void, u64, *const CReply, usize),
     export: unsafe extern "C" fn(*const c_char, *const ()),
     take_calls: unsafe extern "C" fn(&mut *const Call) -> usize,
+    /// Empties every slot that is newer than OpenCL 1.1.
     pub forget_1_2: unsafe extern "C" fn(),
     /// The bytes that the driver points at.
     kept: RefCell<Vec<Vec<Reply>>>,
 }
 
+/// A function or variable that the driver exports to tests. The driver notes the look-up.
+pub unsafe fn control<F>(platform: cl_platform_id, name: &CStr) -> F {
+    let address = clGetExtensionFunctionAddressForPlatform(platform, name.as_ptr());
+    assert!(!address.is_null(), "{name:?}");
+    std::mem::transmute_copy(&address)
+}
+
 impl Mock {
     /// A platform of OpenCL 3.0, with no devices.
     pub unsafe fn open() -> Self {
-        unsafe fn control<F>(platform: cl_platform_id, name: &CStr) -> F {
-            let address = clGetExtensionFunctionAddressForPlatform(platform, name.as_ptr());
-            assert!(!address.is_null(), "{name:?}");
-            std::mem::transmute_copy(&address)
-        }
         let mut platform = null_mut();
         check(clGetPlatformIDs(1, &mut platform, null_mut())).unwrap();
         let mock = Self {

@@ -1,13 +1,22 @@
-/* An OpenCL driver that says what a test tells it to. The real ICD loader loads it. */
+/* An OpenCL driver that says what a test tells it to. The real ICD loader loads it.
+ * memory.c and callbacks.c are appended to this file, and fill more of its slots. */
 #define CL_TARGET_OPENCL_VERSION 310
 #include <CL/cl_icd.h>
+#include <stdbool.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define COUNT(array) (sizeof(array) / sizeof(*(array)))
 
 /* Keys for calls that have no query name. control.rs has the same. */
-enum { CREATE_QUEUE = 0x10001, FINISH, RELEASE_QUEUE, ENQUEUE, LOOK_UP, LOOK_UP_FOR_PLATFORM };
+enum {
+    CREATE_QUEUE = 0x10001, FINISH, RELEASE_QUEUE, ENQUEUE, LOOK_UP, LOOK_UP_FOR_PLATFORM, CREATE,
+    SET_ARGUMENT, REGISTER, LINK, LINKED, RELEASE, WAIT, MARKER, WAIT_IN_QUEUE, MARKER_WITH_LIST
+};
+
+/* As a reply's `claimed`: the driver writes no size at all. */
+#define SILENT (SIZE_MAX / 3)
 
 /* What one call gets. The driver reports the size `claimed`, and writes `size` bytes at most. */
 struct reply {
@@ -23,7 +32,7 @@ static struct script {
     cl_ulong key;
     struct reply replies[16];
     size_t count, next;
-} scripts[32];
+} scripts[64];
 
 static struct export {
     const char *name;
@@ -35,6 +44,9 @@ static _Thread_local struct call {
     cl_ulong key;
 } calls[64];
 static _Thread_local size_t call_count;
+
+/* How many commands and queries this thread has sent. */
+static _Thread_local size_t entries;
 
 static cl_icd_dispatch dispatch;
 
@@ -57,14 +69,16 @@ static void note(const void *object, cl_ulong key) {
 /* Gives the next reply, or `otherwise` where there is no script. */
 static cl_int answer(const void *object, cl_ulong key, cl_int otherwise, size_t size, void *value,
                      size_t *size_ret) {
+    entries++;
     struct script *script = script_of(object, key);
     if (!script->count) return otherwise;
     const struct reply *reply = &script->replies[script->next];
     if (script->next + 1 < script->count) script->next++;
     if (reply->status) return reply->status;
-    if (value && size < reply->claimed && !reply->truncates) return CL_INVALID_VALUE;
+    size_t needed = reply->claimed == SILENT ? reply->size : reply->claimed;
+    if (value && size < needed && !reply->truncates) return CL_INVALID_VALUE;
     if (value) memcpy(value, reply->bytes, size < reply->size ? size : reply->size);
-    if (size_ret) *size_ret = reply->claimed;
+    if (size_ret && reply->claimed != SILENT) *size_ret = reply->claimed;
     return CL_SUCCESS;
 }
 
@@ -104,8 +118,13 @@ size_t mock_take_calls(const struct call **list) {
     return count;
 }
 
-/* An OpenCL 1.1 driver has no such slot, so a call would crash. */
-void mock_forget_1_2(void) { dispatch.clGetExtensionFunctionAddressForPlatform = NULL; }
+size_t mock_entries(void) { return entries; }
+
+/* An OpenCL 1.1 driver's table ends before 1.2's first slot, so a newer call would crash. */
+void mock_forget_1_2(void) {
+    size_t end = offsetof(cl_icd_dispatch, clCreateSubDevices);
+    memset((char *)&dispatch + end, 0, sizeof dispatch - end);
+}
 
 /* The driver proper. */
 
@@ -114,16 +133,17 @@ static cl_int platform_info(cl_platform_id platform, cl_platform_info key, size_
     return answer(platform, key, CL_INVALID_VALUE, size, value, size_ret);
 }
 
-static cl_int device_info(cl_device_id device, cl_device_info key, size_t size, void *value,
-                          size_t *size_ret) {
-    return answer(device, key, CL_INVALID_VALUE, size, value, size_ret);
+/* Stands for the query function of each other kind of object. */
+static cl_int info(const void *object, cl_uint key, size_t size, void *value, size_t *size_ret) {
+    return answer(object, key, CL_INVALID_VALUE, size, value, size_ret);
 }
 
 static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room,
                          cl_device_id *devices, cl_uint *count) {
-    size_t size = 0;
+    if (devices && !room) return CL_INVALID_VALUE;
+    size_t size = SILENT;
     cl_int status = answer(platform, type, CL_DEVICE_NOT_FOUND, room * sizeof *devices, devices, &size);
-    if (count) *count = size / sizeof *devices;
+    if (count && size != SILENT) *count = size / sizeof *devices;
     return status;
 }
 
@@ -139,6 +159,39 @@ static cl_int release_queue(cl_command_queue queue) { return command(queue, RELE
 
 /* Stands for each kind of enqueue. The arguments after the first are not read. */
 static cl_int enqueue(cl_command_queue queue) { return command(queue, ENQUEUE); }
+
+static cl_int set_argument(cl_kernel kernel) { return command(kernel, SET_ARGUMENT); }
+static cl_int release(const void *object) { return command(object, RELEASE); }
+static cl_int wait(cl_uint count, const cl_event *events) { return command(*events, WAIT); }
+static cl_int wait_in_queue(cl_command_queue queue) { return command(queue, WAIT_IN_QUEUE); }
+
+/* A queue doubles as its marker. */
+static cl_int marker(cl_command_queue queue, cl_event *event) {
+    *event = (cl_event)queue;
+    return command(queue, MARKER);
+}
+
+static cl_int marker_with_list(cl_command_queue queue, cl_uint count, const cl_event *events,
+                               cl_event *event) {
+    if (event) *event = (cl_event)queue;
+    return command(queue, MARKER_WITH_LIST);
+}
+
+/* A context doubles as what is created in it. */
+static void *create(void *context, cl_int *status) {
+    *status = command(context, CREATE);
+    return *status ? NULL : context;
+}
+
+/* A link that fails may still give a program, so the status and the program have a script each. */
+static cl_program link_program(cl_context context, cl_uint device_count, const cl_device_id *devices,
+                               const char *options, cl_uint count, const cl_program *inputs,
+                               void (*notify)(cl_program, void *), void *data, cl_int *status) {
+    cl_program program = NULL;
+    answer(context, LINKED, CL_SUCCESS, sizeof program, &program, NULL);
+    *status = command(context, LINK);
+    return program;
+}
 
 static void *look_up_for_platform(cl_platform_id platform, const char *name) {
     note(platform, LOOK_UP_FOR_PLATFORM);
@@ -162,17 +215,29 @@ static cl_int platform_ids(cl_uint room, cl_platform_id *platforms, cl_uint *cou
 
 void *clGetExtensionFunctionAddress(const char *name) { return look_up(name); }
 
-__attribute__((constructor)) static void start(void) {
+__attribute__((constructor(101))) static void start(void) {
     dispatch = (cl_icd_dispatch){
         .clGetPlatformInfo = platform_info,
         .clGetDeviceIDs = device_ids,
-        .clGetDeviceInfo = device_info,
+        .clGetDeviceInfo = (void *)info,
+        .clGetCommandQueueInfo = (void *)info,
+        .clGetMemObjectInfo = (void *)info,
+        .clGetImageInfo = (void *)info,
+        .clGetEventInfo = (void *)info,
         .clCreateCommandQueue = create_queue,
         .clFinish = finish,
         .clReleaseCommandQueue = release_queue,
         .clEnqueueNDRangeKernel = (void *)enqueue,
-        .clEnqueueReadBuffer = (void *)enqueue,
-        .clEnqueueWriteBuffer = (void *)enqueue,
+        .clEnqueueFillBuffer = (void *)enqueue,
+        .clEnqueueCopyBuffer = (void *)enqueue,
+        .clSetKernelArg = (void *)set_argument,
+        .clReleaseEvent = (void *)release,
+        .clReleaseProgram = (void *)release,
+        .clWaitForEvents = wait,
+        .clEnqueueWaitForEvents = (void *)wait_in_queue,
+        .clEnqueueMarker = marker,
+        .clEnqueueMarkerWithWaitList = marker_with_list,
+        .clLinkProgram = link_program,
         .clGetExtensionFunctionAddress = look_up,
         .clGetExtensionFunctionAddressForPlatform = look_up_for_platform,
     };
@@ -187,5 +252,6 @@ __attribute__((constructor)) static void start(void) {
     mock_export("mock_script", mock_script);
     mock_export("mock_export", mock_export);
     mock_export("mock_take_calls", mock_take_calls);
+    mock_export("mock_entries", mock_entries);
     mock_export("mock_forget_1_2", mock_forget_1_2);
 }

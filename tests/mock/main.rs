@@ -3,8 +3,11 @@
 
 mod allocator;
 mod answers;
+#[cfg(feature = "checked")]
+mod checked;
 mod control;
 mod helpers;
+mod old_driver;
 mod random;
 mod revisions;
 mod support;
@@ -62,6 +65,57 @@ const TESTS: &[(&str, Test)] = tests![
     helpers::create_all_releases_what_it_made,
     helpers::finish_and_release_go_on_and_return_the_first_error,
     helpers::only_create_all_allocates,
+    old_driver::an_empty_transfer_is_an_old_marker_and_allocates_nothing,
+    old_driver::a_newer_driver_gets_the_marker_with_a_wait_list,
+    old_driver::every_queue_helper_works,
+    old_driver::extensions_are_found_and_loaded,
+];
+
+#[cfg(not(feature = "checked"))]
+const OF_CHECKED: &[(&str, Test)] = &[];
+#[cfg(feature = "checked")]
+const OF_CHECKED: &[(&str, Test)] = tests![
+    checked::properties::a_list_ends_within_its_memory_wherever_it_is_cut,
+    checked::properties::a_partition_ends_within_its_memory_or_is_refused,
+    checked::rectangles::a_rectangle_needs_exactly_its_last_byte,
+    checked::rectangles::an_empty_region_or_a_short_pitch_is_refused,
+    checked::rectangles::a_rectangle_that_wraps_round_is_refused,
+    checked::images::a_new_image_needs_exactly_the_size_in_the_specifications_table,
+    checked::images::a_transfer_needs_exactly_its_last_pixel,
+    checked::images::a_mapping_ends_with_its_last_pixel,
+    checked::images::a_zero_a_short_pitch_or_an_overflow_is_refused,
+    checked::images::memory_needs_a_format_and_a_type_of_known_size,
+    checked::images::a_transfer_stops_if_the_driver_does_not_describe_the_image,
+    checked::sizes::the_driver_touches_all_of_a_slice_and_no_more,
+    checked::sizes::a_copy_needs_a_target_as_large_as_its_source,
+    checked::sizes::a_fill_needs_a_whole_number_of_patterns,
+    checked::sizes::a_size_that_overflows_is_refused,
+    checked::sizes::a_count_above_32_bits_is_refused,
+    checked::sizes::a_launch_needs_lists_of_one_length_and_no_local_zero,
+    checked::faults::a_fixed_answer_is_never_cut_or_padded,
+    checked::faults::a_list_is_whole_or_an_error,
+    checked::faults::text_ends_at_its_first_zero_or_with_the_answer,
+    checked::faults::a_huge_size_is_not_allocated,
+    checked::faults::an_enumeration_is_whole_or_an_error,
+    checked::faults::binaries_are_whole_or_an_error,
+    checked::faults::the_generic_form_does_not_ask_for_binaries,
+    checked::faults::a_list_of_names_follows_only_whole_pointers,
+    checked::faults::only_the_enqueue_capabilities_are_widened,
+    checked::faults::a_version_is_right_or_an_error,
+    checked::faults::a_changing_answer_is_never_a_mixture,
+    checked::callbacks::a_closure_is_kept_until_it_runs,
+    checked::callbacks::a_closure_may_run_during_the_call,
+    checked::callbacks::a_closure_is_dropped_if_the_call_fails,
+    checked::callbacks::a_closure_that_ran_in_a_failing_call_is_not_dropped_again,
+    checked::callbacks::a_closure_is_dropped_if_the_call_is_refused,
+    checked::callbacks::a_closure_may_run_on_another_thread,
+    checked::callbacks::a_panic_in_a_callback_aborts,
+    checked::callbacks::a_contexts_callback_gets_nulls_as_empty,
+    checked::callbacks::the_program_of_a_failed_link_is_handed_over_or_released,
+    checked::costs::a_common_call_is_one_driver_call_and_allocates_nothing,
+    checked::old_driver::images_are_created_transferred_and_mapped,
+    checked::old_driver::versions_lists_and_binaries_are_answered,
+    checked::old_driver::a_kernel_is_run_with_a_callback,
 ];
 
 const VALGRIND: [&str; 5] = [
@@ -74,10 +128,11 @@ const VALGRIND: [&str; 5] = [
 
 /// Puts the mock driver in a test's folder. It is compiled for the first test only.
 fn driver(folder: &Path) -> PathBuf {
+    const SOURCE: &str =
+        concat!(include_str!("driver.c"), include_str!("memory.c"), include_str!("callbacks.c"));
     static COMPILED: OnceLock<Vec<u8>> = OnceLock::new();
     let path = folder.join("libmock.so");
-    let compile =
-        || std::fs::read(kit::shared_library(include_str!("driver.c"), path.clone())).unwrap();
+    let compile = || std::fs::read(kit::shared_library(SOURCE, path.clone())).unwrap();
     kit::write(path.clone(), COMPILED.get_or_init(compile))
 }
 
@@ -88,6 +143,7 @@ fn main() -> std::process::ExitCode {
             kit::drivers::select(command, folder, &[driver(folder)]);
         })
     };
-    let checked = TESTS.iter().map(|test| case(test).under(&VALGRIND).needs_program("valgrind"));
-    kit::run(TESTS.iter().map(case).chain(checked).collect())
+    let tests = || TESTS.iter().chain(OF_CHECKED);
+    let watched = tests().map(|test| case(test).under(&VALGRIND).needs_program("valgrind"));
+    kit::run(tests().map(case).chain(watched).collect())
 }
