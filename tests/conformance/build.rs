@@ -5,13 +5,15 @@
 
 mod oracle {
     pub mod calls;
+    pub mod checked;
     pub mod compiler;
     pub mod facts;
+    pub mod keys;
     pub mod names;
     pub mod parse;
 }
 
-use oracle::{calls, compiler::Compiler, facts, names, parse};
+use oracle::{calls, checked, compiler::Compiler, facts, keys, names, parse};
 
 fn main() {
     let compiler = Compiler::new();
@@ -22,7 +24,10 @@ fn main() {
     compiler.write("facts.rs", &facts::table(&items, &compiler));
     compiler.write("signatures.rs", &calls::signatures(&items));
     compiler.write("calls.rs", &calls::table(&items));
+    compiler.write("checked.rs", &checked::table(&items));
+    compiler.write("exempt.rs", &checked::exempt(&items));
+    compiler.write("keys.rs", &keys::table(&items));
     if !cfg!(feature = "check-only") {
-        compiler.link_stubs(&calls::stubs(&items));
+        compiler.link_stubs(&(calls::stubs(&items) + &keys::facts()));
     }
 }

@@ -14,6 +14,12 @@ void note(const void *bytes, size_t size) {
     memcpy(&value->bits, bytes, size);
 }
 
+static _Thread_local uint64_t (*inspector)(void);
+
+void set_inspector(uint64_t (*function)(void)) { inspector = function; }
+
+uint64_t finish(void) { return inspector ? inspector() : 0x8899AABBCCDDEEFFull; }
+
 cl_half c_half_from_float(cl_float f, cl_half_rounding_mode m) { return cl_half_from_float(f, m); }
 cl_half c_half_from_double(cl_double d, cl_half_rounding_mode m) { return cl_half_from_double(d, m); }
 cl_float c_half_to_float(cl_half h) { return cl_half_to_float(h); }

@@ -13,9 +13,12 @@ extern _Thread_local struct record record;
 
 void note(const void *bytes, size_t size);
 
+/* Lets the test look at the arguments while they are valid, and gives the stub's result. */
+uint64_t finish(void);
+
 #define ENTER() (record.function = __func__, record.count = 0)
 #define NOTE(x) note(&(x), sizeof(x))
 #define RETURN(type) \
-    type result = (type)(uintptr_t)0x8899AABBCCDDEEFFull; \
+    type result = (type)(uintptr_t)finish(); \
     NOTE(result); \
     return result

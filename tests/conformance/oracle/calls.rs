@@ -2,7 +2,8 @@
 
 use super::parse::{Declaration, Item, Shape};
 
-fn functions(items: &[Item]) -> impl Iterator<Item = (&Declaration, &str, Option<String>)> {
+/// Each function, its prototype, and its table unless it is a core function.
+pub fn functions(items: &[Item]) -> impl Iterator<Item = (&Declaration, &str, Option<String>)> {
     items.iter().filter_map(|item| match &item.shape {
         Shape::Function { declaration, prototype, extension } => {
             Some((declaration, &**prototype, extension.as_deref().map(table_of)))
@@ -26,7 +27,11 @@ pub fn stubs(items: &[Item]) -> String {
     for (Declaration { name, parameters, result, .. }, prototype, _) in functions(items) {
         text += &format!("{prototype} {{ ENTER();");
         text.extend(parameters.iter().map(|parameter| format!(" NOTE({});", parameter.name)));
-        text += &if result == "void" { " }\n".into() } else { format!(" RETURN({result}); }}\n") };
+        text += &if result == "void" {
+            " finish(); }\n".into()
+        } else {
+            format!(" RETURN({result}); }}\n")
+        };
         look_up += &format!("if (!strcmp(name, {name:?})) return (void *){name};\n");
     }
     text + &look_up + "return NULL; }\n"

@@ -3,22 +3,22 @@ use std::ffi::{c_char, c_void, CStr};
 
 #[repr(C)]
 #[derive(Debug, PartialEq)]
-struct Value {
+pub struct Value {
     size: u64,
-    bits: u64,
+    pub bits: u64,
 }
 
 /// See `c/support.h`.
 #[repr(C)]
-struct Record {
-    function: *const c_char,
-    count: usize,
-    values: [Value; 32],
+pub struct Record {
+    pub function: *const c_char,
+    pub count: usize,
+    pub values: [Value; 32],
 }
 
 extern "C" {
-    fn last_record() -> *const Record;
-    fn stub_address(name: *const c_char) -> *mut c_void;
+    pub fn last_record() -> *const Record;
+    pub fn stub_address(name: *const c_char) -> *mut c_void;
 }
 
 struct Call {

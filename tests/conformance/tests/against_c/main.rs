@@ -1,6 +1,8 @@
 //! The C compiler is the oracle. The functions called here are stubs that `build.rs` compiled.
 
 mod calls;
+#[cfg(feature = "checked")]
+mod checked;
 mod facts;
 mod half;
 mod names;

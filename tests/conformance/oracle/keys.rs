@@ -1,0 +1,56 @@
+//! Writes a typed query for each key with a known answer, and has C give its value and size.
+
+use super::calls::functions;
+use super::checked::{receiver, Form};
+use super::parse::Item;
+
+const ANSWERS: &str = include_str!("../../../generator/query-answers.tsv");
+
+/// Each key, its function, and its answer's type in C.
+fn rows() -> impl Iterator<Item = [&'static str; 3]> {
+    let lines = ANSWERS.lines().filter(|line| line.starts_with("CL_") && !line.ends_with('?'));
+    lines.map(|line| Vec::from_iter(line.split('\t')).try_into().unwrap())
+}
+
+/// C that gives each row's key, and the size of its answer or, for a list, of one element.
+pub fn facts() -> String {
+    let row =
+        |[key, _, answer]: [&str; 3]| format!("{{{key}, sizeof({})}},\n", answer.replace("[]", ""));
+    format!(
+        "static const size_t keys[][2] = {{\n{}}};\n\
+         size_t c_key(size_t row) {{ return keys[row][0]; }}\n\
+         size_t c_size(size_t row) {{ return keys[row][1]; }}\n",
+        rows().map(row).collect::<String>()
+    )
+}
+
+pub fn table(items: &[Item]) -> String {
+    let call = |(row, [key, name, answer]): (usize, [&str; 3])| {
+        let (function, _, table) = functions(items).find(|(it, ..)| it.name == name).expect(name);
+        let mut form = Form::new(function, key, false);
+        let position = form.find("param_name").unwrap();
+        form.take(position);
+        form.statements += &format!("given({position}, c_key({row}) as u32); ");
+        let (i, size) = (position + 1, format!("c_size({row})"));
+        let outcome = match (answer, answer.strip_suffix("[]")) {
+            ("cl_bool", _) => format!("truth({i}, {size}, "),
+            ("char[]", _) => format!("string({i}, "),
+            ("char*[]", _) => format!("strings({i}, "),
+            ("cl_uchar[][]", _) => format!("binaries({i}, c_key({row}), "),
+            (_, Some(element)) => format!("elements::<{}>({i}, {size}, ", rust(element)),
+            (_, None) => format!("fixed::<{}>({i}, {size}, ", rust(answer)),
+        };
+        let object = form.arguments.join(", ");
+        form.row(&outcome, &format!("{}info::<{{ {key} as u32 }}>(({object}))", receiver(&table)))
+    };
+    format!("&[\n{}]\n", rows().enumerate().map(call).collect::<String>())
+}
+
+fn rust(ty: &str) -> String {
+    match (ty, ty.split_once('[')) {
+        (_, Some((element, length))) => format!("[{}; {length}", rust(element)),
+        ("size_t", _) => "usize".into(),
+        ("void*", _) => "*mut c_void".into(),
+        _ => ty.into(),
+    }
+}
