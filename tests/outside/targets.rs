@@ -72,14 +72,18 @@ fn type_checks(target: &str, triple: &str, library: &str) {
 fn conforms(target: &str, gcc: &str, runner: &str) {
     let variable =
         |setting| format!("CARGO_TARGET_{}_{setting}", target.to_uppercase().replace('-', "_"));
-    for features in ["", "dynamic"] {
+    for features in ["checked", "checked,dynamic"] {
         let mut command = cross("test", target, "std");
         // Not the test of the API's record, which runs Cargo and so belongs on the host.
         command.args(["-p", "conformance", "--test", "against_c", "--features", features]);
         command.env("TARGET_CC", gcc).env(variable("LINKER"), gcc).env(variable("RUNNER"), runner);
         assert_contains(
             &succeeds(&mut command),
-            &["every_core_function_passes_its_arguments_and_result_intact ... ok", " 0 failed"],
+            &[
+                "every_core_function_passes_its_arguments_and_result_intact ... ok",
+                "every_checked_function_passes_full_lists_and_returns_its_result ... ok",
+                " 0 failed",
+            ],
         );
     }
 }
