@@ -94,6 +94,8 @@ pub unsafe fn extensions_are_found_and_loaded(mock: &Mock) {
     let device = of_1_1(mock);
     mock.export(c"clMemFreeINTEL", free as *const ());
     assert_eq!([USM, "cl_khr_fp64"].map(|name| supports(device, name)), [Ok(true), Ok(false)]);
+    let listed = ["cl_khr_icd", "cl_khr_fp64"].map(|name| platform_supports(mock.platform, name));
+    assert_eq!(listed, [Ok(true), Ok(false)]);
     for table in [
         IntelUnifiedSharedMemory::load(mock.platform),
         IntelUnifiedSharedMemory::load_for_device(device),
