@@ -12,6 +12,8 @@ pub fn cases() -> Vec<Case> {
         generator_says_what_to_do_without_headers,
         generator_stops_at_what_it_cannot_classify,
         generator_takes_in_a_new_extension,
+        generator_gives_a_new_extension_its_checked_form,
+        generator_stops_at_a_pointer_without_a_rule_only_for_the_checked_form,
     ];
     let others = cases![
         generator_gives_each_item_its_line_of_docs,
@@ -189,4 +191,44 @@ fn generator_takes_in_a_new_extension() {
         .env("OPENCL_HEADERS_DIR", with_extension(body))
         .env("CARGO_TARGET_DIR", build_folder("generator"));
     succeeds(&mut command);
+}
+
+fn generator_gives_a_new_extension_its_checked_form() {
+    let body = "extern cl_mem\nclNewTEST(cl_context context, const cl_mem_properties *properties, \
+        const char *name, cl_bool blocking, size_t size, const void *ptr, \
+        cl_uint num_events_in_wait_list, const cl_event *event_wait_list, cl_event *event, \
+        cl_int *errcode_ret);";
+    let main = "use libopencl_sys::*;
+        type Table = checked::Table<ext::TestNew>;
+        fn main() {
+            let _: fn(ext::TestNew) -> Table = ext::TestNew::checked;
+            let _: unsafe fn(
+                &Table, cl_context, &[cl_mem_properties], &std::ffi::CStr, bool, *const [f32],
+                &[cl_event], Option<&mut cl_event>,
+            ) -> Result<cl_mem, Error> = Table::clNewTEST;
+        }";
+    let mut command = project(&(at(root()) + ", features = ['bindgen', 'checked']"), main);
+    command
+        .arg("check")
+        .env("OPENCL_HEADERS_DIR", with_extension(body))
+        .env("CARGO_TARGET_DIR", build_folder("generator"));
+    succeeds(&mut command);
+}
+
+fn generator_stops_at_a_pointer_without_a_rule_only_for_the_checked_form() {
+    let parameters = ["void *blob", "const cl_uint *numbers", "char *name", "size_t *sizes"];
+    for parameter in parameters {
+        let headers =
+            with_extension(&format!("extern cl_int\nclNewTEST(cl_mem buffer, {parameter});"));
+        let name = parameter.split_once('*').unwrap().1;
+        assert_contains(
+            &fails(build().args(["--features", "checked"]).env("OPENCL_HEADERS_DIR", headers)),
+            &[
+                &format!("cannot classify the parameter {name} of clNewTEST"),
+                "generator/checked/rules.txt",
+            ],
+        );
+    }
+    let body = format!("extern cl_int\nclNewTEST({});", parameters.join(", "));
+    succeeds(build().env("OPENCL_HEADERS_DIR", with_extension(&body)));
 }

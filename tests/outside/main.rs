@@ -1,6 +1,7 @@
 //! The crate from outside: other builds, other targets, the package, and the examples.
 
 mod cargo;
+mod checked;
 mod examples;
 mod generator;
 mod linking;
@@ -14,6 +15,7 @@ fn main() -> std::process::ExitCode {
         targets::cases(),
         windows::cases(),
         generator::cases(),
+        checked::cases(),
         linking::cases(),
         package::cases(),
         examples::cases(),
