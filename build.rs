@@ -30,7 +30,7 @@ fn run() -> Result<(), String> {
 
 /// `os` is the target's. `cfg!(target_os)` would be the host's.
 fn link(os: &str) -> Result<(), String> {
-    // src/calls/link.rs imports straight from OpenCL.dll, so there is no file to find.
+    // src/calls/linked.rs imports straight from OpenCL.dll, so there is no file to find.
     if os == "windows" {
         return Ok(());
     }

@@ -25,13 +25,14 @@ pub fn files(
     index: &Index,
     constants: &[Constant<'_>],
     bindings: &Bindings,
-) -> Result<[(&'static str, String); 5]> {
+) -> Result<[(&'static str, String); 6]> {
     Ok([
         ("types.rs", types(index, bindings)?),
         ("constants.rs", values(index, constants, bindings)?),
         ("errors.rs", errors(constants, bindings)),
         ("functions.rs", core_functions(index, bindings)?),
         ("extensions.rs", tables(index, bindings)?),
+        ("reference.rs", docs::reference::print(index, bindings)?),
     ])
 }
 
@@ -54,7 +55,8 @@ fn types(index: &Index, bindings: &Bindings) -> Result<String> {
                 records::print(name.strip_prefix('_').unwrap_or(name), members, bindings)
             }
         };
-        text += &format!("{}\n{item}\n", docs::item(index, name)?);
+        let (docs, members) = (docs::item(index, name)?, docs::groups::members(name, bindings));
+        text += &format!("{docs}\n{members}{item}\n");
     }
     Ok(text)
 }
@@ -69,11 +71,11 @@ fn values(index: &Index, constants: &[Constant<'_>], bindings: &Bindings) -> Res
     }
     let mut text = String::new();
     for (name, value) in &bindings.constants {
-        let body =
-            constants.iter().find(|c| c.definition.name == *name).map(|c| &*c.definition.body);
-        let literal = literal(value, body.unwrap_or_default());
-        let docs = docs::item(index, name)? + &docs::key(name);
-        text += &format!("{docs}\npub const {name}: {} = {literal};\n", value.ty);
+        let constant = constants.iter().find(|c| c.definition.name == *name);
+        let literal = literal(value, constant.map_or("", |c| &c.definition.body));
+        let (docs, ty) = (docs::item(index, name)?, &value.ty);
+        let purpose = docs::groups::purpose(name, ty, constant, bindings);
+        text += &format!("{docs} {purpose}\npub const {name}: {ty} = {literal};\n");
     }
     Ok(text)
 }

@@ -20,8 +20,14 @@ pub const VECTORS: &str =
 
 /// Whether the macro `name` is left out or written by hand.
 pub fn is_skipped_macro(name: &str) -> bool {
-    let lines = include_str!("left-out.txt").lines().chain(HAND_WRITTEN.lines());
-    lines
-        .filter_map(|line| line.strip_prefix("macro ")?.split_once(':'))
-        .any(|(pattern, _)| fits(pattern, name))
+    has_macro(include_str!("left-out.txt"), name) || is_hand_written(name)
+}
+
+pub fn is_hand_written(name: &str) -> bool {
+    has_macro(HAND_WRITTEN, name)
+}
+
+fn has_macro(list: &str, name: &str) -> bool {
+    let mut rows = list.lines().filter_map(|line| line.strip_prefix("macro ")?.split_once(':'));
+    rows.any(|(pattern, _)| fits(pattern, name))
 }

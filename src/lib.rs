@@ -1,72 +1,61 @@
-//! Raw bindings for OpenCL 1.0 to 3.1 and every extension in the Khronos headers. No SDK is needed.
+//! Bindings for OpenCL 1.0 to 3.1 and every extension in the Khronos headers. No SDK is needed.
 //!
-//! Every type, constant and core function is at the root under its C name. Constants have the type
-//! that they are used as, and callbacks are `Option<unsafe extern "system" fn>`.
+//! Each function comes in two forms. The **raw** one is at the root, with C's name and signature, as
+//! is every type and constant. The **checked** one takes slices and gives a `Result`; it needs
+//! feature `checked`. Both are `unsafe`, and neither retains or releases anything for you.
 //!
-//! ```
-//! use libopencl_sys::*;
-//! use std::ptr::{null, null_mut};
+#![cfg_attr(feature = "checked", doc = "```")]
+#![cfg_attr(not(feature = "checked"), doc = "```ignore")]
+//! use libopencl_sys::{checked as cl, *};
 //!
-//! let (mut platform, mut device, mut status) = (null_mut(), null_mut(), CL_SUCCESS);
+//! let source = "kernel void twice(global int *v) { v[get_global_id(0)] *= 2; }";
 //! let mut values: [cl_int; 3] = [1, 2, 3];
-//! let source = c"kernel void twice(global int *v) { v[get_global_id(0)] *= 2; }";
 //! unsafe {
-//!     check(clGetPlatformIDs(1, &mut platform, null_mut()))?;
-//!     check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &mut device, null_mut()))?;
-//!     let context = clCreateContext(null(), 1, &device, None, null_mut(), &mut status);
-//!     check(status)?;
-//!     let program = clCreateProgramWithSource(context, 1, &mut source.as_ptr(), null(), &mut status);
-//!     check(status)?;
-//!     check(clBuildProgram(program, 1, &device, null(), None, null_mut()))?;
-//!     let kernel = clCreateKernel(program, c"twice".as_ptr(), &mut status);
-//!     check(status)?;
-//!     let buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, size_of_val(&values), null_mut(), &mut status);
-//!     check(status)?;
-//!     check(clSetKernelArg(kernel, 0, size_of::<cl_mem>(), (&raw const buffer).cast()))?;
-//!
-//!     let queue = queue::create(context, device, false)?;
-//!     queue::write(queue, buffer, &values)?;
-//!     queue::enqueue_kernel(queue, kernel, &[values.len()], None, &[], None)?;
-//!     queue::read(queue, buffer, &mut values)?;
-//!     // Nothing is released for you: call `clReleaseMemObject` and its kin, as in C.
+//!     let device = cl::clGetDeviceIDs(cl::clGetPlatformIDs()?[0], CL_DEVICE_TYPE_ALL)?[0];
+//!     let context = cl::clCreateContext(&[], &[device], None)?;
+//!     let queue = cl::clCreateCommandQueue(context, device, 0)?;
+//!     let program = cl::clCreateProgramWithSource(context, &[source])?;
+//!     if cl::clBuildProgram(program, &[], c"").is_err() {
+//!         eprintln!("{}", cl::info::<CL_PROGRAM_BUILD_LOG>((program, device))?);
+//!     }
+//!     let kernel = cl::clCreateKernel(program, c"twice")?;
+//!     let buffer = cl::clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, &values)?;
+//!     cl::clSetKernelArg(kernel, 0, &buffer)?;
+//!     cl::clEnqueueNDRangeKernel(queue, kernel, None, &[values.len()], None, &[], None)?;
+//!     cl::clEnqueueReadBuffer(queue, buffer, true, 0, &mut values, &[], None)?;
 //! }
 //! assert_eq!(values, [2, 4, 6]);
 //! # Ok::<(), Error>(())
 //! ```
 //!
-//! | For | Use |
+//! | For | See |
 //! |---|---|
-//! | Extension functions, in any driver's revision | a table from [`ext`], such as [`ext::KhrCommandBuffer`] |
-//! | Queues, kernels and transfers with slices | [`queue`] |
-//! | Status codes as `Result` | [`check`], [`Error`], [`error_name`] |
-//! | Starting on a machine without OpenCL | feature `dynamic`, and its module `dynamic` |
-//! | Handles from `opencl3`, `ocl` or another binding | `.cast()` |
-//!
-//! Each kind of handle is its own pointer type, so this does not compile:
-//!
-//! ```compile_fail,E0308
-//! unsafe fn finish(context: libopencl_sys::cl_context) {
-//!     libopencl_sys::clFinish(context);
-//! }
-//! ```
-//!
-//! The crate is `no_std` with `alloc`, unless feature `dynamic` is on.
+//! | Constants, types and raw functions | The [reference](mod@reference), with a page for each version, from [OpenCL 1.0](reference::opencl_1_0) on, and for each extension |
+//! | Slices, closures and typed queries | [The checked form](manual::checked), and the module `checked` |
+//! | Extension functions | The tables in [`ext`], and [`extension!`] for your own |
+//! | Starting on a machine without OpenCL | [Feature `dynamic`](manual::platforms#run-time-loading) |
+//! | Threads, OpenGL, drivers' faults, other bindings | The [manual] |
 
 #![no_std]
 #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals)]
 // The signatures are OpenCL's.
 #![allow(clippy::too_many_arguments)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks, unsafe_op_in_unsafe_fn)]
+// Automatic labels would say that the core functions need the mode that the docs were built in.
+#![cfg_attr(docsrs, feature(doc_cfg), doc(auto_cfg = false))]
+// The generated files are then in the builder's folder, which would show in the links.
+#![cfg_attr(feature = "bindgen", doc(html_no_source))]
 
 extern crate alloc;
 #[cfg(feature = "dynamic")]
 extern crate std;
 
-/// Includes one of the generator's files, as committed.
+/// Includes one of the generator's files, as committed. The path starts at the caller's file, so
+/// that rustdoc's source links hold none of the builder's folders.
 #[cfg(not(feature = "bindgen"))]
 macro_rules! generated {
     ($file:literal) => {
-        include!(concat!(env!("CARGO_MANIFEST_DIR"), "/src/generated/", $file));
+        include!(concat!("../generated/", $file));
     };
 }
 
@@ -81,23 +70,28 @@ macro_rules! generated {
 // The layers. Each imports only from those above it here, and none from the root.
 mod headers;
 
+#[cfg(feature = "dynamic")]
+#[cfg_attr(docsrs, doc(cfg(feature = "dynamic")))]
+pub mod dynamic;
+
 #[macro_use]
 mod calls;
-#[cfg(feature = "dynamic")]
-pub mod dynamic;
 
 pub mod ext;
 
 #[cfg(feature = "checked")]
+#[cfg_attr(docsrs, doc(cfg(feature = "checked")))]
 pub mod checked;
 pub mod queue;
 mod sendable;
 
-pub use {calls::*, headers::*, sendable::Sendable};
+pub use calls::{check, error_name, Error};
+pub use sendable::Sendable;
+// rustdoc shows these thousands of names in `reference`, and not on the front page.
+#[cfg_attr(doc, doc(hidden))]
+pub use {calls::functions::*, headers::*};
 
-/// Runs the Rust in the manual as doctests.
-#[cfg(doctest)]
-#[doc = include_str!("../docs/bindings.md")]
-#[doc = include_str!("../docs/extensions.md")]
-#[doc = include_str!("../docs/migrating.md")]
-struct Manual;
+#[cfg(doc)]
+mod pages;
+#[cfg(doc)]
+pub use pages::*;

@@ -9,11 +9,8 @@ pub(crate) mod slices;
 pub(crate) mod text;
 
 mod error;
-#[cfg(not(feature = "dynamic"))]
-mod link;
+#[cfg_attr(feature = "dynamic", path = "loaded.rs")]
+#[cfg_attr(not(feature = "dynamic"), path = "linked.rs")]
+pub(crate) mod functions;
 
-#[cfg(feature = "dynamic")]
-pub use crate::dynamic::functions::*;
-pub use error::*;
-#[cfg(not(feature = "dynamic"))]
-pub use link::*;
+pub use {error::*, functions::*};

@@ -1,4 +1,4 @@
-//! The checked form: each function with slices, closures and `Result`.
+//! The checked form: each function with slices, closures and `Result`. It needs feature `checked`.
 //!
 //! ```
 //! use libopencl_sys::{checked::{self as cl, info}, *};
@@ -16,7 +16,7 @@
 //!
 //! Functions keep their C names, and the parameters that remain keep C's order, meaning and unit.
 //! Extension functions are methods of a [`Table`], and [`info`] knows each key's answer. Nothing is
-//! retained, released, cached or waited for.
+//! retained, released, cached or waited for. The [manual](crate::manual::checked) has the rules.
 //!
 //! With valid handles, no length, terminator or size that you get wrong makes the driver read or
 //! write outside your memory. Such a call is refused, with `CL_INVALID_VALUE` or a more exact code,

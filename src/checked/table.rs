@@ -44,7 +44,7 @@ impl<T: Copy> Table<T> {
 macro_rules! checked_table {
     ($table:ident) => {
         impl ext::$table {
-            /// The same functions in their checked form.
+            /// The same functions in their checked form. This needs feature `checked`.
             #[inline]
             pub fn checked(self) -> Table<Self> {
                 Table(self)

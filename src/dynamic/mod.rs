@@ -19,8 +19,8 @@
 
 mod candidates;
 mod error;
-pub(crate) mod functions;
 mod library;
+mod names;
 mod preloaded;
 #[cfg_attr(windows, path = "windows.rs")]
 #[cfg_attr(not(windows), path = "unix.rs")]
@@ -31,6 +31,7 @@ pub use error::{Attempt, LoadError};
 use core::ffi::{c_void, CStr};
 use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 use library::{Library, WITNESS};
+use names::names;
 use std::ffi::{OsStr, OsString};
 use std::sync::OnceLock;
 use std::{boxed::Box, env, format, vec, vec::Vec};
@@ -159,13 +160,6 @@ pub unsafe fn load_with(mut resolve: impl FnMut(&CStr) -> *mut c_void) -> Result
 /// version too.
 pub fn provides(function: &str) -> bool {
     names().find(|name| name.to_bytes() == function.as_bytes()).and_then(address).is_some()
-}
-
-/// Every core function's name.
-fn names() -> impl Iterator<Item = &'static CStr> {
-    let names = functions::NAMES.as_bytes().split_inclusive(|&byte| byte == 0);
-    // SAFETY: each piece ends at its first zero.
-    names.map(|name| unsafe { CStr::from_bytes_with_nul_unchecked(name) })
 }
 
 pub(crate) fn address(name: &CStr) -> Option<*mut c_void> {

@@ -23,6 +23,7 @@ pub type cl_float = f32;
 /// OpenCL 1.0.
 pub type cl_double = f64;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_HALF_RTE`], [`CL_HALF_RTZ`], [`CL_HALF_RTP`], [`CL_HALF_RTN`].")]
 pub type cl_half_rounding_mode = c_uint;
 /// OpenCL 1.0.
 #[repr(C)] pub struct _cl_platform_id(Opaque);
@@ -70,114 +71,165 @@ impl Handle for *mut _cl_sampler {}
 /// OpenCL 1.0.
 pub type cl_sampler = *mut _cl_sampler;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_FALSE`], [`CL_TRUE`], [`CL_BLOCKING`], [`CL_NON_BLOCKING`].")]
 pub type cl_bool = cl_uint;
 /// OpenCL 1.0.
 pub type cl_bitfield = cl_ulong;
 /// OpenCL 1.0.
 pub type cl_properties = cl_ulong;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_TYPE_DEFAULT`], [`CL_DEVICE_TYPE_CPU`], [`CL_DEVICE_TYPE_GPU`], [`CL_DEVICE_TYPE_ACCELERATOR`], [`CL_DEVICE_TYPE_CUSTOM`], [`CL_DEVICE_TYPE_ALL`].")]
 pub type cl_device_type = cl_bitfield;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_PLATFORM_PROFILE`], [`CL_PLATFORM_VERSION`], [`CL_PLATFORM_NAME`], [`CL_PLATFORM_VENDOR`], [`CL_PLATFORM_EXTENSIONS`], [`CL_PLATFORM_HOST_TIMER_RESOLUTION`], [`CL_PLATFORM_NUMERIC_VERSION`], [`CL_PLATFORM_EXTENSIONS_WITH_VERSION`], [`CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR`], [`CL_PLATFORM_ICD_SUFFIX_KHR`], [`CL_PLATFORM_UNLOADABLE_KHR`], [`CL_PLATFORM_NUMERIC_VERSION_KHR`], [`CL_PLATFORM_EXTENSIONS_WITH_VERSION_KHR`], [`CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`], [`CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`], [`CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`], [`CL_PLATFORM_SEMAPHORE_TYPES_KHR`], [`CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR`].")]
 pub type cl_platform_info = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_TYPE`], [`CL_DEVICE_VENDOR_ID`], [`CL_DEVICE_MAX_COMPUTE_UNITS`], [`CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS`], [`CL_DEVICE_MAX_WORK_GROUP_SIZE`], [`CL_DEVICE_MAX_WORK_ITEM_SIZES`], [`CL_DEVICE_MAX_WORK_GROUP_SIZES`], [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR`], [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT`], [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT`], [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG`], [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT`], [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE`], [`CL_DEVICE_MAX_CLOCK_FREQUENCY`], [`CL_DEVICE_ADDRESS_BITS`], [`CL_DEVICE_MAX_READ_IMAGE_ARGS`], [`CL_DEVICE_MAX_WRITE_IMAGE_ARGS`], [`CL_DEVICE_MAX_MEM_ALLOC_SIZE`], [`CL_DEVICE_IMAGE2D_MAX_WIDTH`], [`CL_DEVICE_IMAGE2D_MAX_HEIGHT`], [`CL_DEVICE_IMAGE3D_MAX_WIDTH`], [`CL_DEVICE_IMAGE3D_MAX_HEIGHT`], [`CL_DEVICE_IMAGE3D_MAX_DEPTH`], [`CL_DEVICE_IMAGE_SUPPORT`], [`CL_DEVICE_MAX_PARAMETER_SIZE`], [`CL_DEVICE_MAX_SAMPLERS`], [`CL_DEVICE_MEM_BASE_ADDR_ALIGN`], [`CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE`], [`CL_DEVICE_SINGLE_FP_CONFIG`], [`CL_DEVICE_GLOBAL_MEM_CACHE_TYPE`], [`CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE`], [`CL_DEVICE_GLOBAL_MEM_CACHE_SIZE`], [`CL_DEVICE_GLOBAL_MEM_SIZE`], [`CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE`], [`CL_DEVICE_MAX_CONSTANT_ARGS`], [`CL_DEVICE_LOCAL_MEM_TYPE`], [`CL_DEVICE_LOCAL_MEM_SIZE`], [`CL_DEVICE_ERROR_CORRECTION_SUPPORT`], [`CL_DEVICE_PROFILING_TIMER_RESOLUTION`], [`CL_DEVICE_ENDIAN_LITTLE`], [`CL_DEVICE_AVAILABLE`], [`CL_DEVICE_COMPILER_AVAILABLE`], [`CL_DEVICE_EXECUTION_CAPABILITIES`], [`CL_DEVICE_QUEUE_PROPERTIES`], [`CL_DEVICE_QUEUE_ON_HOST_PROPERTIES`], [`CL_DEVICE_NAME`], [`CL_DEVICE_VENDOR`], [`CL_DRIVER_VERSION`], [`CL_DEVICE_PROFILE`], [`CL_DEVICE_VERSION`], [`CL_DEVICE_EXTENSIONS`], [`CL_DEVICE_PLATFORM`], [`CL_DEVICE_DOUBLE_FP_CONFIG`], [`CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF`], [`CL_DEVICE_HOST_UNIFIED_MEMORY`], [`CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR`], [`CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT`], [`CL_DEVICE_NATIVE_VECTOR_WIDTH_INT`], [`CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG`], [`CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT`], [`CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE`], [`CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF`], [`CL_DEVICE_OPENCL_C_VERSION`], [`CL_DEVICE_LINKER_AVAILABLE`], [`CL_DEVICE_BUILT_IN_KERNELS`], [`CL_DEVICE_IMAGE_MAX_BUFFER_SIZE`], [`CL_DEVICE_IMAGE_MAX_ARRAY_SIZE`], [`CL_DEVICE_PARENT_DEVICE`], [`CL_DEVICE_PARTITION_MAX_SUB_DEVICES`], [`CL_DEVICE_PARTITION_PROPERTIES`], [`CL_DEVICE_PARTITION_AFFINITY_DOMAIN`], [`CL_DEVICE_PARTITION_TYPE`], [`CL_DEVICE_REFERENCE_COUNT`], [`CL_DEVICE_PREFERRED_INTEROP_USER_SYNC`], [`CL_DEVICE_PRINTF_BUFFER_SIZE`], [`CL_DEVICE_IMAGE_PITCH_ALIGNMENT`], [`CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT`], [`CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS`], [`CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE`], [`CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES`], [`CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE`], [`CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE`], [`CL_DEVICE_MAX_ON_DEVICE_QUEUES`], [`CL_DEVICE_MAX_ON_DEVICE_EVENTS`], [`CL_DEVICE_SVM_CAPABILITIES`], [`CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE`], [`CL_DEVICE_MAX_PIPE_ARGS`], [`CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS`], [`CL_DEVICE_PIPE_MAX_PACKET_SIZE`], [`CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT`], [`CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT`], [`CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT`], [`CL_DEVICE_IL_VERSION`], [`CL_DEVICE_MAX_NUM_SUB_GROUPS`], [`CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS`], [`CL_DEVICE_NUMERIC_VERSION`], [`CL_DEVICE_EXTENSIONS_WITH_VERSION`], [`CL_DEVICE_ILS_WITH_VERSION`], [`CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION`], [`CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES`], [`CL_DEVICE_ATOMIC_FENCE_CAPABILITIES`], [`CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT`], [`CL_DEVICE_OPENCL_C_ALL_VERSIONS`], [`CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`], [`CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT`], [`CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT`], [`CL_DEVICE_UUID`], [`CL_DRIVER_UUID`], [`CL_DEVICE_LUID_VALID`], [`CL_DEVICE_LUID`], [`CL_DEVICE_NODE_MASK`], [`CL_DEVICE_OPENCL_C_FEATURES`], [`CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES`], [`CL_DEVICE_PIPE_SUPPORT`], [`CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED`], [`CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES`], [`CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT`], [`CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED`], [`CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS`], [`CL_DEVICE_SPIRV_EXTENSIONS`], [`CL_DEVICE_SPIRV_CAPABILITIES`], [`CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR`], [`CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR`], [`CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR`], [`CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR`], [`CL_DEVICE_COMMAND_BUFFER_SYNC_DEVICES_KHR`], [`CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR`], [`CL_DEVICE_HALF_FP_CONFIG`], [`CL_DEVICE_IL_VERSION_KHR`], [`CL_DEVICE_IMAGE_PITCH_ALIGNMENT_KHR`], [`CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT_KHR`], [`CL_DEVICE_TERMINATE_CAPABILITY_KHR`], [`CL_DEVICE_SPIR_VERSIONS`], [`CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV`], [`CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV`], [`CL_DEVICE_REGISTERS_PER_BLOCK_NV`], [`CL_DEVICE_WARP_SIZE_NV`], [`CL_DEVICE_GPU_OVERLAP_NV`], [`CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV`], [`CL_DEVICE_INTEGRATED_MEMORY_NV`], [`CL_DEVICE_PROFILING_TIMER_OFFSET_AMD`], [`CL_DEVICE_TOPOLOGY_AMD`], [`CL_DEVICE_BOARD_NAME_AMD`], [`CL_DEVICE_GLOBAL_FREE_MEMORY_AMD`], [`CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD`], [`CL_DEVICE_SIMD_WIDTH_AMD`], [`CL_DEVICE_SIMD_INSTRUCTION_WIDTH_AMD`], [`CL_DEVICE_WAVEFRONT_WIDTH_AMD`], [`CL_DEVICE_GLOBAL_MEM_CHANNELS_AMD`], [`CL_DEVICE_GLOBAL_MEM_CHANNEL_BANKS_AMD`], [`CL_DEVICE_GLOBAL_MEM_CHANNEL_BANK_WIDTH_AMD`], [`CL_DEVICE_LOCAL_MEM_SIZE_PER_COMPUTE_UNIT_AMD`], [`CL_DEVICE_LOCAL_MEM_BANKS_AMD`], [`CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD`], [`CL_DEVICE_GFXIP_MAJOR_AMD`], [`CL_DEVICE_GFXIP_MINOR_AMD`], [`CL_DEVICE_AVAILABLE_ASYNC_QUEUES_AMD`], [`CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_AMD`], [`CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD`], [`CL_DEVICE_PREFERRED_CONSTANT_BUFFER_SIZE_AMD`], [`CL_DEVICE_PCIE_ID_AMD`], [`CL_DEVICE_PARENT_DEVICE_EXT`], [`CL_DEVICE_PARTITION_TYPES_EXT`], [`CL_DEVICE_AFFINITY_DOMAINS_EXT`], [`CL_DEVICE_REFERENCE_COUNT_EXT`], [`CL_DEVICE_PARTITION_STYLE_EXT`], [`CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT`], [`CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM`], [`CL_DEVICE_PAGE_SIZE_QCOM`], [`CL_DEVICE_MEMORY_CAPABILITIES_IMG`], [`CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR`], [`CL_DEVICE_NUMERIC_VERSION_KHR`], [`CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR`], [`CL_DEVICE_EXTENSIONS_WITH_VERSION_KHR`], [`CL_DEVICE_ILS_WITH_VERSION_KHR`], [`CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION_KHR`], [`CL_DEVICE_UUID_KHR`], [`CL_DRIVER_UUID_KHR`], [`CL_DEVICE_LUID_VALID_KHR`], [`CL_DEVICE_LUID_KHR`], [`CL_DEVICE_NODE_MASK_KHR`], [`CL_DEVICE_PCI_BUS_INFO_KHR`], [`CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR`], [`CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR`], [`CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR`], [`CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR`], [`CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR`], [`CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR`], [`CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`], [`CL_DEVICE_SEMAPHORE_TYPES_KHR`], [`CL_DEVICE_SVM_CAPABILITIES_ARM`], [`CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM`], [`CL_DEVICE_JOB_SLOTS_ARM`], [`CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM`], [`CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM`], [`CL_DEVICE_MAX_WARP_COUNT_ARM`], [`CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM`], [`CL_DEVICE_IP_VERSION_INTEL`], [`CL_DEVICE_ID_INTEL`], [`CL_DEVICE_NUM_SLICES_INTEL`], [`CL_DEVICE_NUM_SUB_SLICES_PER_SLICE_INTEL`], [`CL_DEVICE_NUM_EUS_PER_SUB_SLICE_INTEL`], [`CL_DEVICE_NUM_THREADS_PER_EU_INTEL`], [`CL_DEVICE_FEATURE_CAPABILITIES_INTEL`], [`CL_DEVICE_ME_VERSION_INTEL`], [`CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL`], [`CL_DEVICE_NUM_SIMULTANEOUS_INTEROPS_INTEL`], [`CL_DEVICE_SUB_GROUP_SIZES_INTEL`], [`CL_DEVICE_PLANAR_YUV_MAX_WIDTH_INTEL`], [`CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL`], [`CL_DEVICE_AVC_ME_VERSION_INTEL`], [`CL_DEVICE_AVC_ME_SUPPORTS_TEXTURE_SAMPLER_USE_INTEL`], [`CL_DEVICE_AVC_ME_SUPPORTS_PREEMPTION_INTEL`], [`CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL`], [`CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL`], [`CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`], [`CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL`], [`CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL`], [`CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL`], [`CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT`], [`CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT`], [`CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT`], [`CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR`], [`CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR`], [`CL_DEVICE_SPIRV_EXTENSIONS_KHR`], [`CL_DEVICE_SPIRV_CAPABILITIES_KHR`], [`CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR`], [`CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG`], [`CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG`], [`CL_DEVICE_SAFETY_MEM_SIZE_IMG`], [`CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV`], [`CL_DEVICE_PCI_BUS_ID_NV`], [`CL_DEVICE_PCI_SLOT_ID_NV`], [`CL_DEVICE_PCI_DOMAIN_ID_NV`], [`CL_DEVICE_MAX_REAL_TIME_COMPUTE_QUEUES_AMD`], [`CL_DEVICE_MAX_REAL_TIME_COMPUTE_UNITS_AMD`], [`CL_DEVICE_NUM_P2P_DEVICES_AMD`], [`CL_DEVICE_P2P_DEVICES_AMD`].")]
 pub type cl_device_info = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_FP_DENORM`], [`CL_FP_INF_NAN`], [`CL_FP_ROUND_TO_NEAREST`], [`CL_FP_ROUND_TO_ZERO`], [`CL_FP_ROUND_TO_INF`], [`CL_FP_FMA`], [`CL_FP_SOFT_FLOAT`], [`CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT`].")]
 pub type cl_device_fp_config = cl_bitfield;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_NONE`], [`CL_READ_ONLY_CACHE`], [`CL_READ_WRITE_CACHE`].")]
 pub type cl_device_mem_cache_type = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_LOCAL`], [`CL_GLOBAL`].")]
 pub type cl_device_local_mem_type = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_EXEC_KERNEL`], [`CL_EXEC_NATIVE_KERNEL`].")]
 pub type cl_device_exec_capabilities = cl_bitfield;
 /// OpenCL 2.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_SVM_COARSE_GRAIN_BUFFER`], [`CL_DEVICE_SVM_FINE_GRAIN_BUFFER`], [`CL_DEVICE_SVM_FINE_GRAIN_SYSTEM`], [`CL_DEVICE_SVM_ATOMICS`].")]
 pub type cl_device_svm_capabilities = cl_bitfield;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE`], [`CL_QUEUE_PROFILING_ENABLE`], [`CL_QUEUE_ON_DEVICE`], [`CL_QUEUE_ON_DEVICE_DEFAULT`], [`CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL`], [`CL_QUEUE_NO_SYNC_OPERATIONS_INTEL`].")]
 pub type cl_command_queue_properties = cl_bitfield;
 /// OpenCL 1.2.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_PARTITION_EQUALLY`], [`CL_DEVICE_PARTITION_BY_COUNTS`], [`CL_DEVICE_PARTITION_BY_COUNTS_LIST_END`], [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN`], [`CL_DEVICE_PARTITION_BY_NAMES_INTEL`], [`CL_PARTITION_BY_NAMES_LIST_END_INTEL`].")]
 pub type cl_device_partition_property = isize;
 /// OpenCL 1.2.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_AFFINITY_DOMAIN_NUMA`], [`CL_DEVICE_AFFINITY_DOMAIN_L4_CACHE`], [`CL_DEVICE_AFFINITY_DOMAIN_L3_CACHE`], [`CL_DEVICE_AFFINITY_DOMAIN_L2_CACHE`], [`CL_DEVICE_AFFINITY_DOMAIN_L1_CACHE`], [`CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE`].")]
 pub type cl_device_affinity_domain = cl_bitfield;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_CONTEXT_PLATFORM`], [`CL_CONTEXT_INTEROP_USER_SYNC`], [`CL_CONTEXT_MEMORY_INITIALIZE_KHR`], [`CL_CONTEXT_TERMINATE_KHR`], [`CL_PRINTF_CALLBACK_ARM`], [`CL_PRINTF_BUFFERSIZE_ARM`], [`CL_CONTEXT_SHOW_DIAGNOSTICS_INTEL`], [`CL_CONTEXT_SAFETY_PROPERTIES_IMG`], [`CL_CONTEXT_PERF_HINT_QCOM`], [`CL_GL_CONTEXT_KHR`], [`CL_EGL_DISPLAY_KHR`], [`CL_GLX_DISPLAY_KHR`], [`CL_WGL_HDC_KHR`], [`CL_CGL_SHAREGROUP_KHR`], [`CL_CONTEXT_D3D10_DEVICE_KHR`], [`CL_CONTEXT_D3D11_DEVICE_KHR`], [`CL_CONTEXT_ADAPTER_D3D9_KHR`], [`CL_CONTEXT_ADAPTER_D3D9EX_KHR`], [`CL_CONTEXT_ADAPTER_DXVA_KHR`], [`CL_CONTEXT_D3D9_DEVICE_INTEL`], [`CL_CONTEXT_D3D9EX_DEVICE_INTEL`], [`CL_CONTEXT_DXVA_DEVICE_INTEL`], [`CL_CONTEXT_VA_API_DISPLAY_INTEL`], [`CL_CONTEXT_OFFLINE_DEVICES_AMD`], [`CL_CONTEXT_PROPERTY_USE_CGL_SHAREGROUP_APPLE`].")]
 pub type cl_context_properties = isize;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_CONTEXT_REFERENCE_COUNT`], [`CL_CONTEXT_DEVICES`], [`CL_CONTEXT_PROPERTIES`], [`CL_CONTEXT_NUM_DEVICES`], [`CL_CONTEXT_D3D10_PREFER_SHARED_RESOURCES_KHR`], [`CL_CONTEXT_D3D11_PREFER_SHARED_RESOURCES_KHR`].")]
 pub type cl_context_info = cl_uint;
 /// OpenCL 2.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_QUEUE_PRIORITY_KHR`], [`CL_QUEUE_THROTTLE_KHR`], [`CL_QUEUE_JOB_SLOT_ARM`], [`CL_QUEUE_KERNEL_BATCHING_ARM`], [`CL_QUEUE_DEFERRED_FLUSH_ARM`], [`CL_QUEUE_COMPUTE_UNIT_LIMIT_ARM`], [`CL_QUEUE_FAMILY_INTEL`], [`CL_QUEUE_INDEX_INTEL`].")]
 pub type cl_queue_properties = cl_properties;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_QUEUE_CONTEXT`], [`CL_QUEUE_DEVICE`], [`CL_QUEUE_REFERENCE_COUNT`], [`CL_QUEUE_PROPERTIES`], [`CL_QUEUE_SIZE`], [`CL_QUEUE_DEVICE_DEFAULT`], [`CL_QUEUE_PROPERTIES_ARRAY`].")]
 pub type cl_command_queue_info = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_R`], [`CL_A`], [`CL_RG`], [`CL_RA`], [`CL_RGB`], [`CL_RGBA`], [`CL_BGRA`], [`CL_ARGB`], [`CL_INTENSITY`], [`CL_LUMINANCE`], [`CL_Rx`], [`CL_RGx`], [`CL_RGBx`], [`CL_DEPTH`], [`CL_sRGB`], [`CL_sRGBx`], [`CL_sRGBA`], [`CL_sBGRA`], [`CL_ABGR`], [`CL_NV21_IMG`], [`CL_YV12_IMG`], [`CL_YUYV_INTEL`], [`CL_UYVY_INTEL`], [`CL_YVYU_INTEL`], [`CL_VYUY_INTEL`], [`CL_NV12_INTEL`], [`CL_DEPTH_STENCIL`].")]
 pub type cl_channel_order = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_SNORM_INT8`], [`CL_SNORM_INT16`], [`CL_UNORM_INT8`], [`CL_UNORM_INT16`], [`CL_UNORM_SHORT_565`], [`CL_UNORM_SHORT_555`], [`CL_UNORM_INT_101010`], [`CL_SIGNED_INT8`], [`CL_SIGNED_INT16`], [`CL_SIGNED_INT32`], [`CL_UNSIGNED_INT8`], [`CL_UNSIGNED_INT16`], [`CL_UNSIGNED_INT32`], [`CL_HALF_FLOAT`], [`CL_FLOAT`], [`CL_UNORM_INT_101010_2`], [`CL_UNSIGNED_INT_RAW10_EXT`], [`CL_UNSIGNED_INT_RAW12_EXT`], [`CL_UNORM_INT_2_101010_EXT`], [`CL_UNSIGNED_INT10X6_EXT`], [`CL_UNSIGNED_INT12X4_EXT`], [`CL_UNSIGNED_INT14X2_EXT`], [`CL_UNORM_INT10X6_EXT`], [`CL_UNORM_INT12X4_EXT`], [`CL_UNORM_INT14X2_EXT`], [`CL_UNORM_INT24`].")]
 pub type cl_channel_type = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MEM_READ_WRITE`], [`CL_MEM_WRITE_ONLY`], [`CL_MEM_READ_ONLY`], [`CL_MEM_USE_HOST_PTR`], [`CL_MEM_ALLOC_HOST_PTR`], [`CL_MEM_COPY_HOST_PTR`], [`CL_MEM_HOST_WRITE_ONLY`], [`CL_MEM_HOST_READ_ONLY`], [`CL_MEM_HOST_NO_ACCESS`], [`CL_MEM_KERNEL_READ_AND_WRITE`], [`CL_MEM_EXT_HOST_PTR_QCOM`], [`CL_MEM_USE_UNCACHED_CPU_MEMORY_IMG`], [`CL_MEM_USE_CACHED_CPU_MEMORY_IMG`], [`CL_MEM_USE_GRALLOC_PTR_IMG`], [`CL_MEM_PROTECTED_ALLOC_ARM`], [`CL_MEM_NO_ACCESS_INTEL`], [`CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL`], [`CL_MEM_FORCE_HOST_MEMORY_INTEL`], [`CL_MEM_IMMUTABLE_EXT`], [`CL_MEM_USE_PERSISTENT_MEM_AMD`].")]
 pub type cl_mem_flags = cl_bitfield;
 /// OpenCL 2.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MEM_SVM_FINE_GRAIN_BUFFER`], [`CL_MEM_SVM_ATOMICS`].")]
 pub type cl_svm_mem_flags = cl_bitfield;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MEM_OBJECT_BUFFER`], [`CL_MEM_OBJECT_IMAGE2D`], [`CL_MEM_OBJECT_IMAGE3D`], [`CL_MEM_OBJECT_IMAGE2D_ARRAY`], [`CL_MEM_OBJECT_IMAGE1D`], [`CL_MEM_OBJECT_IMAGE1D_ARRAY`], [`CL_MEM_OBJECT_IMAGE1D_BUFFER`], [`CL_MEM_OBJECT_PIPE`].")]
 pub type cl_mem_object_type = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MEM_TYPE`], [`CL_MEM_FLAGS`], [`CL_MEM_SIZE`], [`CL_MEM_HOST_PTR`], [`CL_MEM_MAP_COUNT`], [`CL_MEM_REFERENCE_COUNT`], [`CL_MEM_CONTEXT`], [`CL_MEM_ASSOCIATED_MEMOBJECT`], [`CL_MEM_OFFSET`], [`CL_MEM_USES_SVM_POINTER`], [`CL_MEM_PROPERTIES`], [`CL_MEM_USES_SVM_POINTER_ARM`], [`CL_MEM_DEVICE_ADDRESS_EXT`], [`CL_MEM_D3D10_RESOURCE_KHR`], [`CL_MEM_D3D11_RESOURCE_KHR`], [`CL_MEM_DX9_MEDIA_ADAPTER_TYPE_KHR`], [`CL_MEM_DX9_MEDIA_SURFACE_INFO_KHR`], [`CL_MEM_DX9_RESOURCE_INTEL`], [`CL_MEM_DX9_SHARED_HANDLE_INTEL`], [`CL_MEM_VA_API_MEDIA_SURFACE_INTEL`].")]
 pub type cl_mem_info = cl_uint;
 /// OpenCL 1.2.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MIGRATE_MEM_OBJECT_HOST`], [`CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED`].")]
 pub type cl_mem_migration_flags = cl_bitfield;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_IMAGE_FORMAT`], [`CL_IMAGE_ELEMENT_SIZE`], [`CL_IMAGE_ROW_PITCH`], [`CL_IMAGE_SLICE_PITCH`], [`CL_IMAGE_WIDTH`], [`CL_IMAGE_HEIGHT`], [`CL_IMAGE_DEPTH`], [`CL_IMAGE_ARRAY_SIZE`], [`CL_IMAGE_BUFFER`], [`CL_IMAGE_NUM_MIP_LEVELS`], [`CL_IMAGE_NUM_SAMPLES`], [`CL_IMAGE_D3D10_SUBRESOURCE_KHR`], [`CL_IMAGE_D3D11_SUBRESOURCE_KHR`], [`CL_IMAGE_DX9_MEDIA_PLANE_KHR`], [`CL_IMAGE_DX9_PLANE_INTEL`], [`CL_IMAGE_VA_API_PLANE_INTEL`].")]
 pub type cl_image_info = cl_uint;
 /// OpenCL 1.1.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_BUFFER_CREATE_TYPE_REGION`].")]
 pub type cl_buffer_create_type = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_ADDRESS_NONE`], [`CL_ADDRESS_CLAMP_TO_EDGE`], [`CL_ADDRESS_CLAMP`], [`CL_ADDRESS_REPEAT`], [`CL_ADDRESS_MIRRORED_REPEAT`].")]
 pub type cl_addressing_mode = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_FILTER_NEAREST`], [`CL_FILTER_LINEAR`].")]
 pub type cl_filter_mode = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_SAMPLER_REFERENCE_COUNT`], [`CL_SAMPLER_CONTEXT`], [`CL_SAMPLER_NORMALIZED_COORDS`], [`CL_SAMPLER_ADDRESSING_MODE`], [`CL_SAMPLER_FILTER_MODE`], [`CL_SAMPLER_MIP_FILTER_MODE`], [`CL_SAMPLER_LOD_MIN`], [`CL_SAMPLER_LOD_MAX`], [`CL_SAMPLER_PROPERTIES`].")]
 pub type cl_sampler_info = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MAP_READ`], [`CL_MAP_WRITE`], [`CL_MAP_WRITE_INVALIDATE_REGION`].")]
 pub type cl_map_flags = cl_bitfield;
 /// OpenCL 2.0.
 pub type cl_pipe_properties = isize;
 /// OpenCL 2.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_PIPE_PACKET_SIZE`], [`CL_PIPE_MAX_PACKETS`], [`CL_PIPE_PROPERTIES`].")]
 pub type cl_pipe_info = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_PROGRAM_REFERENCE_COUNT`], [`CL_PROGRAM_CONTEXT`], [`CL_PROGRAM_NUM_DEVICES`], [`CL_PROGRAM_DEVICES`], [`CL_PROGRAM_SOURCE`], [`CL_PROGRAM_BINARY_SIZES`], [`CL_PROGRAM_BINARIES`], [`CL_PROGRAM_NUM_KERNELS`], [`CL_PROGRAM_KERNEL_NAMES`], [`CL_PROGRAM_IL`], [`CL_PROGRAM_SCOPE_GLOBAL_CTORS_PRESENT`], [`CL_PROGRAM_SCOPE_GLOBAL_DTORS_PRESENT`], [`CL_PROGRAM_IL_KHR`], [`CL_PROGRAM_NUM_HOST_PIPES_INTEL`], [`CL_PROGRAM_HOST_PIPE_NAMES_INTEL`].")]
 pub type cl_program_info = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_PROGRAM_BUILD_STATUS`], [`CL_PROGRAM_BUILD_OPTIONS`], [`CL_PROGRAM_BUILD_LOG`], [`CL_PROGRAM_BINARY_TYPE`], [`CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE`].")]
 pub type cl_program_build_info = cl_uint;
 /// OpenCL 1.2.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_PROGRAM_BINARY_TYPE_NONE`], [`CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT`], [`CL_PROGRAM_BINARY_TYPE_LIBRARY`], [`CL_PROGRAM_BINARY_TYPE_EXECUTABLE`], [`CL_PROGRAM_BINARY_TYPE_INTERMEDIATE`].")]
 pub type cl_program_binary_type = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_BUILD_SUCCESS`], [`CL_BUILD_NONE`], [`CL_BUILD_ERROR`], [`CL_BUILD_IN_PROGRESS`].")]
 pub type cl_build_status = cl_int;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_KERNEL_FUNCTION_NAME`], [`CL_KERNEL_NUM_ARGS`], [`CL_KERNEL_REFERENCE_COUNT`], [`CL_KERNEL_CONTEXT`], [`CL_KERNEL_PROGRAM`], [`CL_KERNEL_ATTRIBUTES`], [`CL_KERNEL_MAX_WARP_COUNT_ARM`].")]
 pub type cl_kernel_info = cl_uint;
 /// OpenCL 1.2.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_KERNEL_ARG_ADDRESS_QUALIFIER`], [`CL_KERNEL_ARG_ACCESS_QUALIFIER`], [`CL_KERNEL_ARG_TYPE_NAME`], [`CL_KERNEL_ARG_TYPE_QUALIFIER`], [`CL_KERNEL_ARG_NAME`].")]
 pub type cl_kernel_arg_info = cl_uint;
 /// OpenCL 1.2.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_KERNEL_ARG_ADDRESS_GLOBAL`], [`CL_KERNEL_ARG_ADDRESS_LOCAL`], [`CL_KERNEL_ARG_ADDRESS_CONSTANT`], [`CL_KERNEL_ARG_ADDRESS_PRIVATE`].")]
 pub type cl_kernel_arg_address_qualifier = cl_uint;
 /// OpenCL 1.2.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_KERNEL_ARG_ACCESS_READ_ONLY`], [`CL_KERNEL_ARG_ACCESS_WRITE_ONLY`], [`CL_KERNEL_ARG_ACCESS_READ_WRITE`], [`CL_KERNEL_ARG_ACCESS_NONE`].")]
 pub type cl_kernel_arg_access_qualifier = cl_uint;
 /// OpenCL 1.2.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_KERNEL_ARG_TYPE_NONE`], [`CL_KERNEL_ARG_TYPE_CONST`], [`CL_KERNEL_ARG_TYPE_RESTRICT`], [`CL_KERNEL_ARG_TYPE_VOLATILE`], [`CL_KERNEL_ARG_TYPE_PIPE`].")]
 pub type cl_kernel_arg_type_qualifier = cl_bitfield;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_KERNEL_WORK_GROUP_SIZE`], [`CL_KERNEL_COMPILE_WORK_GROUP_SIZE`], [`CL_KERNEL_LOCAL_MEM_SIZE`], [`CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE`], [`CL_KERNEL_PRIVATE_MEM_SIZE`], [`CL_KERNEL_GLOBAL_WORK_SIZE`], [`CL_KERNEL_SPILL_MEM_SIZE_INTEL`], [`CL_KERNEL_ALLOCATIONS_INFO_INTEL`].")]
 pub type cl_kernel_work_group_info = cl_uint;
 /// OpenCL 2.1.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE`], [`CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE`], [`CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT`], [`CL_KERNEL_MAX_NUM_SUB_GROUPS`], [`CL_KERNEL_COMPILE_NUM_SUB_GROUPS`], [`CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE_KHR`], [`CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE_KHR`], [`CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL`].")]
 pub type cl_kernel_sub_group_info = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_EVENT_COMMAND_QUEUE`], [`CL_EVENT_COMMAND_TYPE`], [`CL_EVENT_REFERENCE_COUNT`], [`CL_EVENT_COMMAND_EXECUTION_STATUS`], [`CL_EVENT_CONTEXT`], [`CL_EVENT_COMMAND_TERMINATION_REASON_ARM`].")]
 pub type cl_event_info = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_COMMAND_NDRANGE_KERNEL`], [`CL_COMMAND_TASK`], [`CL_COMMAND_NATIVE_KERNEL`], [`CL_COMMAND_READ_BUFFER`], [`CL_COMMAND_WRITE_BUFFER`], [`CL_COMMAND_COPY_BUFFER`], [`CL_COMMAND_READ_IMAGE`], [`CL_COMMAND_WRITE_IMAGE`], [`CL_COMMAND_COPY_IMAGE`], [`CL_COMMAND_COPY_IMAGE_TO_BUFFER`], [`CL_COMMAND_COPY_BUFFER_TO_IMAGE`], [`CL_COMMAND_MAP_BUFFER`], [`CL_COMMAND_MAP_IMAGE`], [`CL_COMMAND_UNMAP_MEM_OBJECT`], [`CL_COMMAND_MARKER`], [`CL_COMMAND_ACQUIRE_GL_OBJECTS`], [`CL_COMMAND_RELEASE_GL_OBJECTS`], [`CL_COMMAND_READ_BUFFER_RECT`], [`CL_COMMAND_WRITE_BUFFER_RECT`], [`CL_COMMAND_COPY_BUFFER_RECT`], [`CL_COMMAND_USER`], [`CL_COMMAND_BARRIER`], [`CL_COMMAND_MIGRATE_MEM_OBJECTS`], [`CL_COMMAND_FILL_BUFFER`], [`CL_COMMAND_FILL_IMAGE`], [`CL_COMMAND_SVM_FREE`], [`CL_COMMAND_SVM_MEMCPY`], [`CL_COMMAND_SVM_MEMFILL`], [`CL_COMMAND_SVM_MAP`], [`CL_COMMAND_SVM_UNMAP`], [`CL_COMMAND_SVM_MIGRATE_MEM`], [`CL_COMMAND_COMMAND_BUFFER_KHR`], [`CL_COMMAND_MIGRATE_MEM_OBJECT_EXT`], [`CL_COMMAND_ACQUIRE_GRALLOC_OBJECTS_IMG`], [`CL_COMMAND_RELEASE_GRALLOC_OBJECTS_IMG`], [`CL_COMMAND_GENERATE_MIPMAP_IMG`], [`CL_COMMAND_ACQUIRE_EXTERNAL_MEM_OBJECTS_KHR`], [`CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR`], [`CL_COMMAND_SEMAPHORE_WAIT_KHR`], [`CL_COMMAND_SEMAPHORE_SIGNAL_KHR`], [`CL_COMMAND_SVM_FREE_ARM`], [`CL_COMMAND_SVM_MEMCPY_ARM`], [`CL_COMMAND_SVM_MEMFILL_ARM`], [`CL_COMMAND_SVM_MAP_ARM`], [`CL_COMMAND_SVM_UNMAP_ARM`], [`CL_COMMAND_MEMFILL_INTEL`], [`CL_COMMAND_MEMCPY_INTEL`], [`CL_COMMAND_MIGRATEMEM_INTEL`], [`CL_COMMAND_MEMADVISE_INTEL`], [`CL_COMMAND_READ_HOST_PIPE_INTEL`], [`CL_COMMAND_WRITE_HOST_PIPE_INTEL`], [`CL_COMMAND_GL_FENCE_SYNC_OBJECT_KHR`], [`CL_COMMAND_EGL_FENCE_SYNC_OBJECT_KHR`], [`CL_COMMAND_ACQUIRE_EGL_OBJECTS_KHR`], [`CL_COMMAND_RELEASE_EGL_OBJECTS_KHR`], [`CL_COMMAND_ACQUIRE_D3D10_OBJECTS_KHR`], [`CL_COMMAND_RELEASE_D3D10_OBJECTS_KHR`], [`CL_COMMAND_ACQUIRE_D3D11_OBJECTS_KHR`], [`CL_COMMAND_RELEASE_D3D11_OBJECTS_KHR`], [`CL_COMMAND_ACQUIRE_DX9_MEDIA_SURFACES_KHR`], [`CL_COMMAND_RELEASE_DX9_MEDIA_SURFACES_KHR`], [`CL_COMMAND_ACQUIRE_DX9_OBJECTS_INTEL`], [`CL_COMMAND_RELEASE_DX9_OBJECTS_INTEL`], [`CL_COMMAND_ACQUIRE_VA_API_MEDIA_SURFACES_INTEL`], [`CL_COMMAND_RELEASE_VA_API_MEDIA_SURFACES_INTEL`].")]
 pub type cl_command_type = cl_uint;
 /// OpenCL 1.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_PROFILING_COMMAND_QUEUED`], [`CL_PROFILING_COMMAND_SUBMIT`], [`CL_PROFILING_COMMAND_START`], [`CL_PROFILING_COMMAND_END`], [`CL_PROFILING_COMMAND_COMPLETE`].")]
 pub type cl_profiling_info = cl_uint;
 /// OpenCL 2.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_SAMPLER_MIP_FILTER_MODE_KHR`], [`CL_SAMPLER_LOD_MIN_KHR`], [`CL_SAMPLER_LOD_MAX_KHR`].")]
 pub type cl_sampler_properties = cl_properties;
 /// OpenCL 2.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_KERNEL_EXEC_INFO_SVM_PTRS`], [`CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM`], [`CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_ARM`], [`CL_KERNEL_EXEC_INFO_WORKGROUP_BATCH_SIZE_MODIFIER_ARM`], [`CL_KERNEL_EXEC_INFO_WARP_COUNT_LIMIT_ARM`], [`CL_KERNEL_EXEC_INFO_COMPUTE_UNIT_MAX_QUEUED_BATCHES_ARM`], [`CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL`], [`CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL`], [`CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL`], [`CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL`], [`CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR`], [`CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT`].")]
 pub type cl_kernel_exec_info = cl_uint;
 /// OpenCL 3.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_ATOMIC_ORDER_RELAXED`], [`CL_DEVICE_ATOMIC_ORDER_ACQ_REL`], [`CL_DEVICE_ATOMIC_ORDER_SEQ_CST`], [`CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM`], [`CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP`], [`CL_DEVICE_ATOMIC_SCOPE_DEVICE`], [`CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES`].")]
 pub type cl_device_atomic_capabilities = cl_bitfield;
 /// OpenCL 3.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_QUEUE_SUPPORTED`], [`CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT`].")]
 pub type cl_device_device_enqueue_capabilities = cl_bitfield;
 /// OpenCL 3.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_KHRONOS_VENDOR_ID_CODEPLAY`], [`CL_KHRONOS_VENDOR_ID_POCL`].")]
 pub type cl_khronos_vendor_id = cl_uint;
 /// OpenCL 3.0.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MEM_ALLOC_FLAGS_IMG`], [`CL_MEM_DEVICE_HANDLE_LIST_KHR`], [`CL_MEM_DEVICE_HANDLE_LIST_END_KHR`], [`CL_MEM_LOCALLY_UNCACHED_RESOURCE_INTEL`], [`CL_MEM_DEVICE_ID_INTEL`], [`CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT`].")]
 pub type cl_mem_properties = cl_properties;
 /// OpenCL 3.0.
 pub type cl_version = cl_uint;
 /// OpenCL 3.1.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED`], [`CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT`].")]
 pub type cl_device_integer_dot_product_capabilities = cl_bitfield;
 /// OpenCL 1.0.
 #[repr(C)]
@@ -706,6 +758,7 @@ pub type clGetKernelSuggestedLocalWorkSize_t = Option<unsafe extern "system" fn(
 /// OpenCL 3.1.
 pub type clGetKernelSuggestedLocalWorkSize_fn = clGetKernelSuggestedLocalWorkSize_t;
 /// `cl_khr_command_buffer` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR`], [`CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR`], [`CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR`], [`CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR`].")]
 pub type cl_device_command_buffer_capabilities_khr = cl_bitfield;
 /// `cl_khr_command_buffer` (beta).
 #[repr(C)] pub struct _cl_command_buffer_khr(Opaque);
@@ -715,14 +768,19 @@ pub type cl_command_buffer_khr = *mut _cl_command_buffer_khr;
 /// `cl_khr_command_buffer` (beta).
 pub type cl_sync_point_khr = cl_uint;
 /// `cl_khr_command_buffer` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_COMMAND_BUFFER_QUEUES_KHR`], [`CL_COMMAND_BUFFER_NUM_QUEUES_KHR`], [`CL_COMMAND_BUFFER_REFERENCE_COUNT_KHR`], [`CL_COMMAND_BUFFER_STATE_KHR`], [`CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR`], [`CL_COMMAND_BUFFER_CONTEXT_KHR`].")]
 pub type cl_command_buffer_info_khr = cl_uint;
 /// `cl_khr_command_buffer` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_COMMAND_BUFFER_STATE_RECORDING_KHR`], [`CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR`], [`CL_COMMAND_BUFFER_STATE_FINALIZED_KHR`].")]
 pub type cl_command_buffer_state_khr = cl_uint;
 /// `cl_khr_command_buffer` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_COMMAND_BUFFER_FLAGS_KHR`], [`CL_COMMAND_BUFFER_MUTABLE_DISPATCH_ASSERTS_KHR`].")]
 pub type cl_command_buffer_properties_khr = cl_properties;
 /// `cl_khr_command_buffer` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_COMMAND_BUFFER_DEVICE_SIDE_SYNC_KHR`], [`CL_COMMAND_BUFFER_SIMULTANEOUS_USE_KHR`], [`CL_COMMAND_BUFFER_MUTABLE_KHR`].")]
 pub type cl_command_buffer_flags_khr = cl_bitfield;
 /// `cl_khr_command_buffer` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR`], [`CL_MUTABLE_DISPATCH_ASSERTS_KHR`].")]
 pub type cl_command_properties_khr = cl_properties;
 /// `cl_khr_command_buffer` (beta).
 #[repr(C)] pub struct _cl_mutable_command_khr(Opaque);
@@ -798,16 +856,20 @@ pub type clCommandSVMMemFillKHR_t = Option<unsafe extern "system" fn(command_buf
 /// `cl_khr_command_buffer` (beta).
 pub type clCommandSVMMemFillKHR_fn = clCommandSVMMemFillKHR_t;
 /// `cl_khr_command_buffer_multi_device` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_COMMAND_BUFFER_PLATFORM_UNIVERSAL_SYNC_KHR`], [`CL_COMMAND_BUFFER_PLATFORM_REMAP_QUEUES_KHR`], [`CL_COMMAND_BUFFER_PLATFORM_AUTOMATIC_REMAP_KHR`].")]
 pub type cl_platform_command_buffer_capabilities_khr = cl_bitfield;
 /// `cl_khr_command_buffer_multi_device` (beta).
 pub type clRemapCommandBufferKHR_t = Option<unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, automatic: cl_bool, num_queues: cl_uint, queues: *const cl_command_queue, num_handles: cl_uint, handles: *const cl_mutable_command_khr, handles_ret: *mut cl_mutable_command_khr, errcode_ret: *mut cl_int) -> cl_command_buffer_khr>;
 /// `cl_khr_command_buffer_multi_device` (beta).
 pub type clRemapCommandBufferKHR_fn = clRemapCommandBufferKHR_t;
 /// `cl_khr_command_buffer_mutable_dispatch` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR`].")]
 pub type cl_command_buffer_update_type_khr = cl_uint;
 /// `cl_khr_command_buffer_mutable_dispatch` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR`], [`CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR`], [`CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR`], [`CL_MUTABLE_DISPATCH_ARGUMENTS_KHR`], [`CL_MUTABLE_DISPATCH_EXEC_INFO_KHR`].")]
 pub type cl_mutable_dispatch_fields_khr = cl_bitfield;
 /// `cl_khr_command_buffer_mutable_dispatch` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR`], [`CL_MUTABLE_COMMAND_COMMAND_BUFFER_KHR`], [`CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR`], [`CL_MUTABLE_COMMAND_PROPERTIES_ARRAY_KHR`], [`CL_MUTABLE_DISPATCH_KERNEL_KHR`], [`CL_MUTABLE_DISPATCH_DIMENSIONS_KHR`], [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_OFFSET_KHR`], [`CL_MUTABLE_DISPATCH_GLOBAL_WORK_SIZE_KHR`], [`CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR`].")]
 pub type cl_mutable_command_info_khr = cl_uint;
 /// `cl_khr_command_buffer_mutable_dispatch` (beta).
 #[repr(C)]
@@ -851,6 +913,7 @@ plain_data!(cl_mutable_dispatch_config_khr);
 /// `cl_khr_command_buffer_mutable_dispatch` (beta).
 pub type _cl_mutable_dispatch_config_khr = cl_mutable_dispatch_config_khr;
 /// `cl_khr_command_buffer_mutable_dispatch` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MUTABLE_DISPATCH_ASSERT_NO_ADDITIONAL_WORK_GROUPS_KHR`].")]
 pub type cl_mutable_dispatch_asserts_khr = cl_bitfield;
 /// `cl_khr_command_buffer_mutable_dispatch` (beta).
 pub type clUpdateMutableCommandsKHR_t = Option<unsafe extern "system" fn(command_buffer: cl_command_buffer_khr, num_configs: cl_uint, config_types: *const cl_command_buffer_update_type_khr, configs: *mut *const c_void) -> cl_int>;
@@ -893,8 +956,10 @@ pub type clCreateProgramWithILKHR_t = Option<unsafe extern "system" fn(context: 
 /// `cl_khr_il_program`.
 pub type clCreateProgramWithILKHR_fn = clCreateProgramWithILKHR_t;
 /// `cl_khr_initialize_memory`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_CONTEXT_MEMORY_INITIALIZE_LOCAL_KHR`], [`CL_CONTEXT_MEMORY_INITIALIZE_PRIVATE_KHR`].")]
 pub type cl_context_memory_initialize_khr = cl_bitfield;
 /// `cl_khr_terminate_context`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_TERMINATE_CAPABILITY_CONTEXT_KHR`].")]
 pub type cl_device_terminate_capability_khr = cl_bitfield;
 /// `cl_khr_terminate_context`.
 pub type clTerminateContextKHR_t = Option<unsafe extern "system" fn(context: cl_context) -> cl_int>;
@@ -907,6 +972,7 @@ pub type clCreateCommandQueueWithPropertiesKHR_t = Option<unsafe extern "system"
 /// `cl_khr_create_command_queue`.
 pub type clCreateCommandQueueWithPropertiesKHR_fn = clCreateCommandQueueWithPropertiesKHR_t;
 /// `cl_ext_device_fission`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_PARTITION_EQUALLY_EXT`], [`CL_DEVICE_PARTITION_BY_COUNTS_EXT`], [`CL_DEVICE_PARTITION_BY_NAMES_EXT`], [`CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT`], [`CL_AFFINITY_DOMAIN_L1_CACHE_EXT`], [`CL_AFFINITY_DOMAIN_L2_CACHE_EXT`], [`CL_AFFINITY_DOMAIN_L3_CACHE_EXT`], [`CL_AFFINITY_DOMAIN_L4_CACHE_EXT`], [`CL_AFFINITY_DOMAIN_NUMA_EXT`], [`CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT`], [`CL_PROPERTIES_LIST_END_EXT`], [`CL_PARTITION_BY_COUNTS_LIST_END_EXT`], [`CL_PARTITION_BY_NAMES_LIST_END_EXT`].")]
 pub type cl_device_partition_property_ext = cl_ulong;
 /// `cl_ext_device_fission`.
 pub type clReleaseDeviceEXT_t = Option<unsafe extern "system" fn(device: cl_device_id) -> cl_int>;
@@ -921,12 +987,14 @@ pub type clCreateSubDevicesEXT_t = Option<unsafe extern "system" fn(in_device: c
 /// `cl_ext_device_fission`.
 pub type clCreateSubDevicesEXT_fn = clCreateSubDevicesEXT_t;
 /// `cl_ext_migrate_memobject`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MIGRATE_MEM_OBJECT_HOST_EXT`].")]
 pub type cl_mem_migration_flags_ext = cl_bitfield;
 /// `cl_ext_migrate_memobject`.
 pub type clEnqueueMigrateMemObjectEXT_t = Option<unsafe extern "system" fn(command_queue: cl_command_queue, num_mem_objects: cl_uint, mem_objects: *const cl_mem, flags: cl_mem_migration_flags_ext, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int>;
 /// `cl_ext_migrate_memobject`.
 pub type clEnqueueMigrateMemObjectEXT_fn = clEnqueueMigrateMemObjectEXT_t;
 /// `cl_qcom_ext_host_ptr`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_IMAGE_ROW_ALIGNMENT_QCOM`], [`CL_IMAGE_SLICE_ALIGNMENT_QCOM`].")]
 pub type cl_image_pitch_info_qcom = cl_uint;
 /// `cl_qcom_ext_host_ptr`.
 #[repr(C)]
@@ -973,6 +1041,7 @@ pub type clEnqueueReleaseGrallocObjectsIMG_t = Option<unsafe extern "system" fn(
 /// `cl_img_use_gralloc_ptr`.
 pub type clEnqueueReleaseGrallocObjectsIMG_fn = clEnqueueReleaseGrallocObjectsIMG_t;
 /// `cl_img_generate_mipmap`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MIPMAP_FILTER_ANY_IMG`], [`CL_MIPMAP_FILTER_BOX_IMG`].")]
 pub type cl_mipmap_filter_mode_img = cl_uint;
 /// `cl_img_generate_mipmap`.
 pub type clEnqueueGenerateMipmapIMG_t = Option<unsafe extern "system" fn(command_queue: cl_command_queue, src_image: cl_mem, dst_image: cl_mem, mipmap_filter_mode: cl_mipmap_filter_mode_img, array_region: *const usize, mip_region: *const usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int>;
@@ -983,8 +1052,10 @@ pub type clGetKernelSubGroupInfoKHR_t = Option<unsafe extern "system" fn(in_kern
 /// `cl_khr_subgroups`, deprecated since OpenCL 2.1.
 pub type clGetKernelSubGroupInfoKHR_fn = clGetKernelSubGroupInfoKHR_t;
 /// `cl_khr_priority_hints`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_QUEUE_PRIORITY_HIGH_KHR`], [`CL_QUEUE_PRIORITY_MED_KHR`], [`CL_QUEUE_PRIORITY_LOW_KHR`].")]
 pub type cl_queue_priority_khr = cl_uint;
 /// `cl_khr_throttle_hints`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_QUEUE_THROTTLE_HIGH_KHR`], [`CL_QUEUE_THROTTLE_MED_KHR`], [`CL_QUEUE_THROTTLE_LOW_KHR`].")]
 pub type cl_queue_throttle_khr = cl_uint;
 /// `cl_khr_extended_versioning`.
 pub type cl_version_khr = cl_uint;
@@ -1017,6 +1088,7 @@ pub type clGetKernelSuggestedLocalWorkSizeKHR_t = Option<unsafe extern "system" 
 /// `cl_khr_suggested_local_work_size`.
 pub type clGetKernelSuggestedLocalWorkSizeKHR_fn = clGetKernelSuggestedLocalWorkSizeKHR_t;
 /// `cl_khr_integer_dot_product`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR`], [`CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR`].")]
 pub type cl_device_integer_dot_product_capabilities_khr = cl_bitfield;
 /// `cl_khr_integer_dot_product`.
 #[repr(C)]
@@ -1034,6 +1106,7 @@ unpadded!(cl_device_integer_dot_product_acceleration_properties_khr: cl_bool, cl
 /// `cl_khr_integer_dot_product`.
 pub type _cl_device_integer_dot_product_acceleration_properties_khr = cl_device_integer_dot_product_acceleration_properties_khr;
 /// `cl_khr_external_memory`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR`], [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR`], [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR`], [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR`], [`CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR`], [`CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR`].")]
 pub type cl_external_memory_handle_type_khr = cl_uint;
 /// `cl_khr_external_memory`.
 pub type clEnqueueAcquireExternalMemObjectsKHR_t = Option<unsafe extern "system" fn(command_queue: cl_command_queue, num_mem_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int>;
@@ -1049,6 +1122,7 @@ impl Handle for *mut _cl_semaphore_khr {}
 /// `cl_khr_external_semaphore`.
 pub type cl_semaphore_khr = *mut _cl_semaphore_khr;
 /// `cl_khr_external_semaphore`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR`], [`CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR`], [`CL_SEMAPHORE_HANDLE_SYNC_FD_KHR`], [`CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR`], [`CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR`], [`CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR`].")]
 pub type cl_external_semaphore_handle_type_khr = cl_uint;
 /// `cl_khr_external_semaphore`.
 pub type clGetSemaphoreHandleForTypeKHR_t = Option<unsafe extern "system" fn(sema_object: cl_semaphore_khr, device: cl_device_id, handle_type: cl_external_semaphore_handle_type_khr, handle_size: usize, handle_ptr: *mut c_void, handle_size_ret: *mut usize) -> cl_int>;
@@ -1061,10 +1135,13 @@ pub type clReImportSemaphoreSyncFdKHR_t = Option<unsafe extern "system" fn(sema_
 /// `cl_khr_external_semaphore_sync_fd`.
 pub type clReImportSemaphoreSyncFdKHR_fn = clReImportSemaphoreSyncFdKHR_t;
 /// `cl_khr_semaphore`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR`], [`CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR`], [`CL_SEMAPHORE_TYPE_KHR`], [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR`], [`CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR`].")]
 pub type cl_semaphore_properties_khr = cl_properties;
 /// `cl_khr_semaphore`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_SEMAPHORE_EXPORTABLE_KHR`], [`CL_SEMAPHORE_CONTEXT_KHR`], [`CL_SEMAPHORE_REFERENCE_COUNT_KHR`], [`CL_SEMAPHORE_PROPERTIES_KHR`], [`CL_SEMAPHORE_PAYLOAD_KHR`].")]
 pub type cl_semaphore_info_khr = cl_uint;
 /// `cl_khr_semaphore`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_SEMAPHORE_TYPE_BINARY_KHR`].")]
 pub type cl_semaphore_type_khr = cl_uint;
 /// `cl_khr_semaphore`.
 pub type cl_semaphore_payload_khr = cl_ulong;
@@ -1093,16 +1170,20 @@ pub type clRetainSemaphoreKHR_t = Option<unsafe extern "system" fn(sema_object: 
 /// `cl_khr_semaphore`.
 pub type clRetainSemaphoreKHR_fn = clRetainSemaphoreKHR_t;
 /// `cl_arm_import_memory`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_IMPORT_TYPE_ARM`], [`CL_IMPORT_TYPE_HOST_ARM`], [`CL_IMPORT_TYPE_DMA_BUF_ARM`], [`CL_IMPORT_TYPE_PROTECTED_ARM`], [`CL_IMPORT_TYPE_ANDROID_HARDWARE_BUFFER_ARM`], [`CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM`], [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_PLANE_INDEX_ARM`], [`CL_IMPORT_ANDROID_HARDWARE_BUFFER_LAYER_INDEX_ARM`].")]
 pub type cl_import_properties_arm = isize;
 /// `cl_arm_import_memory`.
 pub type clImportMemoryARM_t = Option<unsafe extern "system" fn(context: cl_context, flags: cl_mem_flags, properties: *const cl_import_properties_arm, memory: *mut c_void, size: usize, errcode_ret: *mut cl_int) -> cl_mem>;
 /// `cl_arm_import_memory`.
 pub type clImportMemoryARM_fn = clImportMemoryARM_t;
 /// `cl_arm_shared_virtual_memory`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MEM_SVM_FINE_GRAIN_BUFFER_ARM`], [`CL_MEM_SVM_ATOMICS_ARM`].")]
 pub type cl_svm_mem_flags_arm = cl_bitfield;
 /// `cl_arm_shared_virtual_memory`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM`], [`CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM_ARM`].")]
 pub type cl_kernel_exec_info_arm = cl_uint;
 /// `cl_arm_shared_virtual_memory`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_SVM_COARSE_GRAIN_BUFFER_ARM`], [`CL_DEVICE_SVM_FINE_GRAIN_BUFFER_ARM`], [`CL_DEVICE_SVM_FINE_GRAIN_SYSTEM_ARM`], [`CL_DEVICE_SVM_ATOMICS_ARM`].")]
 pub type cl_device_svm_capabilities_arm = cl_bitfield;
 /// `cl_arm_shared_virtual_memory`.
 pub type clSVMAllocARM_t = Option<unsafe extern "system" fn(context: cl_context, flags: cl_svm_mem_flags_arm, size: usize, alignment: cl_uint) -> *mut c_void>;
@@ -1141,10 +1222,13 @@ pub type clSetKernelExecInfoARM_t = Option<unsafe extern "system" fn(kernel: cl_
 /// `cl_arm_shared_virtual_memory`.
 pub type clSetKernelExecInfoARM_fn = clSetKernelExecInfoARM_t;
 /// `cl_arm_scheduling_controls`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_SCHEDULING_KERNEL_BATCHING_ARM`], [`CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_ARM`], [`CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_MODIFIER_ARM`], [`CL_DEVICE_SCHEDULING_DEFERRED_FLUSH_ARM`], [`CL_DEVICE_SCHEDULING_REGISTER_ALLOCATION_ARM`], [`CL_DEVICE_SCHEDULING_WARP_THROTTLING_ARM`], [`CL_DEVICE_SCHEDULING_COMPUTE_UNIT_BATCH_QUEUE_SIZE_ARM`], [`CL_DEVICE_SCHEDULING_COMPUTE_UNIT_LIMIT_ARM`].")]
 pub type cl_device_scheduling_controls_capabilities_arm = cl_bitfield;
 /// `cl_arm_controlled_kernel_termination`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM`], [`CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM`], [`CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM`].")]
 pub type cl_device_controlled_termination_capabilities_arm = cl_bitfield;
 /// `cl_intel_device_attribute_query`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_FEATURE_FLAG_DP4A_INTEL`], [`CL_DEVICE_FEATURE_FLAG_DPAS_INTEL`].")]
 pub type cl_device_feature_capabilities_intel = cl_bitfield;
 /// `cl_intel_accelerator`.
 #[repr(C)] pub struct _cl_accelerator_intel(Opaque);
@@ -1152,8 +1236,10 @@ impl Handle for *mut _cl_accelerator_intel {}
 /// `cl_intel_accelerator`.
 pub type cl_accelerator_intel = *mut _cl_accelerator_intel;
 /// `cl_intel_accelerator`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_ACCELERATOR_TYPE_MOTION_ESTIMATION_INTEL`].")]
 pub type cl_accelerator_type_intel = cl_uint;
 /// `cl_intel_accelerator`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_ACCELERATOR_DESCRIPTOR_INTEL`], [`CL_ACCELERATOR_REFERENCE_COUNT_INTEL`], [`CL_ACCELERATOR_CONTEXT_INTEL`], [`CL_ACCELERATOR_TYPE_INTEL`].")]
 pub type cl_accelerator_info_intel = cl_uint;
 /// `cl_intel_accelerator`.
 pub type clCreateAcceleratorINTEL_t = Option<unsafe extern "system" fn(context: cl_context, accelerator_type: cl_accelerator_type_intel, descriptor_size: usize, descriptor: *const c_void, errcode_ret: *mut cl_int) -> cl_accelerator_intel>;
@@ -1185,16 +1271,22 @@ unpadded!(cl_motion_estimation_desc_intel: cl_uint, cl_uint, cl_uint, cl_uint);
 /// `cl_intel_motion_estimation`.
 pub type _cl_motion_estimation_desc_intel = cl_motion_estimation_desc_intel;
 /// `cl_intel_driver_diagnostics`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_CONTEXT_DIAGNOSTICS_LEVEL_ALL_INTEL`], [`CL_CONTEXT_DIAGNOSTICS_LEVEL_GOOD_INTEL`], [`CL_CONTEXT_DIAGNOSTICS_LEVEL_BAD_INTEL`], [`CL_CONTEXT_DIAGNOSTICS_LEVEL_NEUTRAL_INTEL`].")]
 pub type cl_diagnostic_verbose_level_intel = cl_bitfield;
 /// `cl_intel_unified_shared_memory`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL`], [`CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL`], [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL`], [`CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL`].")]
 pub type cl_device_unified_shared_memory_capabilities_intel = cl_bitfield;
 /// `cl_intel_unified_shared_memory`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MEM_ALLOC_FLAGS_INTEL`], [`CL_MEM_ALLOC_BUFFER_LOCATION_INTEL`], [`CL_MEM_CHANNEL_INTEL`].")]
 pub type cl_mem_properties_intel = cl_properties;
 /// `cl_intel_unified_shared_memory`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MEM_ALLOC_WRITE_COMBINED_INTEL`], [`CL_MEM_ALLOC_INITIAL_PLACEMENT_DEVICE_INTEL`], [`CL_MEM_ALLOC_INITIAL_PLACEMENT_HOST_INTEL`].")]
 pub type cl_mem_alloc_flags_intel = cl_bitfield;
 /// `cl_intel_unified_shared_memory`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MEM_ALLOC_TYPE_INTEL`], [`CL_MEM_ALLOC_BASE_PTR_INTEL`], [`CL_MEM_ALLOC_SIZE_INTEL`], [`CL_MEM_ALLOC_DEVICE_INTEL`].")]
 pub type cl_mem_info_intel = cl_uint;
 /// `cl_intel_unified_shared_memory`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MEM_TYPE_UNKNOWN_INTEL`], [`CL_MEM_TYPE_HOST_INTEL`], [`CL_MEM_TYPE_DEVICE_INTEL`], [`CL_MEM_TYPE_SHARED_INTEL`].")]
 pub type cl_unified_shared_memory_type_intel = cl_uint;
 /// `cl_intel_unified_shared_memory`.
 pub type cl_mem_advice_intel = cl_uint;
@@ -1259,6 +1351,7 @@ pub type clEnqueueWriteHostPipeINTEL_t = Option<unsafe extern "system" fn(comman
 /// `cl_intel_program_scope_host_pipe`.
 pub type clEnqueueWriteHostPipeINTEL_fn = clEnqueueWriteHostPipeINTEL_t;
 /// `cl_intel_command_queue_families`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_QUEUE_DEFAULT_CAPABILITIES_INTEL`], [`CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL`], [`CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL`], [`CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL`], [`CL_QUEUE_CAPABILITY_CROSS_QUEUE_EVENT_WAIT_LIST_INTEL`], [`CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_INTEL`], [`CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_RECT_INTEL`], [`CL_QUEUE_CAPABILITY_MAP_BUFFER_INTEL`], [`CL_QUEUE_CAPABILITY_FILL_BUFFER_INTEL`], [`CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_INTEL`], [`CL_QUEUE_CAPABILITY_MAP_IMAGE_INTEL`], [`CL_QUEUE_CAPABILITY_FILL_IMAGE_INTEL`], [`CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_IMAGE_INTEL`], [`CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_BUFFER_INTEL`], [`CL_QUEUE_CAPABILITY_MARKER_INTEL`], [`CL_QUEUE_CAPABILITY_BARRIER_INTEL`], [`CL_QUEUE_CAPABILITY_KERNEL_INTEL`].")]
 pub type cl_command_queue_capabilities_intel = cl_bitfield;
 /// `cl_intel_command_queue_families`.
 #[repr(C)]
@@ -1273,36 +1366,44 @@ named!(cl_queue_family_properties_intel: properties, capabilities, count);
 /// `cl_intel_command_queue_families`.
 pub type _cl_queue_family_properties_intel = cl_queue_family_properties_intel;
 /// `cl_ext_image_requirements_info`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_IMAGE_REQUIREMENTS_BASE_ADDRESS_ALIGNMENT_EXT`], [`CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT`], [`CL_IMAGE_REQUIREMENTS_SIZE_EXT`], [`CL_IMAGE_REQUIREMENTS_MAX_WIDTH_EXT`], [`CL_IMAGE_REQUIREMENTS_MAX_HEIGHT_EXT`], [`CL_IMAGE_REQUIREMENTS_MAX_DEPTH_EXT`], [`CL_IMAGE_REQUIREMENTS_MAX_ARRAY_SIZE_EXT`], [`CL_IMAGE_REQUIREMENTS_SLICE_PITCH_ALIGNMENT_EXT`].")]
 pub type cl_image_requirements_info_ext = cl_uint;
 /// `cl_ext_image_requirements_info`.
 pub type clGetImageRequirementsInfoEXT_t = Option<unsafe extern "system" fn(context: cl_context, properties: *const cl_mem_properties, flags: cl_mem_flags, image_format: *const cl_image_format, image_desc: *const cl_image_desc, param_name: cl_image_requirements_info_ext, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int>;
 /// `cl_ext_image_requirements_info`.
 pub type clGetImageRequirementsInfoEXT_fn = clGetImageRequirementsInfoEXT_t;
 /// `cl_loader_info`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_ICDL_OCL_VERSION`], [`CL_ICDL_VERSION`], [`CL_ICDL_NAME`], [`CL_ICDL_VENDOR`].")]
 pub type cl_icdl_info = cl_uint;
 /// `cl_loader_info`.
 pub type clGetICDLoaderInfoOCLICD_t = Option<unsafe extern "system" fn(param_name: cl_icdl_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int>;
 /// `cl_loader_info`.
 pub type clGetICDLoaderInfoOCLICD_fn = clGetICDLoaderInfoOCLICD_t;
 /// `cl_ext_float_atomics`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT`], [`CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT`], [`CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT`], [`CL_DEVICE_LOCAL_FP_ATOMIC_LOAD_STORE_EXT`], [`CL_DEVICE_LOCAL_FP_ATOMIC_ADD_EXT`], [`CL_DEVICE_LOCAL_FP_ATOMIC_MIN_MAX_EXT`].")]
 pub type cl_device_fp_atomic_capabilities_ext = cl_bitfield;
 /// `cl_pocl_content_size`.
 pub type clSetContentSizeBufferPoCL_t = Option<unsafe extern "system" fn(buffer: cl_mem, content_size_buffer: cl_mem) -> cl_int>;
 /// `cl_pocl_content_size`.
 pub type clSetContentSizeBufferPoCL_fn = clSetContentSizeBufferPoCL_t;
 /// `cl_khr_kernel_clock`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_DEVICE_KERNEL_CLOCK_SCOPE_DEVICE_KHR`], [`CL_DEVICE_KERNEL_CLOCK_SCOPE_WORK_GROUP_KHR`], [`CL_DEVICE_KERNEL_CLOCK_SCOPE_SUB_GROUP_KHR`].")]
 pub type cl_device_kernel_clock_capabilities_khr = cl_bitfield;
 /// `cl_khr_unified_svm` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR`], [`CL_SVM_CAPABILITY_SYSTEM_ALLOCATED_KHR`], [`CL_SVM_CAPABILITY_DEVICE_OWNED_KHR`], [`CL_SVM_CAPABILITY_DEVICE_UNASSOCIATED_KHR`], [`CL_SVM_CAPABILITY_CONTEXT_ACCESS_KHR`], [`CL_SVM_CAPABILITY_HOST_OWNED_KHR`], [`CL_SVM_CAPABILITY_HOST_READ_KHR`], [`CL_SVM_CAPABILITY_HOST_WRITE_KHR`], [`CL_SVM_CAPABILITY_HOST_MAP_KHR`], [`CL_SVM_CAPABILITY_DEVICE_READ_KHR`], [`CL_SVM_CAPABILITY_DEVICE_WRITE_KHR`], [`CL_SVM_CAPABILITY_DEVICE_ATOMIC_ACCESS_KHR`], [`CL_SVM_CAPABILITY_CONCURRENT_ACCESS_KHR`], [`CL_SVM_CAPABILITY_CONCURRENT_ATOMIC_ACCESS_KHR`], [`CL_SVM_CAPABILITY_INDIRECT_ACCESS_KHR`], [`CL_SVM_TYPE_MACRO_COARSE_GRAIN_BUFFER_KHR`], [`CL_SVM_TYPE_MACRO_FINE_GRAIN_BUFFER_KHR`], [`CL_SVM_TYPE_MACRO_DEVICE_KHR`], [`CL_SVM_TYPE_MACRO_HOST_KHR`], [`CL_SVM_TYPE_MACRO_SINGLE_DEVICE_SHARED_KHR`], [`CL_SVM_TYPE_MACRO_SYSTEM_KHR`].")]
 pub type cl_svm_capabilities_khr = cl_bitfield;
 /// `cl_khr_unified_svm` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR`], [`CL_SVM_ALLOC_ACCESS_FLAGS_KHR`], [`CL_SVM_ALLOC_ALIGNMENT_KHR`], [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_VIRTUAL_ADDRESS_IMG`], [`CL_SVM_ALLOC_EXTERNAL_MEMORY_DMA_BUF_IMG`].")]
 pub type cl_svm_alloc_properties_khr = cl_properties;
 /// `cl_khr_unified_svm` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_SVM_ALLOC_ACCESS_HOST_NOREAD_KHR`], [`CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR`], [`CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR`], [`CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR`].")]
 pub type cl_svm_alloc_access_flags_khr = cl_bitfield;
 /// `cl_khr_unified_svm` (beta).
 pub type cl_svm_free_properties_khr = cl_properties;
 /// `cl_khr_unified_svm` (beta).
 pub type cl_svm_free_flags_khr = cl_bitfield;
 /// `cl_khr_unified_svm` (beta).
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_SVM_INFO_TYPE_INDEX_KHR`], [`CL_SVM_INFO_CAPABILITIES_KHR`], [`CL_SVM_INFO_PROPERTIES_KHR`], [`CL_SVM_INFO_ACCESS_FLAGS_KHR`], [`CL_SVM_INFO_BASE_PTR_KHR`], [`CL_SVM_INFO_SIZE_KHR`], [`CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR`].")]
 pub type cl_svm_pointer_info_khr = cl_uint;
 /// `cl_khr_unified_svm` (beta).
 pub type clSVMAllocWithPropertiesKHR_t = Option<unsafe extern "system" fn(context: cl_context, properties: *const cl_svm_alloc_properties_khr, svm_type_index: cl_uint, size: usize, errcode_ret: *mut cl_int) -> *mut c_void>;
@@ -1331,6 +1432,7 @@ pub type clCancelCommandsIMG_t = Option<unsafe extern "system" fn(event_list: *c
 /// `cl_img_cancel_command`.
 pub type clCancelCommandsIMG_fn = clCancelCommandsIMG_t;
 /// `cl_img_safety_mechanisms`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_CONTEXT_WORKGROUP_PROTECTION_IMG`], [`CL_CONTEXT_ENHANCED_EVENT_EXECUTION_STATUS_IMG`].")]
 pub type cl_context_safety_properties_img = cl_bitfield;
 /// `cl_intel_kernel_allocations_info`.
 #[repr(C)]
@@ -1345,6 +1447,7 @@ plain_data!(cl_kernel_allocation_info_intel);
 /// `cl_intel_kernel_allocations_info`.
 pub type _cl_kernel_allocation_info_intel = cl_kernel_allocation_info_intel;
 /// `cl_qcom_perf_hint`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_PERF_HINT_HIGH_QCOM`], [`CL_PERF_HINT_NORMAL_QCOM`], [`CL_PERF_HINT_LOW_QCOM`].")]
 pub type cl_perf_hint_qcom = cl_uint;
 /// `cl_qcom_perf_hint`.
 pub type clSetPerfHintQCOM_t = Option<unsafe extern "system" fn(context: cl_context, perf_hint: cl_perf_hint_qcom) -> cl_int>;
@@ -1357,10 +1460,13 @@ pub type cl_GLenum = c_uint;
 /// `cl_khr_gl_sharing`.
 pub type cl_GLuint = c_uint;
 /// `cl_khr_gl_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR`], [`CL_DEVICES_FOR_GL_CONTEXT_KHR`].")]
 pub type cl_gl_context_info = cl_uint;
 /// `cl_khr_gl_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_GL_OBJECT_BUFFER`], [`CL_GL_OBJECT_TEXTURE2D`], [`CL_GL_OBJECT_TEXTURE3D`], [`CL_GL_OBJECT_RENDERBUFFER`], [`CL_GL_OBJECT_TEXTURE2D_ARRAY`], [`CL_GL_OBJECT_TEXTURE1D`], [`CL_GL_OBJECT_TEXTURE1D_ARRAY`], [`CL_GL_OBJECT_TEXTURE_BUFFER`].")]
 pub type cl_gl_object_type = cl_uint;
 /// `cl_khr_gl_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_GL_TEXTURE_TARGET`], [`CL_GL_MIPMAP_LEVEL`], [`CL_GL_NUM_SAMPLES`].")]
 pub type cl_gl_texture_info = cl_uint;
 /// `cl_khr_gl_sharing`.
 pub type cl_gl_platform_info = cl_uint;
@@ -1421,6 +1527,7 @@ pub type CLeglImageKHR = *mut c_void;
 /// `cl_khr_egl_image`.
 pub type CLeglDisplayKHR = *mut c_void;
 /// `cl_khr_egl_image`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_EGL_YUV_PLANE_INTEL`].")]
 pub type cl_egl_image_properties_khr = isize;
 /// `cl_khr_egl_image`.
 pub type clCreateFromEGLImageKHR_t = Option<unsafe extern "system" fn(context: cl_context, egldisplay: CLeglDisplayKHR, eglimage: CLeglImageKHR, flags: cl_mem_flags, properties: *const cl_egl_image_properties_khr, errcode_ret: *mut cl_int) -> cl_mem>;
@@ -1441,8 +1548,10 @@ pub type clCreateEventFromEGLSyncKHR_t = Option<unsafe extern "system" fn(contex
 /// `cl_khr_egl_event`.
 pub type clCreateEventFromEGLSyncKHR_fn = clCreateEventFromEGLSyncKHR_t;
 /// `cl_khr_d3d10_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_D3D10_DEVICE_KHR`], [`CL_D3D10_DXGI_ADAPTER_KHR`].")]
 pub type cl_d3d10_device_source_khr = cl_uint;
 /// `cl_khr_d3d10_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_PREFERRED_DEVICES_FOR_D3D10_KHR`], [`CL_ALL_DEVICES_FOR_D3D10_KHR`].")]
 pub type cl_d3d10_device_set_khr = cl_uint;
 /// `cl_khr_d3d10_sharing`.
 pub type clGetDeviceIDsFromD3D10KHR_t = Option<unsafe extern "system" fn(platform: cl_platform_id, d3d_device_source: cl_d3d10_device_source_khr, d3d_object: *mut c_void, d3d_device_set: cl_d3d10_device_set_khr, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int>;
@@ -1473,8 +1582,10 @@ pub type clGetSupportedD3D10TextureFormatsINTEL_t = Option<unsafe extern "system
 /// `cl_intel_sharing_format_query_d3d10`.
 pub type clGetSupportedD3D10TextureFormatsINTEL_fn = clGetSupportedD3D10TextureFormatsINTEL_t;
 /// `cl_khr_d3d11_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_D3D11_DEVICE_KHR`], [`CL_D3D11_DXGI_ADAPTER_KHR`].")]
 pub type cl_d3d11_device_source_khr = cl_uint;
 /// `cl_khr_d3d11_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_PREFERRED_DEVICES_FOR_D3D11_KHR`], [`CL_ALL_DEVICES_FOR_D3D11_KHR`].")]
 pub type cl_d3d11_device_set_khr = cl_uint;
 /// `cl_khr_d3d11_sharing`.
 pub type clGetDeviceIDsFromD3D11KHR_t = Option<unsafe extern "system" fn(platform: cl_platform_id, d3d_device_source: cl_d3d11_device_source_khr, d3d_object: *mut c_void, d3d_device_set: cl_d3d11_device_set_khr, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int>;
@@ -1505,8 +1616,10 @@ pub type clGetSupportedD3D11TextureFormatsINTEL_t = Option<unsafe extern "system
 /// `cl_intel_sharing_format_query_d3d11`.
 pub type clGetSupportedD3D11TextureFormatsINTEL_fn = clGetSupportedD3D11TextureFormatsINTEL_t;
 /// `cl_khr_dx9_media_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_ADAPTER_D3D9_KHR`], [`CL_ADAPTER_D3D9EX_KHR`], [`CL_ADAPTER_DXVA_KHR`].")]
 pub type cl_dx9_media_adapter_type_khr = cl_uint;
 /// `cl_khr_dx9_media_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_PREFERRED_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR`], [`CL_ALL_DEVICES_FOR_DX9_MEDIA_ADAPTER_KHR`].")]
 pub type cl_dx9_media_adapter_set_khr = cl_uint;
 /// `cl_khr_dx9_media_sharing`.
 #[repr(C)]
@@ -1535,8 +1648,10 @@ pub type clEnqueueReleaseDX9MediaSurfacesKHR_t = Option<unsafe extern "system" f
 /// `cl_khr_dx9_media_sharing`.
 pub type clEnqueueReleaseDX9MediaSurfacesKHR_fn = clEnqueueReleaseDX9MediaSurfacesKHR_t;
 /// `cl_intel_dx9_media_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_D3D9_DEVICE_INTEL`], [`CL_D3D9EX_DEVICE_INTEL`], [`CL_DXVA_DEVICE_INTEL`].")]
 pub type cl_dx9_device_source_intel = cl_uint;
 /// `cl_intel_dx9_media_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_PREFERRED_DEVICES_FOR_DX9_INTEL`], [`CL_ALL_DEVICES_FOR_DX9_INTEL`].")]
 pub type cl_dx9_device_set_intel = cl_uint;
 /// `cl_intel_dx9_media_sharing`.
 pub type clGetDeviceIDsFromDX9INTEL_t = Option<unsafe extern "system" fn(platform: cl_platform_id, dx9_device_source: cl_dx9_device_source_intel, dx9_object: *mut c_void, dx9_device_set: cl_dx9_device_set_intel, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int>;
@@ -1563,8 +1678,10 @@ pub type clGetSupportedVA_APIMediaSurfaceFormatsINTEL_t = Option<unsafe extern "
 /// `cl_intel_sharing_format_query_va_api`.
 pub type clGetSupportedVA_APIMediaSurfaceFormatsINTEL_fn = clGetSupportedVA_APIMediaSurfaceFormatsINTEL_t;
 /// `cl_intel_va_api_media_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_VA_API_DISPLAY_INTEL`].")]
 pub type cl_va_api_device_source_intel = cl_uint;
 /// `cl_intel_va_api_media_sharing`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_PREFERRED_DEVICES_FOR_VA_API_INTEL`], [`CL_ALL_DEVICES_FOR_VA_API_INTEL`].")]
 pub type cl_va_api_device_set_intel = cl_uint;
 /// `cl_intel_va_api_media_sharing`.
 pub type clGetDeviceIDsFromVA_APIMediaAdapterINTEL_t = Option<unsafe extern "system" fn(platform: cl_platform_id, media_adapter_type: cl_va_api_device_source_intel, media_adapter: *mut c_void, media_adapter_set: cl_va_api_device_set_intel, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int>;
@@ -1741,10 +1858,13 @@ plain_data!(cl_icd_dispatch);
 /// `cl_khr_icd`.
 pub type _cl_icd_dispatch = cl_icd_dispatch;
 /// `cl_loader_layers`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_LAYER_API_VERSION`], [`CL_LAYER_NAME`].")]
 pub type cl_layer_info = cl_uint;
 /// `cl_loader_layers`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_LAYER_API_VERSION_100`].")]
 pub type cl_layer_api_version = cl_uint;
 /// `cl_loader_layers`.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_LAYER_PROPERTIES_LIST_END`].")]
 pub type cl_layer_properties = cl_properties;
 /// `cl_loader_layers`.
 pub type clGetLayerInfo_t = Option<unsafe extern "system" fn(param_name: cl_layer_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int>;
@@ -1771,6 +1891,7 @@ pub type pfn_clInitLayerWithProperties = clInitLayerWithProperties_t;
 /// `cl_loader_layers`.
 pub type pfn_clDeinitLayer = clDeinitLayer_t;
 /// `cl_nv_create_buffer`, from outside the Khronos headers.
+#[cfg_attr(doc, doc = "\nIts constants: [`CL_MEM_LOCATION_HOST_NV`], [`CL_MEM_PINNED_NV`].")]
 pub type cl_mem_flags_NV = cl_bitfield;
 /// `cl_amd_device_attribute_query`, from outside the Khronos headers.
 #[repr(C)]

@@ -6,9 +6,11 @@ pub(crate) mod plain;
 mod constants;
 mod half;
 mod pointer_width;
-mod retired;
+pub(crate) mod retired;
 mod types;
-mod vector;
+pub(crate) mod vector;
 mod version;
 
+// Or rustdoc would list them at the root, hidden though that glob is.
+#[cfg_attr(doc, doc(hidden))]
 pub use {constants::*, half::*, pointer_width::*, retired::*, types::*, vector::*, version::*};

@@ -40,6 +40,7 @@ macro_rules! plain_data {
 
         // SAFETY: as above.
         #[cfg(feature = "bytemuck")]
+        #[cfg_attr(docsrs, doc(cfg(feature = "bytemuck")))]
         unsafe impl bytemuck::Zeroable for $name {}
     };
 }
@@ -48,11 +49,12 @@ macro_rules! plain_data {
 macro_rules! unpadded {
     ($name:ident: $($field:ty),*) => {
         #[cfg(feature = "bytemuck")]
-        const _: () = {
-            assert!(size_of::<$name>() == 0 $(+ size_of::<$field>())*);
-            // SAFETY: any bytes are valid numbers, and the assertion rules out padding.
-            unsafe impl bytemuck::Pod for $name {}
-        };
+        const _: () = assert!(size_of::<$name>() == 0 $(+ size_of::<$field>())*);
+
+        // SAFETY: any bytes are valid numbers, and the assertion rules out padding.
+        #[cfg(feature = "bytemuck")]
+        #[cfg_attr(docsrs, doc(cfg(feature = "bytemuck")))]
+        unsafe impl bytemuck::Pod for $name {}
     };
 }
 

@@ -3,6 +3,8 @@
 // Fields keep their C names and have no docs of their own.
 #![allow(missing_docs)]
 
+#[cfg(doc)]
+use super::constants::*;
 use super::plain::Handle;
 use core::ffi::{c_char, c_int, c_uchar, c_uint, c_void};
 

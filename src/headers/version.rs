@@ -30,8 +30,9 @@ pub const fn CL_VERSION_PATCH(version: cl_version) -> cl_uint {
     version & CL_VERSION_PATCH_MASK
 }
 
-// `cl_khr_extended_versioning` packs versions in the same way.
-pub use CL_MAKE_VERSION as CL_MAKE_VERSION_KHR;
-pub use CL_VERSION_MAJOR as CL_VERSION_MAJOR_KHR;
-pub use CL_VERSION_MINOR as CL_VERSION_MINOR_KHR;
-pub use CL_VERSION_PATCH as CL_VERSION_PATCH_KHR;
+// `cl_khr_extended_versioning` packs versions in the same way. rustdoc shows these on its page.
+#[cfg_attr(doc, doc(hidden))]
+pub use self::{
+    CL_MAKE_VERSION as CL_MAKE_VERSION_KHR, CL_VERSION_MAJOR as CL_VERSION_MAJOR_KHR,
+    CL_VERSION_MINOR as CL_VERSION_MINOR_KHR, CL_VERSION_PATCH as CL_VERSION_PATCH_KHR,
+};

@@ -11,6 +11,9 @@ const AUTOMATIC: [&str; 2] = ["Send", "Sync"];
 /// Unstable traits that derives implement.
 const INTERNAL: [&str; 2] = ["StructuralPartialEq", "TrivialClone"];
 
+/// Modules that exist only for rustdoc.
+const PAGES: [&str; 2] = ["manual", "reference"];
+
 /// An item with several paths is described under one: the one in `recorded`, or else the shortest.
 pub fn facts(json: &Value, recorded: &HashSet<&str>) -> BTreeSet<Fact> {
     let mut krate = Crate { json, paths: HashMap::new() };
@@ -52,6 +55,9 @@ pub fn facts(json: &Value, recorded: &HashSet<&str>) -> BTreeSet<Fact> {
 fn find_paths(krate: &Crate, module: &Value, prefix: &str, paths: &mut BTreeMap<u64, Vec<String>>) {
     for (name, id) in members(krate, module) {
         let (path, item) = (format!("{prefix}{name}"), krate.item(id));
+        if PAGES.contains(&&*path) {
+            continue;
+        }
         if item["inner"]["module"].is_object() {
             find_paths(krate, item, &format!("{path}::"), paths);
         }

@@ -1,7 +1,10 @@
 //! Writes each item's line of documentation from facts about it. No prose comes from the headers.
 
+pub mod groups;
+pub mod reference;
+
 use super::index::{Index, Origin, Source};
-use super::{answers, look_up, Result};
+use super::{look_up, Result};
 
 const VERSIONS: [&str; 8] = ["1.0", "1.1", "1.2", "2.0", "2.1", "2.2", "3.0", "3.1"];
 
@@ -12,6 +15,10 @@ const UNGUARDED: &[(&str, &str)] = &[
     ("CL_KHRONOS_VENDOR_ID_*", "3.0"),
     ("CL_VERSION_*_BITS", "3.0"),
     ("CL_VERSION_*_MASK", "3.0"),
+    ("CL_MAKE_VERSION", "3.0"),
+    ("CL_VERSION_MAJOR", "3.0"),
+    ("CL_VERSION_MINOR", "3.0"),
+    ("CL_VERSION_PATCH", "3.0"),
     ("cl_version", "3.0"),
 ];
 
@@ -49,8 +56,13 @@ const COMMITS: &[(&str, &str)] = &[
     ("cl_pocl_content_size", "676bb1206417d31639a707dbc939e9e79418090e"),
 ];
 
-/// The line for a constant or a type. A function's typedef reads as its function does.
+/// The line for a constant or a type.
 pub fn item(index: &Index, name: &str) -> Result<String> {
+    Ok(format!("/// {}.", describe(&origin_of(index, name)?)))
+}
+
+/// A function's typedef reads as its function does.
+fn origin_of(index: &Index, name: &str) -> Result<Origin> {
     let function = [name.strip_suffix("_t"), name.strip_suffix("_fn"), name.strip_prefix("pfn_")];
     let mut origin = index.origin(function.into_iter().flatten().next().unwrap_or(name))?.clone();
     if let Source::Core(version) = &mut origin.source {
@@ -60,18 +72,7 @@ pub fn item(index: &Index, name: &str) -> Result<String> {
             *version = added.into();
         }
     }
-    Ok(format!("/// {}.", describe(&origin)))
-}
-
-/// What follows the line of a constant that is a query's key.
-pub fn key(name: &str) -> String {
-    let Some(row) = answers::of(name) else { return String::new() };
-    let answer = match (row.c_type(), row.rust_type()) {
-        (Some(c), Some(rust)) if c != rust => format!("which answers `{c}` (checked: `{rust}`)"),
-        (Some(c), _) => format!("which answers `{c}`"),
-        _ => "whose answer is not known here".into(),
-    };
-    format!(" A key of `{}`, {answer}.", row.function)
+    Ok(origin)
 }
 
 pub fn function(origin: &Origin, name: &str) -> String {
@@ -93,7 +94,8 @@ pub fn function(origin: &Origin, name: &str) -> String {
 }
 
 pub fn table(source: &Source) -> String {
-    format!("/// The functions of {}, for one platform.", describe_source(source))
+    let (name, page) = (describe_source(source), reference::page_name(source));
+    format!("/// The functions of {name}, for one platform. [Its constants and types](crate::reference::{page})")
 }
 
 fn describe(origin: &Origin) -> String {

@@ -12,15 +12,13 @@ use core::sync::atomic::{AtomicPtr, Ordering};
 /// Points `slot` at the export `name`, and says whether there is one. A miss is not stored, since
 /// `load_from` may yet succeed. `name` ends in a zero.
 fn resolve(slot: &AtomicPtr<c_void>, name: &str) -> bool {
-    let address = CStr::from_bytes_until_nul(name.as_bytes()).ok().and_then(super::address);
+    let address =
+        CStr::from_bytes_until_nul(name.as_bytes()).ok().and_then(crate::dynamic::address);
     address.map(|address| slot.store(address, Ordering::Release)).is_some()
 }
 
 macro_rules! core_functions {
-    ($(#[$doc:meta] [$($kind:tt)*] fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {
-        /// Every core function's name, each ending in a zero.
-        pub(super) const NAMES: &str = concat!($(stringify!($name), "\0"),*);
-    $(
+    ($(#[$doc:meta] [$($kind:tt)*] fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
         #[$doc]
         #[inline]
         pub unsafe extern "system" fn $name($($argument: $type),*) $(-> $result)? {

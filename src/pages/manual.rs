@@ -1,0 +1,52 @@
+//! The manual. These modules are only pages.
+
+/// A page links to another by a label, which it defines as a file in `docs/`. The first definition
+/// of a label wins, so these lead to the same places here.
+macro_rules! pages {
+    ($($page:ident: $summary:literal,)*) => {$(
+        #[doc = $summary]
+        #[doc = "
+[bindings]: crate::manual::bindings
+[checked]: crate::manual::checked
+[drivers]: crate::manual::drivers
+[extensions]: crate::manual::extensions
+[missing functions]: crate::manual::extensions#missing-functions
+[threads]: crate::manual::threads
+[matmul]: crate::manual::matmul
+[saxpy]: crate::manual::saxpy
+"]
+        #[doc = include_str!(concat!("../../docs/", stringify!($page), ".md"))]
+        pub mod $page {}
+    )*};
+}
+
+pages! {
+    bindings: "The raw form: how C's names and types appear.",
+    checked: "The checked form: slices, closures, `Result` and typed queries.",
+    drivers: "What each driver supports, and its faults.",
+    extensions: "Tables, revisions, and tables of your own.",
+    migrating: "From opencl-sys, cl-sys and cl3, and beside `opencl3` and `ocl`.",
+    opengl: "Sharing memory with OpenGL.",
+    performance: "What calls and builds cost.",
+    platforms: "Linking, run-time loading, and targets.",
+    threads: "What may be called from several threads, and how to send a handle.",
+}
+
+// They are compiled as examples, and not again as doctests.
+macro_rules! programs {
+    ($($program:ident: $summary:literal,)*) => {$(
+        #[cfg(not(doctest))]
+        #[doc = $summary]
+        #[doc = concat!("```\n", include_str!(concat!("../../examples/", stringify!($program), ".rs")), "```")]
+        pub mod $program {}
+    )*};
+}
+
+programs! {
+    matmul: "A whole program in the checked form.",
+    saxpy: "A whole program in the raw form.",
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
