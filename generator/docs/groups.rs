@@ -129,6 +129,6 @@ pub fn members(ty: &str, bindings: &Bindings) -> String {
     let own = bindings.constants.iter().filter(|(_, value)| value.ty == ty && !BASIC.contains(&ty));
     match Vec::from_iter(own.map(|(name, _)| format!("[`{name}`]"))).join(", ") {
         links if links.is_empty() => links,
-        links => format!("#[cfg_attr(doc, doc = \"\\nIts constants: {links}.\")]\n"),
+        links => format!("#[cfg_attr(doc, doc = \"\", doc = \"Its constants: {links}.\")]\n"),
     }
 }

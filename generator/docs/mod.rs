@@ -22,6 +22,9 @@ const UNGUARDED: &[(&str, &str)] = &[
     ("cl_version", "3.0"),
 ];
 
+/// Types that the headers declare in an earlier extension than their own.
+const OWNERS: &[(&str, &str)] = &[("*cl_semaphore_khr", "cl_khr_semaphore")];
+
 const REGISTRY: &str = "https://registry.khronos.org/OpenCL/";
 
 /// Only core and `cl_khr` functions have a page each. These vendor extensions have one document in
@@ -71,6 +74,9 @@ fn origin_of(index: &Index, name: &str) -> Result<Origin> {
         if let Some(added) = named.or(look_up(UNGUARDED, name)) {
             *version = added.into();
         }
+    }
+    if let Some(owner) = look_up(OWNERS, name) {
+        origin.source = Source::Extension { name: owner.into(), beta: false };
     }
     Ok(origin)
 }

@@ -5,7 +5,8 @@
 macro_rules! pages {
     ($($page:ident: $summary:literal,)*) => {$(
         #[doc = $summary]
-        #[doc = "
+        #[doc = ""]
+        #[doc = "\
 [bindings]: crate::manual::bindings
 [checked]: crate::manual::checked
 [drivers]: crate::manual::drivers
@@ -15,6 +16,7 @@ macro_rules! pages {
 [matmul]: crate::manual::matmul
 [saxpy]: crate::manual::saxpy
 "]
+        #[doc = ""]
         #[doc = include_str!(concat!("../../docs/", stringify!($page), ".md"))]
         pub mod $page {}
     )*};
@@ -37,6 +39,7 @@ macro_rules! programs {
     ($($program:ident: $summary:literal,)*) => {$(
         #[cfg(not(doctest))]
         #[doc = $summary]
+        #[doc = ""]
         #[doc = concat!("```\n", include_str!(concat!("../../examples/", stringify!($program), ".rs")), "```")]
         pub mod $program {}
     )*};

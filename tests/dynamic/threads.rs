@@ -6,8 +6,9 @@ use kit::{cases, scratch, shared_library, system_library, Case};
 use libopencl_sys::dynamic::LoadError;
 use libopencl_sys::*;
 use std::path::PathBuf;
+use std::ptr::null_mut;
 use std::sync::atomic::{AtomicBool, AtomicI32, Ordering::SeqCst};
-use std::sync::Barrier;
+use std::sync::{Barrier, OnceLock};
 use std::time::Duration;
 use std::{env, thread};
 
@@ -17,6 +18,7 @@ pub fn cases() -> Vec<Case> {
         of_threads_that_name_different_libraries_one_wins,
         a_first_call_and_a_constructors_call_both_finish,
         a_first_call_and_a_constructors_call_both_finish_without_a_library,
+        a_table_and_a_constructors_table_both_finish,
         load_from_and_a_constructors_call_both_finish,
         the_librarys_own_constructor_can_call,
         a_rejected_librarys_constructor_can_call,
@@ -36,16 +38,22 @@ fn calling_library(source: &str) -> PathBuf {
         thread::sleep(Duration::from_millis(300));
         STATUS.store(platforms().0, SeqCst);
     }
+    library_that_calls(call, source)
+}
+
+fn library_that_calls(call: extern "C" fn(), source: &str) -> PathBuf {
     let source = format!(
-        "__attribute__((constructor)) static void start(void) {{ ((void (*)(void)){:p})(); }}\n{source}",
-        call as extern "C" fn()
+        "__attribute__((constructor)) static void start(void) {{ ((void (*)(void)){call:p})(); }}\n{source}"
     );
     shared_library(&source, scratch().join("libcalling.so"))
 }
 
 /// Runs `work` while another thread is in a plugin's constructor.
 fn beside_a_constructor<T>(work: impl FnOnce() -> T) -> T {
-    let plugin = calling_library("");
+    beside(calling_library(""), work)
+}
+
+fn beside<T>(plugin: PathBuf, work: impl FnOnce() -> T) -> T {
     thread::scope(|scope| {
         scope.spawn(|| _ = open(&plugin));
         while !IN_CONSTRUCTOR.load(SeqCst) {
@@ -112,6 +120,35 @@ fn a_first_call_and_a_constructors_call_both_finish_without_a_library() {
     env::set_var(VARIABLE, scratch().join("absent.so"));
     assert_eq!(beside_a_constructor(platforms), (CL_PLATFORM_NOT_FOUND_KHR, 0));
     assert_eq!(STATUS.load(SeqCst), CL_PLATFORM_NOT_FOUND_KHR);
+}
+
+/// PoCL opens libraries as it starts its devices. So one thread has the turn to list them and waits
+/// for the linker's lock, while the other has that lock and waits for the turn.
+fn a_table_and_a_constructors_table_both_finish() {
+    static OUTCOME: OnceLock<Result<(), ext::LoadError>> = OnceLock::new();
+    fn load() -> Result<(), ext::LoadError> {
+        let mut platform = null_mut();
+        check(unsafe { clGetPlatformIDs(1, &mut platform, null_mut()) }).unwrap();
+        unsafe { ext::KhrCommandBuffer::load(platform) }.map(drop)
+    }
+    extern "C" fn call() {
+        IN_CONSTRUCTOR.store(true, SeqCst);
+        thread::sleep(Duration::from_millis(300));
+        OUTCOME.set(load()).unwrap();
+    }
+    // Looking these up takes the linker's lock too, so do it now, with calls that start no device.
+    let mut platform = null_mut();
+    unsafe {
+        check(clGetPlatformIDs(1, &mut platform, null_mut())).unwrap();
+        assert_eq!(ext::platform_supports(platform, ""), Ok(false));
+        assert_ne!(
+            clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, null_mut(), null_mut()),
+            CL_SUCCESS
+        );
+    }
+    assert_eq!(beside(library_that_calls(call, ""), load), Ok(()));
+    let outcome = OUTCOME.get().unwrap();
+    assert!(matches!(outcome, Ok(()) | Err(ext::LoadError::Query { .. })), "{outcome:?}");
 }
 
 fn load_from_and_a_constructors_call_both_finish() {

@@ -169,3 +169,18 @@ pub unsafe fn an_odd_version_is_an_error(mock: &Mock) {
     }
     assert_eq!(mock.calls(), []);
 }
+
+pub unsafe fn inspect_fetches_each_list_once(mock: &Mock) {
+    let [device] = mock.devices([""]);
+    let mut names = Vec::from_iter((0..5000).map(|number| format!("cl_test_{number}")));
+    names.push(USM.into());
+    let records = (1..).zip(&names).flat_map(|(revision, name)| record(name.as_bytes(), revision));
+    // One fetch is two calls.
+    let once = |reply: Reply| [reply.clone(), reply, failure(CL_OUT_OF_RESOURCES)];
+    mock.script(device, CL_DEVICE_EXTENSIONS, &once(text(&names.join(" "))));
+    mock.script(device, CL_DEVICE_EXTENSIONS_WITH_VERSION, &once(bytes(Vec::from_iter(records))));
+    let reports = inspect(mock.platform).unwrap();
+    let found = reports[1..].iter().map(|report| (report.revision, &report.name));
+    assert!(found.eq((1..).map(Some).zip(&names)));
+    assert_eq!(reports.last().unwrap().functions.as_ref().map(Vec::len), Ok(12));
+}

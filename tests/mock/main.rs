@@ -6,6 +6,7 @@ mod answers;
 #[cfg(feature = "checked")]
 mod checked;
 mod control;
+mod declared;
 mod helpers;
 mod old_driver;
 mod random;
@@ -33,6 +34,7 @@ const TESTS: &[(&str, Test)] = tests![
     support::a_custom_device_counts,
     support::a_platform_needs_no_device,
     support::only_a_whole_name_counts,
+    support::a_platform_and_its_device_each_answer_for_their_own_list,
     support::null_handles_are_refused,
     support::a_1_1_platform_gets_the_old_look_up,
     support::the_version_is_not_read_from_the_vendors_suffix,
@@ -49,6 +51,11 @@ const TESTS: &[(&str, Test)] = tests![
     revisions::the_platform_may_give_the_revision,
     revisions::a_devices_revision_wins_over_the_platforms,
     revisions::one_devices_revision_is_not_assumed_for_another,
+    revisions::a_device_address_by_pointer_is_refused,
+    declared::a_declared_table_loads_where_it_is_listed,
+    declared::a_declared_tables_missing_functions_refuse,
+    declared::a_declared_table_takes_any_revision,
+    answers::inspect_fetches_each_list_once,
     answers::a_failing_query_is_named,
     answers::a_broken_device_does_not_hide_a_good_one,
     answers::an_answer_that_grows_is_fetched_again,

@@ -238,3 +238,25 @@ pub unsafe fn one_devices_revision_is_not_assumed_for_another(mock: &Mock) {
         );
     }
 }
+
+pub unsafe fn a_device_address_by_pointer_is_refused(mock: &Mock) {
+    let (extension, needed) = ("cl_ext_buffer_device_address", version(1, 0, 2));
+    for found in [version(1, 0, 0), version(1, 0, 1)] {
+        offer(mock, extension, found);
+        let refusal = LoadError::RevisionTooOld { extension, found, needed };
+        assert_eq!(ExtBufferDeviceAddress::load(mock.platform).err(), Some(refusal));
+    }
+    for revision in [version(0, 1, 0), needed, version(1, 1, 0)] {
+        offer(mock, extension, revision);
+        assert_eq!(ExtBufferDeviceAddress::load(mock.platform).unwrap().revision(), Some(revision));
+    }
+    assert_eq!(ExtBufferDeviceAddress::load_with(None, |_| null_mut()).err(), None);
+
+    let devices = mock.devices([extension; 2]);
+    for (oldest, newest) in [(version(0, 1, 0), version(1, 0, 0)), (version(1, 0, 1), needed)] {
+        mock.revision(devices[0], extension, oldest);
+        mock.revision(devices[1], extension, newest);
+        let refusal = LoadError::RevisionsDiffer { extension, oldest, newest };
+        assert_eq!(ExtBufferDeviceAddress::load(mock.platform).err(), Some(refusal));
+    }
+}

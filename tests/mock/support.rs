@@ -163,3 +163,12 @@ pub unsafe fn sixteen_threads_load_and_call_at_once(mock: &Mock) {
     };
     std::thread::scope(|scope| (1..=16).for_each(|number| _ = scope.spawn(move || work(number))));
 }
+
+pub unsafe fn a_platform_and_its_device_each_answer_for_their_own_list(mock: &Mock) {
+    let [device] = mock.devices([USM]);
+    let answers = |name| (platform_supports(mock.platform, name), supports(device, name));
+    assert_eq!(answers("cl_khr_icd"), (Ok(true), Ok(false)));
+    assert_eq!(answers(USM), (Ok(false), Ok(true)));
+    assert_eq!(answers("cl_khr"), (Ok(false), Ok(false)));
+    assert_eq!(platform_supports(null_mut(), "cl_khr_icd"), Err(Error(CL_INVALID_PLATFORM)));
+}

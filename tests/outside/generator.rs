@@ -12,6 +12,7 @@ pub fn cases() -> Vec<Case> {
         generator_says_what_to_do_without_headers,
         generator_stops_at_what_it_cannot_classify,
         generator_takes_in_a_new_extension,
+        generator_lets_khronos_take_over_a_vendors_name,
         generator_gives_a_new_extension_its_checked_form,
         generator_stops_at_a_pointer_without_a_rule_only_for_the_checked_form,
     ];
@@ -46,10 +47,12 @@ fn edited_headers(file: &str, edit: impl Fn(String) -> String) -> PathBuf {
 }
 
 fn with_extension(body: &str) -> PathBuf {
+    with_named_extension("cl_test_new (beta)", body)
+}
+
+fn with_named_extension(title: &str, body: &str) -> PathBuf {
     let stars = "*".repeat(60);
-    edited_headers("cl_layer.h", |text| {
-        format!("{text}\n/{stars}\n* cl_test_new (beta)\n{stars}/\n{body}\n")
-    })
+    edited_headers("cl_layer.h", |text| format!("{text}\n/{stars}\n* {title}\n{stars}/\n{body}\n"))
 }
 
 fn generator_output_is_what_is_committed() {
@@ -68,7 +71,7 @@ fn generator_gives_each_item_its_line_of_docs() {
     let lines = Vec::from_iter(
         text.lines()
             .map(str::trim)
-            .filter(|line| !line.starts_with("#[") || line.contains("struct")),
+            .filter(|line| !line.starts_with("#[") || line.contains(" struct ")),
     );
     let docs_of = |item: &str| lines.windows(2).find(|pair| pair[1].contains(item)).expect(item)[0];
     let page = "[Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html";
@@ -90,7 +93,25 @@ fn generator_gives_each_item_its_line_of_docs() {
         &["`cl_intel_unified_shared_memory`, deprecated."],
     );
     assert_eq!(docs_of("type clCommandFillImageKHR_fn "), "/// `cl_khr_command_buffer` (beta).");
-    assert_eq!(docs_of("const CL_KERNEL_PRIVATE_MEM_SIZE:"), "/// OpenCL 1.1.");
+    let constants = [
+        (
+            "CL_KERNEL_PRIVATE_MEM_SIZE",
+            "OpenCL 1.1. A key of `clGetKernelWorkGroupInfo`, which answers `cl_ulong`.",
+        ),
+        (
+            "CL_DEVICE_NAME",
+            "OpenCL 1.0. A key of `clGetDeviceInfo`, which answers `char[]` (checked: `String`).",
+        ),
+        (
+            "CL_MEM_READ_ONLY",
+            "OpenCL 1.0. A flag of `cl_mem_flags`, for `clCreateBuffer` and others.",
+        ),
+        ("CL_RGBA", "OpenCL 1.0. A value of `cl_channel_order`, in a `cl_image_format`."),
+        ("CL_INVALID_VALUE", "OpenCL 1.0. A status code."),
+    ];
+    for (name, docs) in constants {
+        assert_eq!(docs_of(&format!("const {name}:")), format!("/// {docs}"));
+    }
     assert_eq!(docs_of("struct cl_name_version "), "/// OpenCL 3.0.");
     for pair in lines.windows(2) {
         let is_item = ["pub const ", "pub type ", "pub struct ", "] fn "]
@@ -100,8 +121,9 @@ fn generator_gives_each_item_its_line_of_docs() {
             !is_item || pair[0].starts_with("/// OpenCL ") || pair[0].starts_with("/// `cl_"),
             "{pair:?}"
         );
-        // Khronos has no page for Apple's extensions.
-        let has_link = pair[0].contains("[Reference](https://") || pair[0].contains("`cl_APPLE_");
+        // Khronos has no page for Apple's extensions, or for what is not in its headers.
+        let marks = ["[Reference](https://", "`cl_APPLE_", "from outside the Khronos headers"];
+        let has_link = marks.iter().any(|mark| pair[0].contains(mark));
         assert!(!pair[1].contains("] fn ") || has_link, "{pair:?}");
     }
 }
@@ -189,6 +211,28 @@ fn generator_takes_in_a_new_extension() {
     command
         .arg("check")
         .env("OPENCL_HEADERS_DIR", with_extension(body))
+        .env("CARGO_TARGET_DIR", build_folder("generator"));
+    succeeds(&mut command);
+}
+
+fn generator_lets_khronos_take_over_a_vendors_name() {
+    // Each kind of declaration, spelled otherwise than in generator/vendors/names.h.
+    let body = "typedef cl_ulong cl_mem_flags_NV;
+        typedef struct _cl_device_topology_amd { cl_uint type; cl_uint rest[5]; } cl_device_topology_amd;
+        /* cl_device_info */
+        #define CL_DEVICE_PCI_BUS_ID_NV (0x4000 + 8)
+        extern cl_mem
+        clCreateBufferNV(cl_context c, cl_mem_flags flags, cl_mem_flags_NV more, size_t size, void *host_ptr, cl_int *errcode_ret);";
+    let main = "use libopencl_sys::*;
+        const _: () = assert!(CL_DEVICE_PCI_BUS_ID_NV == 0x4008 && CL_MEM_PINNED_NV == 2);
+        fn main() {
+            let _ = (cl_device_topology_amd::default().rest, ext::NvCreateBuffer::clCreateBufferNV);
+            let _: Result<cl_uint, _> = unsafe { checked::info::<CL_DEVICE_PCI_BUS_ID_NV>(0 as cl_device_id) };
+        }";
+    let mut command = project(&(at(root()) + ", features = ['bindgen', 'checked']"), main);
+    command
+        .arg("check")
+        .env("OPENCL_HEADERS_DIR", with_named_extension("cl_nv_create_buffer", body))
         .env("CARGO_TARGET_DIR", build_folder("generator"));
     succeeds(&mut command);
 }

@@ -1,11 +1,14 @@
 //! The crate from outside: other builds, other targets, the package, and the examples.
 
+mod apple;
 mod cargo;
 mod checked;
+mod declared;
 mod examples;
 mod generator;
 mod linking;
 mod package;
+mod reference;
 mod targets;
 mod windows;
 
@@ -16,6 +19,9 @@ fn main() -> std::process::ExitCode {
         windows::cases(),
         generator::cases(),
         checked::cases(),
+        declared::cases(),
+        apple::cases(),
+        reference::cases(),
         linking::cases(),
         package::cases(),
         examples::cases(),

@@ -1,0 +1,128 @@
+//! What rustdoc makes of the crate.
+
+use crate::cargo::{build_folder, cargo};
+use kit::{assert_contains, cases, root, succeeds, Case};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub fn cases() -> Vec<Case> {
+    cases![
+        the_reference_has_a_short_front_page_and_a_page_for_every_name,
+        the_manuals_links_work_in_rustdoc_and_as_files,
+        items_show_their_feature_and_no_page_shows_the_builders_folder,
+    ]
+}
+
+/// Builds the docs as docs.rs does, in a folder of their own, and gives the crate's.
+fn build(name: &str) -> PathBuf {
+    let manifest = read(root().join("Cargo.toml"));
+    let features =
+        between(&manifest, "docs.rs]\nfeatures = [", "]").next().unwrap().replace('"', "");
+    let (mut command, folder) = (cargo(name), build_folder(name).join("doc"));
+    _ = fs::remove_dir_all(&folder);
+    command.args(["doc", "--lib", "--no-deps", "--features", &features]);
+    succeeds(command.env("RUSTC_BOOTSTRAP", "1").env("RUSTDOCFLAGS", "--cfg docsrs -Dwarnings"));
+    folder.join("libopencl_sys")
+}
+
+fn read(file: impl AsRef<Path>) -> String {
+    fs::read_to_string(&file).unwrap_or_else(|error| panic!("{:?}: {error}", file.as_ref()))
+}
+
+/// Each part of `text` from a `start` to the next `end`.
+fn between<'a>(text: &'a str, start: &'a str, end: &'a str) -> impl Iterator<Item = &'a str> {
+    text.split(start).skip(1).filter_map(move |rest| rest.split(end).next())
+}
+
+fn entries(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+fn the_reference_has_a_short_front_page_and_a_page_for_every_name() {
+    let docs = build("reference");
+    let front = read(docs.join("index.html"));
+    assert!(front.len() < 20_000 && !front.contains("class=\"constant\""), "{front}");
+
+    let all = read(docs.join("all.html"));
+    let paths = Vec::from_iter(between(&all, ".html\">", "</a>"));
+    let record = read(root().join("tests/conformance/api.txt"));
+    let names = record.lines().filter_map(|line| Some(line.split_once(": ")?.0));
+    let names = Vec::from_iter(names.filter(|name| {
+        name.to_lowercase().trim_start_matches('_').starts_with("cl")
+            && !name.contains([':', '.', ' '])
+    }));
+    assert!(names.len() > 2400, "{} names", names.len());
+    for name in names {
+        let suffix = format!("::{name}");
+        let pages =
+            paths.iter().filter(|path| path.starts_with("reference::") && path.ends_with(&suffix));
+        assert_eq!(pages.count(), 1, "{name}");
+    }
+    let page = |name: &str| read(docs.join("reference").join(name).join("index.html"));
+    assert_contains(
+        &page("opencl_1_1"),
+        &["fn.clCreateSubBuffer.html", "struct.cl_buffer_region.html"],
+    );
+    assert_contains(
+        &page("cl_khr_semaphore"),
+        &[
+            "ext/struct.KhrSemaphore.html",
+            "type.cl_semaphore_khr.html",
+            "A key of <code>clGetSemaphoreInfoKHR",
+        ],
+    );
+}
+
+fn the_manuals_links_work_in_rustdoc_and_as_files() {
+    let (docs, mut count) = (build("manual"), 0);
+    let pages = entries(docs.join("manual")).filter(|path| path.is_dir());
+    for page in pages.chain([docs.clone()]) {
+        let html = read(page.join("index.html"));
+        let text = between(&html, "<div class=\"docblock\">", "</details>").next().unwrap();
+        for link in between(text, "href=\"", "\"").filter(|link| !link.starts_with("https:")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { html.clone() } else { read(page.join(file)) };
+            assert!(
+                anchor.is_empty() || target.contains(&format!("id=\"{anchor}\"")),
+                "{page:?}: {link}"
+            );
+            count += usize::from(!file.is_empty());
+        }
+    }
+    assert!(count > 15, "{count} links");
+
+    for page in entries(root().join("docs")).chain([root().join("README.md")]) {
+        let text = read(&page);
+        let links = between(&text, "](", ")").chain(between(&text, "]: ", "\n"));
+        for link in links.filter(|link| !link.starts_with("https:") && !link.contains(' ')) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target =
+                if file.is_empty() { text.clone() } else { read(page.with_file_name(file)) };
+            let heading = format!("# {}\n", anchor.replace('-', " "));
+            assert!(
+                anchor.is_empty() || target.to_lowercase().replace('-', " ").contains(&heading),
+                "{page:?}: {link}"
+            );
+        }
+    }
+}
+
+fn items_show_their_feature_and_no_page_shows_the_builders_folder() {
+    let docs = build("features");
+    let needs = |page: &str| {
+        Vec::from_iter(
+            between(&read(docs.join(page)), "crate feature <code>", "<").map(String::from),
+        )
+    };
+    assert_eq!(needs("checked/fn.clFinish.html"), ["checked"]);
+    assert_eq!(needs("dynamic/fn.load.html"), ["dynamic"]);
+    assert_eq!(needs("ext/struct.KhrSemaphore.html"), ["checked"]);
+    assert_eq!(needs("reference/vectors/struct.cl_int2.html"), ["bytemuck"; 2]);
+    assert_eq!(needs("reference/opencl_1_0/fn.clFinish.html"), [""; 0]);
+
+    let constant = read(docs.join("reference/opencl_1_0/constant.CL_SUCCESS.html"));
+    assert_contains(&constant, &["src/libopencl_sys/generated/constants.rs.html"]);
+    let mut search = std::process::Command::new("grep");
+    let folder = root().strip_prefix("/").unwrap().join("src");
+    assert_eq!(kit::fails(search.arg("-rlF").arg(folder).arg(docs.parent().unwrap())), "");
+}
