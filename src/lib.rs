@@ -41,8 +41,7 @@
 // The signatures are OpenCL's.
 #![allow(clippy::too_many_arguments)]
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks, unsafe_op_in_unsafe_fn)]
-// Automatic labels would say that the core functions need the mode that the docs were built in.
-#![cfg_attr(docsrs, feature(doc_cfg), doc(auto_cfg = false))]
+#![cfg_attr(docsrs, feature(doc_cfg), doc(auto_cfg(hide(target_pointer_width = "64"))))]
 // The generated files are then in the builder's folder, which would show in the links.
 #![cfg_attr(feature = "bindgen", doc(html_no_source))]
 
@@ -71,7 +70,6 @@ macro_rules! generated {
 mod headers;
 
 #[cfg(feature = "dynamic")]
-#[cfg_attr(docsrs, doc(cfg(feature = "dynamic")))]
 pub mod dynamic;
 
 #[macro_use]
@@ -80,7 +78,6 @@ mod calls;
 pub mod ext;
 
 #[cfg(feature = "checked")]
-#[cfg_attr(docsrs, doc(cfg(feature = "checked")))]
 pub mod checked;
 pub mod queue;
 mod sendable;
@@ -92,6 +89,7 @@ pub use sendable::Sendable;
 pub use {calls::functions::*, headers::*};
 
 #[cfg(doc)]
+#[cfg_attr(docsrs, doc(auto_cfg = false))]
 mod pages;
 #[cfg(doc)]
 pub use pages::*;

@@ -43,7 +43,6 @@ impl<T: Copy> Table<T> {
 
 macro_rules! checked_table {
     ($table:ident) => {
-        #[cfg_attr(docsrs, doc(cfg(feature = "checked")))]
         impl ext::$table {
             /// The same functions in their checked form. This needs feature `checked`.
             #[inline]

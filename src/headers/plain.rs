@@ -40,7 +40,6 @@ macro_rules! plain_data {
 
         // SAFETY: as above.
         #[cfg(feature = "bytemuck")]
-        #[cfg_attr(docsrs, doc(cfg(feature = "bytemuck")))]
         unsafe impl bytemuck::Zeroable for $name {}
     };
 }
@@ -53,7 +52,6 @@ macro_rules! unpadded {
 
         // SAFETY: any bytes are valid numbers, and the assertion rules out padding.
         #[cfg(feature = "bytemuck")]
-        #[cfg_attr(docsrs, doc(cfg(feature = "bytemuck")))]
         unsafe impl bytemuck::Pod for $name {}
     };
 }

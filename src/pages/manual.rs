@@ -22,6 +22,8 @@ macro_rules! pages {
     )*};
 }
 
+// Their Rust uses the checked form.
+#[cfg(any(not(doctest), feature = "checked"))]
 pages! {
     bindings: "The raw form: how C's names and types appear.",
     checked: "The checked form: slices, closures, `Result` and typed queries.",
@@ -50,6 +52,6 @@ programs! {
     saxpy: "A whole program in the raw form.",
 }
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "checked"))]
 #[doc = include_str!("../../README.md")]
 struct Readme;

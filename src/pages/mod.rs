@@ -1,7 +1,6 @@
 //! Modules that are only pages for rustdoc. No program can import them, so a name may move between
 //! pages without breaking one.
 
-#[cfg(any(not(doctest), feature = "checked"))]
 pub mod manual;
 #[cfg(not(doctest))]
 pub mod reference;

@@ -118,7 +118,9 @@ fn items_show_their_feature_and_no_page_shows_the_builders_folder() {
     assert_eq!(needs("dynamic/fn.load.html"), ["dynamic"]);
     assert_eq!(needs("ext/struct.KhrSemaphore.html"), ["checked"]);
     assert_eq!(needs("reference/vectors/struct.cl_int2.html"), ["bytemuck"; 2]);
-    assert_eq!(needs("reference/opencl_1_0/fn.clFinish.html"), [""; 0]);
+    for page in ["reference/opencl_1_0/fn.clFinish.html", "manual/bindings/index.html"] {
+        assert!(!read(docs.join(page)).contains("Available on"), "{page}");
+    }
 
     let constant = read(docs.join("reference/opencl_1_0/constant.CL_SUCCESS.html"));
     assert_contains(&constant, &["src/libopencl_sys/generated/constants.rs.html"]);
