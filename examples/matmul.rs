@@ -44,7 +44,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Builds the program, from the binary that an earlier run left beside this one if that works.
+/// Builds the program, from the binary that an earlier run left beside this one if there is one.
 unsafe fn program(context: cl_context, device: cl_device_id) -> Result<cl_program> {
     let mut key = DefaultHasher::new();
     (SOURCE, info::<CL_DEVICE_NAME>(device)?, info::<CL_DRIVER_VERSION>(device)?).hash(&mut key);
@@ -61,6 +61,9 @@ unsafe fn program(context: cl_context, device: cl_device_id) -> Result<cl_progra
         return Err(error.into());
     }
     println!("built from source");
-    fs::write(cache, &info::<CL_PROGRAM_BINARIES>(program)?[0])?;
+    // Half a binary can crash a driver, so the file gets its name only when it is whole.
+    let partial = cache.with_extension(std::process::id().to_string());
+    fs::write(&partial, &info::<CL_PROGRAM_BINARIES>(program)?[0])?;
+    fs::rename(partial, cache)?;
     Ok(program)
 }
