@@ -1,5 +1,8 @@
 //! Expands the generated list of extensions into the crate's own tables.
 
+// The methods share the Safety section of `ext`.
+#![allow(clippy::missing_safety_doc)]
+
 use super::loader::Extension;
 use crate::headers::*;
 use core::ffi::{c_char, c_int, c_uint, c_void};

@@ -41,12 +41,15 @@ use core::ptr::null_mut;
 /// Any other result does not compile, and neither do more than 32 functions: declare a second table
 /// with the same extension's name.
 ///
+/// Put a `#[cfg]` on the macro's call, not inside it. The methods keep their C names and may go
+/// unused, so the expansion allows `dead_code` and the lints on names; a crate cannot `forbid` those.
+///
 /// The signatures are yours, so every revision loads and none is adapted. Check `revision()`.
 #[macro_export]
 macro_rules! extension {
     ($($(#[$attribute:meta])* $visibility:vis struct $table:ident = $extension:literal {$(
         $(#[$function_attribute:meta])*
-        fn $name:ident($($argument:ident: $type:ty),* $(,)?) $(-> $result:ty)?;
+        $(pub)? fn $name:ident($($argument:ident: $type:ty),* $(,)?) $(-> $result:ty)?;
     )*})+) => {$(
         $(#[$attribute])*
         $visibility struct $table(
@@ -55,8 +58,7 @@ macro_rules! extension {
             }>,
         );
 
-        #[allow(dead_code, deprecated, non_camel_case_types, non_snake_case, unused_variables)]
-        #[allow(clippy::enum_variant_names, clippy::too_many_arguments)]
+        #[allow(dead_code, non_camel_case_types, non_snake_case, clippy::too_many_arguments)]
         const _: () = {
             enum __Position { $($name),* }
 
@@ -66,11 +68,20 @@ macro_rules! extension {
                     $(#[$function_attribute])*
                     #[doc = ""]
                     #[doc = ::core::concat!("A raw call of `", $extension, "`.")]
+                    #[doc = ""]
+                    #[doc = "# Safety"]
+                    #[doc = "The declaration is the driver's, and the arguments are what the extension asks for."]
                     [__Position::$name as usize] [] fn $name($($argument: $type),*) $(-> $result)?;
                 )*
             }
         };
     )+};
+    ($($other:tt)*) => {
+        ::core::compile_error!(
+            "expected `struct Name = \"cl_vendor_name\" { fn clFunction(parameter: Type, …) -> Type; … }`, \
+             with a name for each parameter"
+        );
+    };
 }
 
 /// Answers for a missing function by the types of its result and of its last parameter.
@@ -78,7 +89,6 @@ macro_rules! extension {
 #[macro_export]
 macro_rules! __missing {
     ([] $table:expr, $index:expr, $($argument:ident: $type:ty),*) => {{
-        #[allow(unused_imports)]
         use $crate::ext::__private::Other as _;
         let last = ();
         $(let last = $argument;)*

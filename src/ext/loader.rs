@@ -141,9 +141,10 @@ impl<const N: usize> Table<N> {
         }
     }
 
-    /// Loads from `resolve`, whatever is listed.
+    /// # Safety
+    /// Each of the extension's function names ends in its only zero.
     #[inline]
-    pub fn load_with(
+    pub unsafe fn load_with(
         extension: &'static Extension,
         revision: Option<cl_version>,
         resolve: &mut dyn FnMut(&CStr) -> *mut c_void,

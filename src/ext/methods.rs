@@ -9,8 +9,6 @@ macro_rules! __table_methods {
         $(#[$attribute:meta])*
         [$index:expr] $kind:tt fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;
     )*) => {
-        // The methods share the Safety section of `ext`.
-        #[allow(clippy::missing_safety_doc)]
         impl $table {
             const EXTENSION: &'static $crate::ext::__private::Extension = &$crate::ext::__private::Extension {
                 name: $extension,
@@ -53,7 +51,8 @@ macro_rules! __table_methods {
                 revision: ::core::option::Option<$crate::cl_version>,
                 mut resolve: impl ::core::ops::FnMut(&::core::ffi::CStr) -> *mut ::core::ffi::c_void,
             ) -> ::core::result::Result<Self, $crate::ext::LoadError> {
-                $crate::ext::__private::Table::load_with(Self::EXTENSION, revision, &mut resolve).map(Self)
+                // SAFETY: the names are identifiers, each with a zero added.
+                unsafe { $crate::ext::__private::Table::load_with(Self::EXTENSION, revision, &mut resolve) }.map(Self)
             }
 
             /// Whether the driver has the function of this C name.
@@ -88,6 +87,7 @@ macro_rules! __table_methods {
 
         impl ::core::marker::Copy for $table {}
 
+        #[automatically_derived]
         impl ::core::clone::Clone for $table {
             #[inline]
             fn clone(&self) -> Self {

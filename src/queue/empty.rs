@@ -77,13 +77,13 @@ unsafe fn enqueue_marker(queue: cl_command_queue, wait: &[cl_event]) -> Result<c
     let ((count, wait), mut marker) = (wait_list(wait)?, null_mut());
     // SAFETY: the caller's promise, and the platform has the functions of its version.
     unsafe {
-        if platform_version(queue)? >= (1, 2) {
-            check(clEnqueueMarkerWithWaitList(queue, count, wait, &mut marker))?;
-        } else {
+        if platform_version(queue).is_ok_and(|version| version < (1, 2)) {
             if count > 0 {
                 check(clEnqueueWaitForEvents(queue, count, wait))?;
             }
             check(clEnqueueMarker(queue, &mut marker))?;
+        } else {
+            check(clEnqueueMarkerWithWaitList(queue, count, wait, &mut marker))?;
         }
     }
     Ok(marker)

@@ -14,7 +14,8 @@ fn a_table_needs_no_std_no_prelude_and_no_certain_crate_name() {
     let library = r#"//! A user's crate.
         #![no_std]
         #![no_implicit_prelude]
-        #![deny(warnings, missing_docs, missing_debug_implementations, unreachable_pub, unused_qualifications)]
+        #![deny(warnings, missing_docs, missing_debug_implementations, unreachable_pub, unused_qualifications, clippy::pedantic)]
+        #![forbid(deprecated, unused_imports, unused_variables)]
         use ::renamed::{cl_int, cl_mem};
 
         /// Takes a name that the macro might use.
@@ -25,7 +26,7 @@ fn a_table_needs_no_std_no_prelude_and_no_certain_crate_name() {
             pub struct Public = "cl_test_public" {
                 /// Documented.
                 fn clCreateTEST(flags_NV: u64, last: cl_int, errcode_ret: *mut cl_int,) -> cl_mem;
-                fn clWideTEST(a: u8, b: u8, c: u8, d: u8, e: u8, f: u8, g: u8, h: u8) -> Result;
+                pub fn clWideTEST(a: u8, b: u8, c: u8, d: u8, e: u8, f: u8, g: u8, h: u8) -> Result;
             }
             /// Without functions.
             pub struct Empty = "cl_test_empty" {}
@@ -61,6 +62,7 @@ fn a_declaration_past_a_limit_says_which() {
     for (name, functions, message) in [
         ("cl_a", &*functions(33), "a table has at most 32 functions"),
         ("cl_a", "fn f() -> f32;", "a table's function cannot return `f32`"),
+        ("cl_a", "fn f(_: u8);", "with a name for each parameter"),
         ("", "", "the extension's name is empty"),
         ("cl_a cl_b", "", "an extension's name is one word"),
     ] {
