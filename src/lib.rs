@@ -83,7 +83,7 @@ pub mod queue;
 mod sendable;
 
 pub use calls::{check, error_name, Error};
-pub use sendable::Sendable;
+pub use sendable::{Sendable, SendableHandle};
 // rustdoc shows these thousands of names in `reference`, and not on the front page.
 #[cfg_attr(doc, doc(hidden))]
 pub use {calls::functions::*, headers::*};

@@ -2,6 +2,12 @@
 
 use crate::headers::plain::Handle;
 
+/// One of OpenCL's handles, such as `cl_mem`, for code that is generic over [`Sendable`]. It is sealed.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an OpenCL handle, such as `cl_mem`")]
+pub trait SendableHandle: Handle {}
+
+impl<H: Handle> SendableHandle for H {}
+
 /// A handle that may go to another thread.
 ///
 /// Handles are raw pointers, so Rust keeps them on their thread, though OpenCL does not. This owns
@@ -28,11 +34,11 @@ use crate::headers::plain::Handle;
 pub struct Sendable<H>(H);
 
 // SAFETY: a handle is only an address. Each use of it is an unsafe call.
-unsafe impl<H: Handle> Send for Sendable<H> {}
+unsafe impl<H: SendableHandle> Send for Sendable<H> {}
 // SAFETY: as above.
-unsafe impl<H: Handle> Sync for Sendable<H> {}
+unsafe impl<H: SendableHandle> Sync for Sendable<H> {}
 
-impl<H: Handle> Sendable<H> {
+impl<H: SendableHandle> Sendable<H> {
     /// Wraps one of OpenCL's handles, such as a `cl_mem`.
     #[inline]
     pub const fn new(handle: H) -> Self {

@@ -71,8 +71,11 @@ fn plain_data_casts_to_bytes() {
 
 #[test]
 fn a_sendable_handle_crosses_threads() {
+    fn wrap<H: SendableHandle>(handle: H) -> Sendable<H> {
+        Sendable::new(handle)
+    }
     let (buffer, commands): (cl_mem, cl_command_buffer_khr) = (dangling_mut(), dangling_mut());
-    let (moved, shared) = (Sendable::new(buffer), &Sendable::new(commands));
+    let (moved, shared) = (Sendable::new(buffer), &wrap(commands));
     let back = std::thread::scope(|scope| scope.spawn(move || (moved, *shared)).join().unwrap());
     assert_eq!((back.0.get(), back.1.get()), (buffer, commands));
 }

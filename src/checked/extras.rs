@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 /// Gives a kernel's `local` argument `bytes` of memory for each work-group.
 ///
 /// # Safety
-/// `kernel` is valid, and no other thread uses it meanwhile.
+/// `kernel` is valid, the argument is `local`, and no other thread uses the kernel meanwhile.
 #[inline]
 pub unsafe fn set_local_argument(
     kernel: cl_kernel,

@@ -36,13 +36,13 @@ use core::ffi::c_void;
 /// The handles are valid. For `CL_PROGRAM_BINARIES`, the program is not being built meanwhile.
 #[inline]
 pub unsafe fn info<const KEY: u32>(
-    object: impl Object<<Key<KEY> as Query>::Function>,
+    object: impl Object<KEY>,
 ) -> Result<<Key<KEY> as Query>::Answer, Error>
 where
     Key<KEY>: Query,
 {
     // SAFETY: the caller's promise.
-    unsafe { ask::<Core, KEY>(&Core(()), object.into_object(Seal)) }
+    unsafe { ask::<(), KEY>(&(), object.into_object(Seal)) }
 }
 
 impl<T> Table<T> {
@@ -88,27 +88,25 @@ where
 /// unsafe fn show<const KEY: u32>(device: cl_device_id) -> Result<String, Error>
 /// where
 ///     Key<KEY>: Query<Answer: std::fmt::Debug>,
-///     cl_device_id: Object<<Key<KEY> as Query>::Function>,
+///     cl_device_id: Object<KEY>,
 /// {
 ///     Ok(format!("{:?}", info::<KEY>(device)?))
 /// }
 /// ```
 pub struct Key<const KEY: u32>(());
 
-/// Stands for the core functions, as a [`Table`] does for an extension's.
-pub struct Core(());
-
-/// A [`Key`] with a known answer, for a function of `T`. It is sealed.
+/// A [`Key`] with a known answer, for a core function or, if `T` is a [`Table`], for one of that. It
+/// is sealed.
 #[diagnostic::on_unimplemented(
     message = "this constant is not the key of a query with a known answer",
     label = "not a query that is known here",
     note = "a key of an extension's own function is asked with `info` on its checked table",
     note = "for a key without a known answer, name the type: `clGetDeviceInfo::<T>(device, key)`"
 )]
-pub trait Query<T = Core> {
-    /// The function that takes the key.
+pub trait Query<T = ()> {
+    #[doc(hidden)]
     type Function: Function<T>;
-    /// What it answers.
+    /// What the key answers.
     type Answer;
     #[doc(hidden)]
     type Wire: Carries<Self::Answer>;
@@ -116,8 +114,8 @@ pub trait Query<T = Core> {
     const SEAL: Seal;
 }
 
-/// A query function of `T`. It is sealed.
-pub trait Function<T = Core> {
+/// A query function of `T`.
+pub trait Function<T = ()> {
     /// The parameters before the key.
     type Object<'a>;
 
@@ -130,13 +128,26 @@ pub trait Function<T = Core> {
     ) -> Result<A, Error>;
 }
 
-/// What the keys of the core function `F` are asked of. It is sealed.
+/// What `KEY` can be asked of. It is sealed.
 #[diagnostic::on_unimplemented(
-    message = "this key is for another kind of object: it is a key of `{F}`, which does not take `{Self}`",
+    message = "this key is for another kind of object than `{Self}`",
     label = "the wrong kind of object for this key",
+    note = "the key's docs name its function",
     note = "a build takes `(program, device)`, a work-group `(kernel, device)`, and an argument `(kernel, index)`"
 )]
-pub trait Object<F: Function> {
+pub trait Object<const KEY: u32>: ObjectOf<<Key<KEY> as Query>::Function>
+where
+    Key<KEY>: Query,
+{
+}
+
+impl<O: ObjectOf<<Key<KEY> as Query>::Function>, const KEY: u32> Object<KEY> for O where
+    Key<KEY>: Query
+{
+}
+
+/// What the keys of the core function `F` are asked of.
+pub trait ObjectOf<F: Function> {
     #[doc(hidden)]
     fn into_object(self, _: Seal) -> F::Object<'static>;
 }
@@ -144,13 +155,13 @@ pub trait Object<F: Function> {
 macro_rules! keys {
     (fn $function:ident($($argument:ident: $type:ty),*); $($rows:tt)*) => {
         #[allow(unused_parens)]
-        impl Object<$function> for ($($type),*) {
+        impl ObjectOf<$function> for ($($type),*) {
             #[inline]
             fn into_object(self, _: Seal) -> Self {
                 self
             }
         }
-        keys!(@ Core, _, [functions::$function], $function($($argument: $type),*) $($rows)*);
+        keys!(@ (), _, [functions::$function], $function($($argument: $type),*) $($rows)*);
     };
     (fn $function:ident($($argument:ident: $type:ty),*) of $table:ident; $($rows:tt)*) => {
         keys!(@ Table<ext::$table>, table, [table.$function], $function($($argument: $type),*) $($rows)*);

@@ -79,5 +79,5 @@ misuses! {
     origin_is_sealed: "impl Mine {}", not "impl cl::Origin for Mine {}";
     buffer_memory_is_sealed: "impl Mine {}", not "impl cl::BufferMemory for Mine {}";
     image_memory_is_sealed: "impl Mine {}", not "impl cl::ImageMemory for Mine {}";
-    the_seal_has_no_name: "let _: cl::Core;", not "let _: cl::seal::Seal;";
+    the_seal_has_no_name: "let _: cl::Key<0>;", not "let _: cl::seal::Seal;";
 }

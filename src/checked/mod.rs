@@ -16,7 +16,7 @@
 //!
 //! Functions keep their C names, and the parameters that remain keep C's order, meaning and unit.
 //! Extension functions are methods of a [`Table`], and [`info`] knows each key's answer. Nothing is
-//! retained, released, cached or waited for. The [manual](crate::manual::checked) has the rules.
+//! retained, released or cached. The [manual](crate::manual::checked) has the rules.
 //!
 //! With valid handles, no length, terminator or size that you get wrong makes the driver read or
 //! write outside your memory. Such a call is refused, with `CL_INVALID_VALUE` or a more exact code,
@@ -31,7 +31,8 @@
 //! - A slice pointer is as long as it says. Memory outlives the command or the buffer that uses it,
 //!   and nothing else touches it while the driver may.
 //! - The bytes that the driver writes are a valid `T`.
-//! - A kernel stays within its arguments.
+//! - A kernel stays within its arguments, and a range within its buffer or image. Only the driver
+//!   knows their sizes, and not every driver compares them.
 //! - The platform's OpenCL version has the function.
 
 mod answer;
@@ -47,7 +48,7 @@ mod misuse;
 
 pub use answer::Answer;
 pub use convert::{BufferMemory, Channel, ImageMemory, Origin, Value};
-pub use keys::{info, Core, Function, Key, Object, Query};
+pub use keys::{info, Key, Object, Query};
 pub use table::Table;
 pub use {extras::*, functions::*};
 

@@ -13,6 +13,8 @@ pub unsafe fn clGetPlatformInfo<T: Answer>(platform: cl_platform_id, param_name:
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDs.html)
+///
+/// Threads [take turns](crate::manual::threads) in this call, since PoCL has no devices while it starts.
 #[inline]
 pub unsafe fn clGetDeviceIDs(platform: cl_platform_id, device_type: cl_device_type) -> Result<Vec<cl_device_id>, Error> {
     device_list(&mut |num_entries, devices, num_devices| raw::clGetDeviceIDs(platform, device_type, num_entries, devices, num_devices))
@@ -71,6 +73,8 @@ pub unsafe fn clCreateContext(properties: &[cl_context_properties], devices: &[c
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateContextFromType.html)
+///
+/// Threads [take turns](crate::manual::threads) in this call, since PoCL has no devices while it starts.
 #[inline]
 pub unsafe fn clCreateContextFromType(properties: &[cl_context_properties], device_type: cl_device_type, pfn_notify: Option<fn(&CStr, &[u8])>) -> Result<cl_context, Error> {
     let properties = terminated(properties)?;
@@ -132,7 +136,7 @@ pub unsafe fn clGetCommandQueueInfo<T: Answer>(command_queue: cl_command_queue, 
 /// `memory` is a size in bytes, or the host's memory. `CL_MEM_USE_HOST_PTR` needs that mutable.
 ///
 /// # Safety
-/// With a vendor's flag that makes C's `host_ptr` a descriptor, use the raw form.
+/// No vendor's flag, such as `CL_MEM_EXT_HOST_PTR_QCOM`, makes C's `host_ptr` a descriptor.
 #[inline]
 pub unsafe fn clCreateBuffer(context: cl_context, flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
     let (size, host_ptr) = new_buffer(flags, memory)?;
@@ -151,6 +155,9 @@ pub unsafe fn clCreateSubBuffer(buffer: cl_mem, flags: cl_mem_flags, buffer_crea
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage.html)
 ///
 /// `memory` is `()`, or the host's memory, with every row and slice at its full pitch.
+///
+/// # Safety
+/// No vendor's flag, such as `CL_MEM_EXT_HOST_PTR_QCOM`, makes C's `host_ptr` a descriptor.
 #[inline]
 pub unsafe fn clCreateImage(context: cl_context, flags: cl_mem_flags, image_format: &cl_image_format, image_desc: &cl_image_desc, memory: impl ImageMemory) -> Result<cl_mem, Error> {
     let host_ptr = new_image(flags, image_format, image_desc, memory)?;
@@ -169,7 +176,7 @@ pub unsafe fn clCreatePipe(context: cl_context, flags: cl_mem_flags, pipe_packet
 /// `memory` is a size in bytes, or the host's memory. `CL_MEM_USE_HOST_PTR` needs that mutable.
 ///
 /// # Safety
-/// With a vendor's flag that makes C's `host_ptr` a descriptor, use the raw form.
+/// No vendor's flag, such as `CL_MEM_EXT_HOST_PTR_QCOM`, makes C's `host_ptr` a descriptor.
 #[inline]
 pub unsafe fn clCreateBufferWithProperties(context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
     let properties = terminated(properties)?;
@@ -180,6 +187,9 @@ pub unsafe fn clCreateBufferWithProperties(context: cl_context, properties: &[cl
 /// OpenCL 3.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImageWithProperties.html)
 ///
 /// `memory` is `()`, or the host's memory, with every row and slice at its full pitch.
+///
+/// # Safety
+/// No vendor's flag, such as `CL_MEM_EXT_HOST_PTR_QCOM`, makes C's `host_ptr` a descriptor.
 #[inline]
 pub unsafe fn clCreateImageWithProperties(context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, image_format: &cl_image_format, image_desc: &cl_image_desc, memory: impl ImageMemory) -> Result<cl_mem, Error> {
     let properties = terminated(properties)?;
@@ -276,6 +286,9 @@ pub unsafe fn clCreateProgramWithSource(context: cl_context, strings: &[impl AsR
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithBinary.html)
 ///
 /// There is a binary, and a status if any, for each device.
+///
+/// # Safety
+/// Each binary is whole. Drivers trust the sizes inside it, and read past the end of a cut one.
 #[inline]
 pub unsafe fn clCreateProgramWithBinary(context: cl_context, device_list: &[cl_device_id], binaries: &[impl AsRef<[u8]>], binary_status: Option<&mut [cl_int]>) -> Result<cl_program, Error> {
     let (num_devices, device_list) = list(device_list)?;
@@ -293,6 +306,9 @@ pub unsafe fn clCreateProgramWithBuiltInKernels(context: cl_context, device_list
 }
 
 /// OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithIL.html)
+///
+/// # Safety
+/// `il` is a whole module. Drivers trust the sizes inside it, and read past the end of a cut one.
 #[inline]
 pub unsafe fn clCreateProgramWithIL(context: cl_context, il: &[u8]) -> Result<cl_program, Error> {
     create(|errcode_ret| raw::clCreateProgramWithIL(context, pointer(il).cast(), il.len(), errcode_ret))
@@ -404,6 +420,9 @@ pub unsafe fn clReleaseKernel(kernel: cl_kernel) -> Result<(), Error> {
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArg.html)
+///
+/// # Safety
+/// The value has the argument's type. Some drivers read a handle from it whatever its size.
 #[inline]
 pub unsafe fn clSetKernelArg<V: Value + ?Sized>(kernel: cl_kernel, arg_index: cl_uint, arg_value: &V) -> Result<(), Error> {
     let (arg_size, arg_value) = value(arg_value);
@@ -442,9 +461,11 @@ pub unsafe fn clGetKernelWorkGroupInfo<T: Answer>(kernel: cl_kernel, device: cl_
 }
 
 /// OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfo.html)
+///
+/// The input is a `usize` or a list of them, or `&()` for a key that takes none.
 #[inline]
 pub unsafe fn clGetKernelSubGroupInfo<T: Answer>(kernel: cl_kernel, device: cl_device_id, param_name: cl_kernel_sub_group_info, input_value: &(impl Value + ?Sized)) -> Result<T, Error> {
-    let (input_value_size, input_value) = value(input_value);
+    let (input_value_size, input_value) = sub_group_input(param_name, input_value)?;
     query(param_name, |param_name, size, answer, written| raw::clGetKernelSubGroupInfo(kernel, device, param_name, input_value_size, input_value, size, answer, written))
 }
 
@@ -571,6 +592,8 @@ pub unsafe fn clEnqueueCopyBuffer(command_queue: cl_command_queue, src_buffer: c
 #[inline]
 pub unsafe fn clEnqueueCopyBufferRect(command_queue: cl_command_queue, src_buffer: cl_mem, dst_buffer: cl_mem, src_origin: [usize; 3], dst_origin: [usize; 3], region: [usize; 3], src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+    rectangle_end(src_origin, region, src_row_pitch, src_slice_pitch)?;
+    rectangle_end(dst_origin, region, dst_row_pitch, dst_slice_pitch)?;
     check(raw::clEnqueueCopyBufferRect(command_queue, src_buffer, dst_buffer, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, num_events_in_wait_list, event_wait_list, optional(event)))
 }
 
@@ -581,7 +604,7 @@ pub unsafe fn clEnqueueCopyBufferRect(command_queue: cl_command_queue, src_buffe
 pub unsafe fn clEnqueueReadImage<T: Copy>(command_queue: cl_command_queue, image: cl_mem, blocking_read: bool, origin: impl Origin, region: [usize; 3], row_pitch: usize, slice_pitch: usize, ptr: *mut [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
     holds(ptr, transfer_end(image, region, row_pitch, slice_pitch)?)?;
-    let origin = with_mip_level(origin);
+    let origin = image_origin(origin, region)?;
     check(raw::clEnqueueReadImage(command_queue, image, blocking_read.into(), origin.as_ptr(), region.as_ptr(), row_pitch, slice_pitch, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
 }
 
@@ -592,7 +615,7 @@ pub unsafe fn clEnqueueReadImage<T: Copy>(command_queue: cl_command_queue, image
 pub unsafe fn clEnqueueWriteImage<T: Copy>(command_queue: cl_command_queue, image: cl_mem, blocking_write: bool, origin: impl Origin, region: [usize; 3], input_row_pitch: usize, input_slice_pitch: usize, ptr: *const [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
     holds(ptr, transfer_end(image, region, input_row_pitch, input_slice_pitch)?)?;
-    let origin = with_mip_level(origin);
+    let origin = image_origin(origin, region)?;
     check(raw::clEnqueueWriteImage(command_queue, image, blocking_write.into(), origin.as_ptr(), region.as_ptr(), input_row_pitch, input_slice_pitch, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
 }
 
@@ -600,7 +623,7 @@ pub unsafe fn clEnqueueWriteImage<T: Copy>(command_queue: cl_command_queue, imag
 #[inline]
 pub unsafe fn clEnqueueFillImage<T: Channel>(command_queue: cl_command_queue, image: cl_mem, fill_color: &[T; 4], origin: impl Origin, region: [usize; 3], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let origin = with_mip_level(origin);
+    let origin = image_origin(origin, region)?;
     check(raw::clEnqueueFillImage(command_queue, image, fill_color.as_ptr().cast(), origin.as_ptr(), region.as_ptr(), num_events_in_wait_list, event_wait_list, optional(event)))
 }
 
@@ -608,8 +631,8 @@ pub unsafe fn clEnqueueFillImage<T: Channel>(command_queue: cl_command_queue, im
 #[inline]
 pub unsafe fn clEnqueueCopyImage(command_queue: cl_command_queue, src_image: cl_mem, dst_image: cl_mem, src_origin: impl Origin, dst_origin: impl Origin, region: [usize; 3], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let src_origin = with_mip_level(src_origin);
-    let dst_origin = with_mip_level(dst_origin);
+    let src_origin = image_origin(src_origin, region)?;
+    let dst_origin = image_origin(dst_origin, region)?;
     check(raw::clEnqueueCopyImage(command_queue, src_image, dst_image, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), num_events_in_wait_list, event_wait_list, optional(event)))
 }
 
@@ -617,7 +640,8 @@ pub unsafe fn clEnqueueCopyImage(command_queue: cl_command_queue, src_image: cl_
 #[inline]
 pub unsafe fn clEnqueueCopyImageToBuffer(command_queue: cl_command_queue, src_image: cl_mem, dst_buffer: cl_mem, src_origin: impl Origin, region: [usize; 3], dst_offset: usize, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let src_origin = with_mip_level(src_origin);
+    let src_origin = image_origin(src_origin, region)?;
+    buffer_offset(dst_offset)?;
     check(raw::clEnqueueCopyImageToBuffer(command_queue, src_image, dst_buffer, src_origin.as_ptr(), region.as_ptr(), dst_offset, num_events_in_wait_list, event_wait_list, optional(event)))
 }
 
@@ -625,7 +649,8 @@ pub unsafe fn clEnqueueCopyImageToBuffer(command_queue: cl_command_queue, src_im
 #[inline]
 pub unsafe fn clEnqueueCopyBufferToImage(command_queue: cl_command_queue, src_buffer: cl_mem, dst_image: cl_mem, src_offset: usize, dst_origin: impl Origin, region: [usize; 3], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let dst_origin = with_mip_level(dst_origin);
+    let dst_origin = image_origin(dst_origin, region)?;
+    buffer_offset(src_offset)?;
     check(raw::clEnqueueCopyBufferToImage(command_queue, src_buffer, dst_image, src_offset, dst_origin.as_ptr(), region.as_ptr(), num_events_in_wait_list, event_wait_list, optional(event)))
 }
 
@@ -643,7 +668,7 @@ pub unsafe fn clEnqueueMapBuffer(command_queue: cl_command_queue, buffer: cl_mem
 #[inline]
 pub unsafe fn clEnqueueMapImage(command_queue: cl_command_queue, image: cl_mem, blocking_map: bool, map_flags: cl_map_flags, origin: impl Origin, region: [usize; 3], image_row_pitch: &mut usize, image_slice_pitch: &mut usize, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<*mut [u8], Error> {
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let origin = with_mip_level(origin);
+    let origin = image_origin(origin, region)?;
     let pixels = Pixels::of(image, region)?;
     pixels.memory(create(|errcode_ret| raw::clEnqueueMapImage(command_queue, image, blocking_map.into(), map_flags, origin.as_ptr(), region.as_ptr(), image_row_pitch, image_slice_pitch, num_events_in_wait_list, event_wait_list, optional(event), errcode_ret))?, *image_row_pitch, *image_slice_pitch)
 }
@@ -774,6 +799,9 @@ pub unsafe fn clSetCommandQueueProperty(command_queue: cl_command_queue, propert
 /// OpenCL 1.0, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage2D.html)
 ///
 /// `memory` is `()`, or the host's memory, with every row at its full pitch.
+///
+/// # Safety
+/// No vendor's flag, such as `CL_MEM_EXT_HOST_PTR_QCOM`, makes C's `host_ptr` a descriptor.
 #[inline]
 pub unsafe fn clCreateImage2D(context: cl_context, flags: cl_mem_flags, image_format: &cl_image_format, image_width: usize, image_height: usize, image_row_pitch: usize, memory: impl ImageMemory) -> Result<cl_mem, Error> {
     let host_ptr = new_image(flags, image_format, &image_2d(image_width, image_height, image_row_pitch), memory).map_err(old_code)?;
@@ -783,6 +811,9 @@ pub unsafe fn clCreateImage2D(context: cl_context, flags: cl_mem_flags, image_fo
 /// OpenCL 1.0, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage3D.html)
 ///
 /// `memory` is `()`, or the host's memory, with every slice at its full pitch.
+///
+/// # Safety
+/// No vendor's flag, such as `CL_MEM_EXT_HOST_PTR_QCOM`, makes C's `host_ptr` a descriptor.
 #[inline]
 pub unsafe fn clCreateImage3D(context: cl_context, flags: cl_mem_flags, image_format: &cl_image_format, image_width: usize, image_height: usize, image_depth: usize, image_row_pitch: usize, image_slice_pitch: usize, memory: impl ImageMemory) -> Result<cl_mem, Error> {
     let host_ptr = new_image(flags, image_format, &image_3d(image_width, image_height, image_depth, image_row_pitch, image_slice_pitch), memory).map_err(old_code)?;

@@ -60,6 +60,8 @@ impl Table<ext::KhrCommandBuffer> {
     pub unsafe fn clCommandCopyBufferRectKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_buffer: cl_mem, src_origin: [usize; 3], dst_origin: [usize; 3], region: [usize; 3], src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
         let properties = terminated(properties)?;
+        rectangle_end(src_origin, region, src_row_pitch, src_slice_pitch)?;
+        rectangle_end(dst_origin, region, dst_row_pitch, dst_slice_pitch)?;
         check(self.0.clCommandCopyBufferRectKHR(command_buffer, command_queue, pointer(&properties), src_buffer, dst_buffer, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
     }
 
@@ -68,7 +70,8 @@ impl Table<ext::KhrCommandBuffer> {
     pub unsafe fn clCommandCopyBufferToImageKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_image: cl_mem, src_offset: usize, dst_origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
         let properties = terminated(properties)?;
-        let dst_origin = with_mip_level(dst_origin);
+        let dst_origin = image_origin(dst_origin, region)?;
+        buffer_offset(src_offset)?;
         check(self.0.clCommandCopyBufferToImageKHR(command_buffer, command_queue, pointer(&properties), src_buffer, dst_image, src_offset, dst_origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
     }
 
@@ -77,8 +80,8 @@ impl Table<ext::KhrCommandBuffer> {
     pub unsafe fn clCommandCopyImageKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_image: cl_mem, dst_image: cl_mem, src_origin: impl Origin, dst_origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
         let properties = terminated(properties)?;
-        let src_origin = with_mip_level(src_origin);
-        let dst_origin = with_mip_level(dst_origin);
+        let src_origin = image_origin(src_origin, region)?;
+        let dst_origin = image_origin(dst_origin, region)?;
         check(self.0.clCommandCopyImageKHR(command_buffer, command_queue, pointer(&properties), src_image, dst_image, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
     }
 
@@ -87,7 +90,8 @@ impl Table<ext::KhrCommandBuffer> {
     pub unsafe fn clCommandCopyImageToBufferKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_image: cl_mem, dst_buffer: cl_mem, src_origin: impl Origin, region: [usize; 3], dst_offset: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
         let properties = terminated(properties)?;
-        let src_origin = with_mip_level(src_origin);
+        let src_origin = image_origin(src_origin, region)?;
+        buffer_offset(dst_offset)?;
         check(self.0.clCommandCopyImageToBufferKHR(command_buffer, command_queue, pointer(&properties), src_image, dst_buffer, src_origin.as_ptr(), region.as_ptr(), dst_offset, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
     }
 
@@ -106,7 +110,7 @@ impl Table<ext::KhrCommandBuffer> {
     pub unsafe fn clCommandFillImageKHR<T: Channel>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], image: cl_mem, fill_color: &[T; 4], origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
         let properties = terminated(properties)?;
-        let origin = with_mip_level(origin);
+        let origin = image_origin(origin, region)?;
         check(self.0.clCommandFillImageKHR(command_buffer, command_queue, pointer(&properties), image, fill_color.as_ptr().cast(), origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
     }
 
@@ -203,6 +207,9 @@ checked_table!(KhrIlProgram);
 
 impl Table<ext::KhrIlProgram> {
     /// `cl_khr_il_program`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithILKHR.html)
+    ///
+    /// # Safety
+    /// `il` is a whole module. Drivers trust the sizes inside it, and read past the end of a cut one.
     #[inline]
     pub unsafe fn clCreateProgramWithILKHR(&self, context: cl_context, il: &[u8]) -> Result<cl_program, Error> {
         create(|errcode_ret| self.0.clCreateProgramWithILKHR(context, pointer(il).cast(), il.len(), errcode_ret))
@@ -310,9 +317,11 @@ checked_table!(KhrSubgroups);
 
 impl Table<ext::KhrSubgroups> {
     /// `cl_khr_subgroups`, deprecated since OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfoKHR.html)
+    ///
+    /// The input is a `usize` or a list of them, or `&()` for a key that takes none.
     #[inline]
     pub unsafe fn clGetKernelSubGroupInfoKHR<T: Answer>(&self, in_kernel: cl_kernel, in_device: cl_device_id, param_name: cl_kernel_sub_group_info, input_value: &(impl Value + ?Sized)) -> Result<T, Error> {
-        let (input_value_size, input_value) = value(input_value);
+        let (input_value_size, input_value) = sub_group_input(param_name, input_value)?;
         query(param_name, |param_name, size, answer, written| self.0.clGetKernelSubGroupInfoKHR(in_kernel, in_device, param_name, input_value_size, input_value, size, answer, written))
     }
 }
@@ -651,7 +660,7 @@ impl Table<ext::IntelCreateBufferWithProperties> {
     /// `memory` is a size in bytes, or the host's memory. `CL_MEM_USE_HOST_PTR` needs that mutable.
     ///
     /// # Safety
-    /// With a vendor's flag that makes C's `host_ptr` a descriptor, use the raw form.
+    /// No vendor's flag, such as `CL_MEM_EXT_HOST_PTR_QCOM`, makes C's `host_ptr` a descriptor.
     #[inline]
     pub unsafe fn clCreateBufferWithPropertiesINTEL(&self, context: cl_context, properties: &[cl_mem_properties_intel], flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
         let properties = terminated(properties)?;
@@ -1166,7 +1175,7 @@ impl Table<ext::NvCreateBuffer> {
     /// `memory` is a size in bytes, or the host's memory. `CL_MEM_USE_HOST_PTR` needs that mutable.
     ///
     /// # Safety
-    /// With a vendor's flag that makes C's `host_ptr` a descriptor, use the raw form.
+    /// No vendor's flag, such as `CL_MEM_EXT_HOST_PTR_QCOM`, makes C's `host_ptr` a descriptor.
     #[inline]
     pub unsafe fn clCreateBufferNV(&self, context: cl_context, flags: cl_mem_flags, flags_NV: cl_mem_flags_NV, memory: impl BufferMemory) -> Result<cl_mem, Error> {
         let (size, host_ptr) = new_buffer(flags, memory)?;

@@ -1905,5 +1905,3 @@ pub struct cl_device_topology_amd {
 }
 plain_data!(cl_device_topology_amd);
 unpadded!(cl_device_topology_amd: cl_uint, [cl_uchar; 17], cl_uchar, cl_uchar, cl_uchar);
-/// `cl_amd_device_attribute_query`, from outside the Khronos headers.
-pub type _cl_device_topology_amd = cl_device_topology_amd;

@@ -97,6 +97,8 @@ const OF_CHECKED: &[(&str, Test)] = tests![
     checked::sizes::a_copy_needs_a_target_as_large_as_its_source,
     checked::sizes::a_fill_needs_a_whole_number_of_patterns,
     checked::sizes::a_size_that_overflows_is_refused,
+    checked::sizes::an_origin_that_wraps_round_is_refused,
+    checked::sizes::a_sub_group_querys_input_is_whole_numbers,
     checked::sizes::a_count_above_32_bits_is_refused,
     checked::sizes::a_launch_needs_lists_of_one_length_and_no_local_zero,
     checked::faults::a_fixed_answer_is_never_cut_or_padded,

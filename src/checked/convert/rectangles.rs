@@ -1,6 +1,9 @@
 //! Where a box of rows and slices ends in memory.
 
-use crate::calls::{slices::require, Error};
+use crate::calls::{
+    slices::{require, span},
+    Error,
+};
 use crate::checked::seal::Seal;
 use crate::headers::*;
 
@@ -30,8 +33,17 @@ impl Origin for [usize; 4] {
 
 /// For an image with mipmaps, a driver reads a fourth number.
 #[inline]
-pub(crate) fn with_mip_level(origin: impl Origin) -> [usize; 4] {
-    origin.four(Seal)
+pub(crate) fn image_origin(origin: impl Origin, region: [usize; 3]) -> Result<[usize; 4], Error> {
+    let origin = origin.four(Seal);
+    (0..3).try_for_each(|axis| span(origin[axis], region[axis]))?;
+    Ok(origin)
+}
+
+/// Refuses an offset that could wrap round once an image's bytes are added. No image has more
+/// bytes than an `isize` counts.
+#[inline]
+pub(crate) fn buffer_offset(offset: usize) -> Result<(), Error> {
+    span(offset, isize::MAX as usize)
 }
 
 /// The pitch that a driver uses, where 0 stands for the least one. Some accept less, and overrun.

@@ -56,6 +56,23 @@ pub(crate) fn value<V: Value + ?Sized>(value: &V) -> (usize, *const c_void) {
     }
 }
 
+/// Drivers read whole numbers from a sub-group query's input, and at least one if the key has any.
+#[inline]
+pub(crate) fn sub_group_input<V: Value + ?Sized>(
+    key: cl_kernel_sub_group_info,
+    input: &V,
+) -> Result<(usize, *const c_void), Error> {
+    let needs_input = matches!(
+        key,
+        CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE
+            | CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE
+            | CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT
+    );
+    let size = size_of_val(input);
+    require(!needs_input || size > 0 && size % size_of::<usize>() == 0, CL_INVALID_VALUE)?;
+    Ok(value(input))
+}
+
 /// Drivers divide by a pattern's size.
 #[inline]
 pub(crate) fn fill_pattern<V: Value + ?Sized>(

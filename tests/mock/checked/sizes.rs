@@ -152,3 +152,99 @@ pub unsafe fn a_launch_needs_lists_of_one_length_and_no_local_zero(mock: &Mock) 
     }
     assert_often(&outcomes);
 }
+
+/// Real drivers' bounds checks pass these, and then they write before the memory.
+pub unsafe fn an_origin_that_wraps_round_is_refused(mock: &Mock) {
+    let (watch, queue, image): (_, cl_command_queue, cl_mem) =
+        (Watch::new(mock), mock.handle(0), mock.handle(1));
+    mock.script(image, CL_IMAGE_ELEMENT_SIZE, &[values(&[1_usize])]);
+    mock.script(image, CL_MEM_TYPE, &[values(&[CL_MEM_OBJECT_IMAGE3D])]);
+    let (zero, region, mut host) = ([0; 3], [2; 3], [0_u8; 8]);
+    let host = &raw mut host[..];
+    for axis in 0..3 {
+        let far: [usize; 3] =
+            std::array::from_fn(|index| if index == axis { usize::MAX } else { 0 });
+        let calls: [&dyn Fn() -> _; 10] = [
+            &|| cl::clEnqueueReadImage(queue, image, true, far, region, 0, 0, host, &[], None),
+            &|| cl::clEnqueueWriteImage(queue, image, true, far, region, 0, 0, host, &[], None),
+            &|| cl::clEnqueueFillImage(queue, image, &[0; 4], far, region, &[], None),
+            &|| {
+                cl::clEnqueueMapImage(queue, image, true, 0, far, region, &mut 0, &mut 0, &[], None)
+                    .map(drop)
+            },
+            &|| cl::clEnqueueCopyImage(queue, image, image, far, zero, region, &[], None),
+            &|| cl::clEnqueueCopyImage(queue, image, image, zero, far, region, &[], None),
+            &|| {
+                cl::clEnqueueCopyImageToBuffer(
+                    queue,
+                    image,
+                    image,
+                    zero,
+                    region,
+                    usize::MAX - 7,
+                    &[],
+                    None,
+                )
+            },
+            &|| {
+                cl::clEnqueueCopyBufferToImage(
+                    queue,
+                    image,
+                    image,
+                    usize::MAX - 7,
+                    zero,
+                    region,
+                    &[],
+                    None,
+                )
+            },
+            &|| {
+                cl::clEnqueueCopyBufferRect(
+                    queue,
+                    image,
+                    image,
+                    far,
+                    zero,
+                    region,
+                    0,
+                    0,
+                    0,
+                    0,
+                    &[],
+                    None,
+                )
+            },
+            &|| {
+                cl::clEnqueueCopyBufferRect(
+                    queue,
+                    image,
+                    image,
+                    zero,
+                    far,
+                    region,
+                    0,
+                    0,
+                    0,
+                    0,
+                    &[],
+                    None,
+                )
+            },
+        ];
+        assert_eq!(calls.map(|call| watch.refusal(call)), [INVALID; 10]);
+    }
+}
+
+pub unsafe fn a_sub_group_querys_input_is_whole_numbers(mock: &Mock) {
+    let (watch, kernel, device) = (Watch::new(mock), mock.handle(0), mock.handle(1));
+    let keys = [
+        CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
+        CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE,
+        CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT,
+    ];
+    for (key, length) in keys.into_iter().flat_map(|key| [(key, 0), (key, 1), (key, 3)]) {
+        let query =
+            || cl::clGetKernelSubGroupInfo::<usize>(kernel, device, key, &[4_u32; 3][..length]);
+        assert_eq!(watch.refusal(query), INVALID);
+    }
+}

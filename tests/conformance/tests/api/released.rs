@@ -33,7 +33,10 @@ fn edited(text: &str, from: &str, to: &str) -> String {
 #[test]
 fn a_retyped_constant_a_changed_parameter_and_a_removed_field_are_each_caught() {
     let (folder, record) = (folder(), Record::committed());
-    succeeds(Command::new("cp").arg("-R").arg(root().join("src")).arg(&folder));
+    // rustdoc also reads the manual and the examples.
+    succeeds(
+        Command::new("cp").current_dir(root()).args(["-R", "src", "docs", "examples"]).arg(&folder),
+    );
     for (file, from, to) in [
         (
             "constants",
