@@ -55,6 +55,10 @@ impl Answer for Binaries {
         };
         let sizes = Vec::<usize>::read(CL_PROGRAM_BINARY_SIZES, &mut ask, Seal)?;
         let mut binaries = sizes.into_iter().map(room).collect::<Result<Vec<_>, _>>()?;
+        // rusticl aborts when it is asked for the binaries of a program that has none.
+        if binaries.iter().all(Vec::is_empty) {
+            return Ok(Self(binaries));
+        }
         // Null makes the driver pass over a device that has no binary.
         let target =
             |binary: &mut Vec<u8>| if binary.is_empty() { null_mut() } else { binary.as_mut_ptr() };
