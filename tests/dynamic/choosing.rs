@@ -87,12 +87,39 @@ fn an_empty_variable_counts_as_unset() {
     assert_eq!(platforms(), (CL_SUCCESS, 1));
 }
 
+/// C for a driver that has a platform and nothing else. Every text that it gives is `cl_khr_icd`.
+const SMALLEST_DRIVER: &str = r#"
+#include <string.h>
+static int describe(void *platform, int key, size_t size, char *text, size_t *needed) {
+    if (text) strncpy(text, "cl_khr_icd", size);
+    if (needed) *needed = sizeof "cl_khr_icd";
+    return 0;
+}
+static int no_devices(void) { return -1; }
+static void *functions[256] = {0, describe, no_devices}, *platform = functions;
+static int list(unsigned room, void **platforms, unsigned *count) {
+    if (platforms) *platforms = &platform;
+    if (count) *count = 1;
+    return 0;
+}
+void *clGetExtensionFunctionAddress(const char *name) {
+    if (!strcmp(name, "clGetPlatformInfo")) return describe;
+    return strcmp(name, "clIcdGetPlatformIDsKHR") ? NULL : list;
+}
+"#;
+
 fn a_set_user_id_process_ignores_the_variable() {
     let (copy, library) = (scratch().join("copy"), library_that_answers(7));
     fs::copy(env::current_exe().unwrap(), &copy).unwrap();
-    let status =
-        || kit::succeeds(Command::new(&copy).arg("--print-status").env(VARIABLE, &library));
+    // The other user may be unable to read the real driver, so the system's library gets another.
+    let driver = shared_library(SMALLEST_DRIVER, scratch().join("libdriver.so"));
+    let status = || {
+        let mut command = Command::new(&copy);
+        kit::drivers::select(&mut command, &scratch(), std::slice::from_ref(&driver));
+        kit::succeeds(command.arg("--print-status").env(VARIABLE, &library))
+    };
     assert_eq!(status(), "7\n");
+    kit::succeeds(Command::new("chmod").args(["-R", "a+rX"]).arg(scratch()));
     chown(&copy, Some(65534), None).unwrap();
     fs::set_permissions(&copy, fs::Permissions::from_mode(0o4755)).unwrap();
     assert_eq!(status(), "0\n");
