@@ -93,6 +93,20 @@ pub unsafe fn bad_kernel_ranges_are_errors(s: &Session) {
     assert_eq!((event, s.content(buffer)), (null_mut(), vec![0; 4]));
 }
 
+pub unsafe fn a_local_size_of_zero_is_an_error(s: &Session) {
+    let buffer = s.buffer(&[0; 4]);
+    let kernel = s.step_kernel(buffer);
+    for (global, local) in ZERO_LOCAL_SIZES {
+        let outcome = queue::enqueue_kernel(s.queue, kernel, global, Some(local), &[], None);
+        assert_eq!(outcome, Err(Error(CL_INVALID_WORK_GROUP_SIZE)), "{local:?}");
+    }
+    assert_eq!(s.content::<cl_int>(buffer), [0; 4]);
+}
+
+/// Global and local sizes.
+pub const ZERO_LOCAL_SIZES: [(&[usize], &[usize]); 3] =
+    [(&[4], &[0]), (&[4, 1], &[1, 0]), (&[4, 1, 1], &[0, 0, 0])];
+
 /// Checks that `enqueue` makes an event of type `kind` that waits for both events in its wait list.
 unsafe fn is_held_back(s: &Session, kind: cl_command_type, enqueue: impl Enqueue) {
     assert_eq!(held_back_type(s, enqueue), kind);

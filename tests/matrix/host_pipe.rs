@@ -5,7 +5,8 @@ use libopencl_sys::ext::{IntelProgramScopeHostPipe, KhrIlProgram};
 use libopencl_sys::*;
 use std::ptr::{null, null_mut};
 
-pub unsafe fn numbers_make_the_round_trip(s: &Session) {
+/// A kernel that reads four `x` from the pipe `h2d`, and writes each `2x + 1` to `d2h`.
+pub fn spirv() -> Vec<u8> {
     let (source, binary) =
         (kit::root().join("examples/host_pipe/kernel.spvasm"), kit::scratch().join("kernel.spv"));
     kit::succeeds(
@@ -13,7 +14,11 @@ pub unsafe fn numbers_make_the_round_trip(s: &Session) {
             .args(["--target-env", "spv1.1", "-o"])
             .args([&binary, &source]),
     );
-    let spirv = std::fs::read(binary).unwrap();
+    std::fs::read(binary).unwrap()
+}
+
+pub unsafe fn numbers_make_the_round_trip(s: &Session) {
+    let spirv = spirv();
     let (pipes, il) = (
         IntelProgramScopeHostPipe::load(s.platform).unwrap(),
         KhrIlProgram::load(s.platform).unwrap(),

@@ -2,8 +2,11 @@
 //! in `tests/kit/src/drivers.rs`.
 
 mod buffers;
+#[cfg(feature = "checked")]
+mod checked;
 mod command_buffer;
 mod events;
+mod first_use;
 mod helpers;
 mod host_pipe;
 mod queries;
@@ -11,6 +14,7 @@ mod semaphore;
 mod session;
 mod tables;
 mod usm;
+mod vendors;
 
 use kit::drivers::{self, named, Driver, Fault, Fault::*};
 use kit::Case;
@@ -28,6 +32,9 @@ macro_rules! scenarios {
         &[$(Scenario { name: stringify!($test), test: $test, faults: &[$($($fault),*)?] }),*]
     };
 }
+
+#[cfg(feature = "checked")]
+use scenarios;
 
 /// Which drivers a list of scenarios is for. On the others, `tables` checks the refusal.
 type Group = (fn(&Driver) -> bool, &'static [Scenario]);
@@ -59,6 +66,7 @@ const GROUPS: &[Group] = &[
             helpers::many_queues_are_made_finished_and_released,
             helpers::kernels_run_in_one_to_three_dimensions,
             helpers::bad_kernel_ranges_are_errors,
+            helpers::a_local_size_of_zero_is_an_error,
             helpers::a_kernel_honours_its_wait_list_and_event,
             helpers::transfers_move_exactly_their_elements,
             helpers::transfers_honour_their_wait_list_and_event,
@@ -66,6 +74,7 @@ const GROUPS: &[Group] = &[
             helpers::an_empty_transfer_is_a_marker,
             helpers::an_empty_transfer_checks_its_context_and_wait_list,
             helpers::a_blocking_empty_transfer_waits,
+            vendors::a_users_table_loads_exactly_where_expected,
         ],
     ),
     (|driver| driver.images, scenarios![queries::a_sampler_can_mirror]),
@@ -83,6 +92,7 @@ const GROUPS: &[Group] = &[
             command_buffer::a_replay_has_its_own_command_type[GivesMarkerEventForReplay],
             command_buffer::command_properties_may_be_empty,
             command_buffer::an_unknown_command_property_is_invalid[AcceptsUnknownCommandProperty],
+            vendors::the_out_of_order_capability_is_set_before_revision_0_9_6,
         ],
     ),
     (
@@ -104,6 +114,26 @@ const GROUPS: &[Group] = &[
     ),
     (|driver| driver.host_pipes, scenarios![host_pipe::numbers_make_the_round_trip]),
     (|driver| driver.semaphores, scenarios![semaphore::a_semaphore_orders_two_queues]),
+    (|driver| driver.host_buffer_commands, scenarios![vendors::a_users_table_records_and_replays]),
+    (
+        |driver| driver.device_address.is_some(),
+        scenarios![vendors::a_device_address_is_passed_by_value],
+    ),
+    (
+        |driver| driver.name.ends_with("pocl-7.1"),
+        scenarios![vendors::only_the_platform_lists_priority_hints],
+    ),
+    (
+        |driver| driver.name == "intel-fpga",
+        scenarios![vendors::unlisted_usm_works_through_load_with],
+    ),
+    (|driver| driver.name == "nvidia", scenarios![vendors::nvidia_makes_a_buffer_with_each_flag]),
+];
+
+const FORMS: &[&[Group]] = &[
+    GROUPS,
+    #[cfg(feature = "checked")]
+    checked::GROUPS,
 ];
 
 /// Drivers that share a process, with different extensions or revisions.
@@ -123,9 +153,12 @@ fn main() -> std::process::ExitCode {
     let mut cases =
         vec![Case::new("no-driver::finds_no_platform", tables::no_driver_is_no_platform).on(&[])];
     for &driver in &selected {
-        let scenarios =
-            GROUPS.iter().filter(|(applies, _)| applies(driver)).flat_map(|group| group.1);
-        cases.extend(scenarios.map(|scenario| case(driver, scenario)));
+        let groups = FORMS.iter().copied().flatten().filter(|(applies, _)| applies(driver));
+        cases.extend(groups.flat_map(|group| group.1).map(|scenario| case(driver, scenario)));
+        cases.extend(first_use::TESTS.iter().map(|&(name, test)| {
+            let name = format!("{}::first_use::{name}", driver.name);
+            Case::new(name, move || unsafe { test(driver) }).seconds(60).on(&[driver])
+        }));
     }
     for [a, b] in PAIRS.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]).map(|pair| pair.map(named))
     {
@@ -150,7 +183,7 @@ fn case(driver: &'static Driver, scenario: &'static Scenario) -> Case {
     let case =
         Case::new(name, move || unsafe { (scenario.test)(&Session::open(driver)) }).seconds(60);
     let case = case.on_faulty(driver, scenario.faults);
-    match scenario.name.starts_with("host_pipe::") {
+    match scenario.name.contains("host_pipe::") {
         true => case.needs_program("spirv-as"),
         false => case,
     }

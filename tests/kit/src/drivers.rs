@@ -20,6 +20,14 @@ pub struct Driver {
     pub host_pipes: bool,
     pub semaphores: bool,
     pub images: bool,
+    pub svm: bool,
+    pub sub_devices: bool,
+    /// `cl_ext_buffer_device_address`.
+    pub device_address: Option<Revision>,
+    /// `cl_pocl_command_buffer_host_buffer`.
+    pub host_buffer_commands: bool,
+    /// Queries whose answer can be no value of its type, so that the checked form must refuse it.
+    pub garbled_keys: &'static [&'static str],
     pub faults: &'static [Fault],
     /// Its version has no row, so `faults` are those of the versions around it.
     pub is_unlisted: bool,
@@ -57,13 +65,33 @@ pub enum Fault {
     RefusesUsmAdviceZero,
     RefusesUsmPlacementFlags,
     RefusesSharedAllocationWithoutDevice,
+    CrashesInUsmFillOfOtherMemory,
+    Makes1dArrayByRowPitch,
+    Transfers1dArrayByRowPitch,
+    IgnoresPitchesOfNewImage,
+    /// No error in the driver, but the crate asks for more memory than it needs.
+    CountsNoPaddingChannel,
+    CrashesInFillOfBufferImage,
+    RefusesCopyOfBufferImage,
+    CountsBufferImageInBytes,
+    GivesNoRowPitchFor1dArray,
+    GivesNoProgramForFailedLink,
+    ExitsOnDuplicateSymbol,
+    LinksDuplicateSymbol,
+    CrashesOnBadBinary,
+    CrashesInPartition,
 }
 
 impl Fault {
     /// How a scenario that meets the fault ends.
     fn failure(self) -> Failure {
         match self {
-            CrashesInRectCopyFromSubBuffer => Failure::Crash,
+            CrashesInRectCopyFromSubBuffer
+            | CrashesInUsmFillOfOtherMemory
+            | CrashesInFillOfBufferImage
+            | CrashesOnBadBinary
+            | CrashesInPartition => Failure::Crash,
+            ExitsOnDuplicateSymbol => Failure::Exit,
             NoCallbackForFailedEvent | NoCallbackForCompletedEvent | HangsWhileUserEventIsOpen => {
                 Failure::Hang
             }
@@ -82,11 +110,17 @@ const PLAIN: Driver = Driver {
     host_pipes: false,
     semaphores: false,
     images: true,
+    svm: false,
+    sub_devices: false,
+    device_address: None,
+    host_buffer_commands: false,
+    garbled_keys: &[],
     faults: &[],
     is_unlisted: false,
 };
 
-const POCL: Driver = Driver { platform: "Portable Computing Language", ..PLAIN };
+const POCL: Driver =
+    Driver { platform: "Portable Computing Language", svm: true, sub_devices: true, ..PLAIN };
 
 /// The system's PoCL, for tests that need a working driver and not a certain version.
 pub static SYSTEM_POCL: Driver =
@@ -97,7 +131,13 @@ pub static DRIVERS: &[Driver] = &[
         name: "pocl-3.1",
         library: Library::Registered("pocl.icd", "libpocl.so.2.10."),
         command_buffer: Some((0, 9, 0)),
+        garbled_keys: &["CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR"],
         faults: &[
+            Makes1dArrayByRowPitch,
+            Transfers1dArrayByRowPitch,
+            GivesNoProgramForFailedLink,
+            CrashesInFillOfBufferImage,
+            RefusesCopyOfBufferImage,
             CrashesInRectCopyFromSubBuffer,
             NoCallbackForFailedEvent,
             GarblesCommandBufferLists,
@@ -110,6 +150,11 @@ pub static DRIVERS: &[Driver] = &[
         command_buffer: Some((0, 9, 4)),
         usm: true,
         faults: &[
+            Makes1dArrayByRowPitch,
+            Transfers1dArrayByRowPitch,
+            GivesNoProgramForFailedLink,
+            CrashesInFillOfBufferImage,
+            RefusesCopyOfBufferImage,
             CrashesInRectCopyFromSubBuffer,
             NoCallbackForFailedEvent,
             GivesDeviceForHostAllocation,
@@ -120,18 +165,34 @@ pub static DRIVERS: &[Driver] = &[
     Driver {
         name: "pocl-6.0",
         library: Library::Conda("pocl-6.0/lib/libpocl.so.2"),
+        device_address: Some((0, 1, 0)),
+        host_buffer_commands: true,
         command_buffer: Some((0, 9, 4)),
         usm: true,
-        faults: &[CrashesInRectCopyFromSubBuffer, NoCallbackForFailedEvent, LacksUsmMemset],
+        faults: &[
+            Makes1dArrayByRowPitch,
+            Transfers1dArrayByRowPitch,
+            GivesNoProgramForFailedLink,
+            CrashesInUsmFillOfOtherMemory,
+            CrashesInRectCopyFromSubBuffer,
+            NoCallbackForFailedEvent,
+            LacksUsmMemset,
+        ],
         ..POCL
     },
     Driver {
         name: "pocl-7.1",
         library: Library::Conda("pocl-7.1/lib/libpocl.so.2"),
+        device_address: Some((1, 0, 2)),
+        host_buffer_commands: true,
         command_buffer: Some((0, 9, 6)),
         mutable_dispatch: Some((0, 9, 3)),
         usm: true,
         faults: &[
+            Makes1dArrayByRowPitch,
+            Transfers1dArrayByRowPitch,
+            GivesNoProgramForFailedLink,
+            CrashesInUsmFillOfOtherMemory,
             CallsBackWithoutTheFailure,
             GivesMarkerEventForReplay,
             AcceptsUnknownCommandProperty,
@@ -146,18 +207,28 @@ pub static DRIVERS: &[Driver] = &[
         name: "intel-cpu",
         library: Library::Conda("intel-cpu/lib/intel-ocl-cpu/libintelocl.so"),
         platform: "Intel(R) OpenCL",
+        svm: true,
+        sub_devices: true,
         command_buffer: Some((1, 0, 0)),
         mutable_dispatch: Some((0, 9, 3)),
         usm: true,
-        faults: &[FindsNoQueueIncompatible, RefusesUsmAdviceZero, RefusesUsmPlacementFlags],
+        faults: &[
+            Transfers1dArrayByRowPitch,
+            FindsNoQueueIncompatible,
+            RefusesUsmAdviceZero,
+            RefusesUsmPlacementFlags,
+        ],
         ..PLAIN
     },
     Driver {
         name: "intel-fpga",
         library: Library::Conda("intel-fpga/lib/intel-ocl-cpu/libintelocl_emu.so"),
         platform: "FPGA Emulation",
+        sub_devices: true,
         host_pipes: true,
         images: false,
+        garbled_keys: &["CL_DEVICE_PARTITION_PROPERTIES"],
+        faults: &[ExitsOnDuplicateSymbol],
         ..PLAIN
     },
     Driver {
@@ -165,6 +236,10 @@ pub static DRIVERS: &[Driver] = &[
         library: Library::Debian("/usr/lib/oclgrind/liboclgrind-rt-icd.so"),
         platform: "Oclgrind",
         faults: &[
+            Transfers1dArrayByRowPitch,
+            IgnoresPitchesOfNewImage,
+            CountsNoPaddingChannel,
+            ExitsOnDuplicateSymbol,
             NoCallbackForCompletedEvent,
             HangsWhileUserEventIsOpen,
             AcceptsMisalignedSubBuffer,
@@ -176,13 +251,23 @@ pub static DRIVERS: &[Driver] = &[
         name: "rusticl",
         library: Library::Registered("rusticl.icd", ""),
         platform: "rusticl",
-        faults: &[NoCallbackForFailedEvent, AcceptsMisalignedSubBuffer],
+        faults: &[
+            GivesNoRowPitchFor1dArray,
+            Transfers1dArrayByRowPitch,
+            CountsBufferImageInBytes,
+            LinksDuplicateSymbol,
+            CrashesOnBadBinary,
+            CrashesInPartition,
+            NoCallbackForFailedEvent,
+            AcceptsMisalignedSubBuffer,
+        ],
         ..PLAIN
     },
     Driver {
         name: "nvidia",
         library: Library::Hardware("libnvidia-opencl.so.1"),
         platform: "NVIDIA",
+        svm: true,
         semaphores: true,
         faults: &[
             AcceptsMisalignedSubBuffer,

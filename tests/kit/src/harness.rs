@@ -31,12 +31,15 @@ pub enum Failure {
     Panic,
     Crash,
     Hang,
+    /// `exit(1)`, as LLVM ends a process.
+    Exit,
 }
 
 impl Failure {
     /// `status` is that of `timeout`, which passes on its child's code or signal.
     fn of(status: ExitStatus) -> Option<Self> {
         match status.code() {
+            Some(1) => Some(Self::Exit),
             Some(101) => Some(Self::Panic),
             Some(124) => Some(Self::Hang),
             Some(129..) | None => Some(Self::Crash),

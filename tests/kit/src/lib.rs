@@ -2,11 +2,13 @@
 //! process, and ways to run other programs.
 
 pub mod drivers;
+mod guard;
 mod harness;
 mod libraries;
 mod pocl;
 mod shell;
 
+pub use guard::guarded;
 pub use harness::{run, stop_unless, Case, Failure};
 pub use libraries::*;
 pub use shell::*;

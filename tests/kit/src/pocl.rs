@@ -55,12 +55,17 @@ fn expectations(report: &str) -> Driver {
     };
     let around = [rows().rfind(|row| row.0 < found), rows().find(|row| row.0 > found)];
     let faults = around.into_iter().flatten().flat_map(|(_, row)| row.faults.iter().copied());
+    let garbled_keys =
+        around.into_iter().flatten().flat_map(|(_, row)| row.garbled_keys.iter().copied());
     Driver {
         name,
         command_buffer: revision("cl_khr_command_buffer"),
         mutable_dispatch: revision("cl_khr_command_buffer_mutable_dispatch"),
         usm: revision("cl_intel_unified_shared_memory").is_some(),
         semaphores: revision("cl_khr_semaphore").is_some(),
+        device_address: revision("cl_ext_buffer_device_address"),
+        host_buffer_commands: revision("cl_pocl_command_buffer_host_buffer").is_some(),
+        garbled_keys: Vec::from_iter(garbled_keys).leak(),
         faults: Vec::from_iter(faults).leak(),
         is_unlisted: true,
         ..SYSTEM_POCL
