@@ -107,21 +107,24 @@ pub(super) unsafe fn platform_of(device: cl_device_id) -> Result<cl_platform_id,
 /// `platform` is valid.
 #[inline]
 pub(super) unsafe fn listers(platform: cl_platform_id) -> Vec<Result<Lister, Failure>> {
-    let mut listers = alloc::vec![Ok(Lister::Platform(platform))];
-    // `CL_DEVICE_TYPE_ALL` leaves out custom devices.
-    for kind in [CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CUSTOM] {
-        // SAFETY: the caller's promise, and `list` has `room` entries.
-        match devices::device_list(&mut |room, list, count| unsafe {
+    // SAFETY: the caller's promise, and `list` has `room` entries.
+    let ask = |kind| {
+        move |room, list, count: &mut _| unsafe {
             clGetDeviceIDs(platform, kind, room, list, count)
-        }) {
-            Ok(devices) => {
-                let devices = devices.into_iter().filter(|device| !device.is_null());
-                listers.extend(devices.map(|device| Ok(Lister::Device(device))));
-            }
-            // Custom devices came with OpenCL 1.2, and drivers refuse the type in several ways.
-            Err(_) if kind == CL_DEVICE_TYPE_CUSTOM => {}
-            Err(error) => listers.push(Err(Failure("clGetDeviceIDs", error))),
         }
-    }
+    };
+    let all = devices::device_list(&mut ask(CL_DEVICE_TYPE_ALL));
+    // "All" leaves out custom devices. They came with OpenCL 1.2, and drivers refuse the type in
+    // several ways.
+    // SAFETY: any bytes are a valid handle.
+    let custom =
+        unsafe { answer::enumeration(&mut ask(CL_DEVICE_TYPE_CUSTOM)) }.unwrap_or_default();
+
+    let mut listers = alloc::vec![Ok(Lister::Platform(platform))];
+    listers.extend(all.as_ref().err().map(|&error| Err(Failure("clGetDeviceIDs", error))));
+    let devices = all.unwrap_or_default().into_iter().chain(custom);
+    listers.extend(
+        devices.filter(|device| !device.is_null()).map(|device| Ok(Lister::Device(device))),
+    );
     listers
 }

@@ -667,6 +667,7 @@ pub unsafe fn clEnqueueMapBuffer(command_queue: cl_command_queue, buffer: cl_mem
 /// The memory ends at the region's last byte, for which this queries the image.
 #[inline]
 pub unsafe fn clEnqueueMapImage(command_queue: cl_command_queue, image: cl_mem, blocking_map: bool, map_flags: cl_map_flags, origin: impl Origin, region: [usize; 3], image_row_pitch: &mut usize, image_slice_pitch: &mut usize, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<*mut [u8], Error> {
+    (*image_row_pitch, *image_slice_pitch) = (0, 0);
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
     let origin = image_origin(origin, region)?;
     let pixels = Pixels::of(image, region)?;

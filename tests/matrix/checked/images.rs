@@ -289,7 +289,7 @@ pub unsafe fn a_buffer_image_is_copied(s: &Session) {
 }
 
 unsafe fn is_mapped(s: &Session, shape: Shape, image: cl_mem) {
-    let ((origin, inner), [mut row, mut slice]) = (shape.inner(), [0; 2]);
+    let ((origin, inner), [mut row, mut slice]) = (shape.inner(), [77; 2]);
     let access = CL_MAP_READ | CL_MAP_WRITE;
     let map = cl::clEnqueueMapImage(
         s.queue,
