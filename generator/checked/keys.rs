@@ -5,8 +5,13 @@ use crate::generator::rewrite::Bindings;
 use crate::generator::{answers, look_up, unclassified, Result};
 
 /// Keys whose answer is read through another type, which is in `src/checked/irregular.rs`.
-const IRREGULAR: &[(&str, &str)] =
-    &[("CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", "Widened"), ("CL_PROGRAM_BINARIES", "Binaries")];
+const IRREGULAR: &[(&str, &str)] = &[
+    ("CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", "Widened"),
+    ("CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR", "LanguageVersion"),
+    ("CL_PROGRAM_BINARIES", "Binaries"),
+    ("CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE", "WidenedSize"),
+    ("CL_QUEUE_DEVICE_DEFAULT", "WidenedQueue"),
+];
 
 pub fn print(functions: &[Function<'_>], bindings: &Bindings) -> Result<String> {
     let (mut text, mut seen) = (String::new(), Vec::new());

@@ -15,8 +15,13 @@ pub(crate) fn names(list: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// The major and minor number in `OpenCL 2.0 Vendor 1.1`.
 #[inline]
 pub(crate) fn version(text: &[u8]) -> Option<(u32, u32)> {
+    version_after("OpenCL ", text)
+}
+
+#[inline]
+pub(crate) fn version_after(prefix: &str, text: &[u8]) -> Option<(u32, u32)> {
     let (major, rest) =
-        number(text.trim_ascii_start().strip_prefix(b"OpenCL ")?.trim_ascii_start())?;
+        number(text.trim_ascii_start().strip_prefix(prefix.as_bytes())?.trim_ascii_start())?;
     let (minor, _) = number(rest.strip_prefix(b".")?)?;
     Some((major, minor))
 }

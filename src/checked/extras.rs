@@ -30,7 +30,7 @@ pub unsafe fn set_local_argument(
 #[inline]
 pub unsafe fn platform_version(platform: cl_platform_id) -> Result<cl_version, Error> {
     // SAFETY: the caller's promise.
-    packed(unsafe { clGetPlatformInfo(platform, CL_PLATFORM_VERSION) }?)
+    packed("OpenCL ", &unsafe { clGetPlatformInfo::<Vec<u8>>(platform, CL_PLATFORM_VERSION) }?)
 }
 
 /// As [`platform_version`], from `CL_DEVICE_VERSION`.
@@ -40,12 +40,13 @@ pub unsafe fn platform_version(platform: cl_platform_id) -> Result<cl_version, E
 #[inline]
 pub unsafe fn device_version(device: cl_device_id) -> Result<cl_version, Error> {
     // SAFETY: the caller's promise.
-    packed(unsafe { clGetDeviceInfo(device, CL_DEVICE_VERSION) }?)
+    packed("OpenCL ", &unsafe { clGetDeviceInfo::<Vec<u8>>(device, CL_DEVICE_VERSION) }?)
 }
 
+/// The version that follows `prefix` in `text`.
 #[inline]
-fn packed(text: Vec<u8>) -> Result<cl_version, Error> {
-    match text::version(&text) {
+pub(super) fn packed(prefix: &str, text: &[u8]) -> Result<cl_version, Error> {
+    match text::version_after(prefix, text) {
         Some((major @ ..=CL_VERSION_MAJOR_MASK, minor @ ..=CL_VERSION_MINOR_MASK)) => {
             Ok(CL_MAKE_VERSION(major, minor, 0))
         }

@@ -1,27 +1,75 @@
 //! Answers that are not read as their type suggests. Only `info` uses them.
 
 use super::answer::{Answer, Ask, LIMIT};
+use super::extras::packed;
 use super::seal::Seal;
 use crate::calls::slices::require;
 use crate::calls::{answer, check, Error};
-use crate::headers::*;
+use crate::headers::{plain::Plain, *};
 use alloc::{string::String, vec::Vec};
-use core::ffi::{c_char, CStr};
+use core::ffi::{c_char, c_void, CStr};
 use core::ptr::null_mut;
 
-/// A bit field that PoCL and NVIDIA answer in 4 bytes.
-pub struct Widened(cl_bitfield);
+/// An answer that some drivers give in 4 bytes: PoCL and NVIDIA a bit field, and NVIDIA also a size
+/// and a null queue.
+pub struct Widened<T = cl_bitfield>(T);
+pub type WidenedSize = Widened<usize>;
+pub type WidenedQueue = Widened<cl_command_queue>;
 
-impl Answer for Widened {
+pub trait Wide: Plain {
+    fn widen(narrow: u32) -> Result<Self, Error>;
+}
+
+impl Wide for cl_bitfield {
+    #[inline]
+    fn widen(narrow: u32) -> Result<Self, Error> {
+        Ok(narrow.into())
+    }
+}
+
+impl Wide for usize {
+    #[inline]
+    fn widen(narrow: u32) -> Result<Self, Error> {
+        Ok(narrow as usize)
+    }
+}
+
+impl Wide for cl_command_queue {
+    /// Half of any other handle is of no use.
+    #[inline]
+    fn widen(narrow: u32) -> Result<Self, Error> {
+        require(narrow == 0, CL_INVALID_VALUE).map(|()| null_mut())
+    }
+}
+
+impl<T: Wide> Answer for Widened<T> {
     #[inline]
     fn read(key: cl_uint, mut ask: impl Ask, _: Seal) -> Result<Self, Error> {
-        let (mut bytes, mut written) = ([0; 8], 0);
-        check(ask(key, bytes.len(), bytes.as_mut_ptr().cast(), &mut written))?;
-        match (written, bytes) {
-            (8, _) => Ok(Self(u64::from_ne_bytes(bytes))),
-            (4, [a, b, c, d, ..]) => Ok(Self(u32::from_ne_bytes([a, b, c, d]).into())),
-            _ => Err(Error(CL_INVALID_VALUE)),
+        let mut narrow = None;
+        let note_narrow = |key, size, value: *mut c_void, written: &mut usize| {
+            let status = ask(key, size, value, written);
+            if *written == 4 && size > 4 {
+                // SAFETY: `value` is a `T`, which starts as zeros and has more bytes than these.
+                (narrow, *written) = (Some(unsafe { value.cast::<u32>().read() }), size);
+            }
+            status
+        };
+        let wide = T::read(key, note_narrow, Seal)?;
+        narrow.map_or(Ok(wide), T::widen).map(Self)
+    }
+}
+
+/// OpenCL C's version, which NVIDIA answers as the text of `CL_DEVICE_OPENCL_C_VERSION`.
+pub struct LanguageVersion(cl_version);
+
+impl Answer for LanguageVersion {
+    #[inline]
+    fn read(key: cl_uint, mut ask: impl Ask, _: Seal) -> Result<Self, Error> {
+        match cl_version::read(key, &mut ask, Seal) {
+            Err(Error(CL_INVALID_VALUE)) => packed("OpenCL C ", &Vec::read(key, ask, Seal)?),
+            outcome => outcome,
         }
+        .map(Self)
     }
 }
 
@@ -94,4 +142,5 @@ impl<A: Answer> Carries<A> for A {
     }
 }
 
-unwrapping!(Widened => cl_bitfield, Names => Vec<String>, Binaries => Vec<Vec<u8>>);
+unwrapping!(Widened => cl_bitfield, WidenedSize => usize, WidenedQueue => cl_command_queue);
+unwrapping!(LanguageVersion => cl_version, Names => Vec<String>, Binaries => Vec<Vec<u8>>);

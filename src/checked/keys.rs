@@ -1,7 +1,7 @@
 //! Typed queries: the function and the answer of each key.
 
 use super::answer::Answer;
-use super::irregular::{Binaries, Carries, Names, Widened};
+use super::irregular::*;
 use super::{functions, seal::Seal, table::Table};
 use crate::calls::Error;
 use crate::{ext, headers::*};

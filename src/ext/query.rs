@@ -107,8 +107,8 @@ pub(super) unsafe fn platform_of(device: cl_device_id) -> Result<cl_platform_id,
 /// `platform` is valid.
 #[inline]
 pub(super) unsafe fn listers(platform: cl_platform_id) -> Vec<Result<Lister, Failure>> {
-    // SAFETY: the caller's promise, and `list` has `room` entries.
     let ask = |kind| {
+        // SAFETY: the caller's promise, and `list` has `room` entries.
         move |room, list, count: &mut _| unsafe {
             clGetDeviceIDs(platform, kind, room, list, count)
         }

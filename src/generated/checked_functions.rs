@@ -623,6 +623,7 @@ pub unsafe fn clEnqueueWriteImage<T: Copy>(command_queue: cl_command_queue, imag
 #[inline]
 pub unsafe fn clEnqueueFillImage<T: Channel>(command_queue: cl_command_queue, image: cl_mem, fill_color: &[T; 4], origin: impl Origin, region: [usize; 3], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+    let fill_color = padded_color(fill_color);
     let origin = image_origin(origin, region)?;
     check(raw::clEnqueueFillImage(command_queue, image, fill_color.as_ptr().cast(), origin.as_ptr(), region.as_ptr(), num_events_in_wait_list, event_wait_list, optional(event)))
 }
@@ -716,6 +717,9 @@ pub unsafe fn clEnqueueBarrierWithWaitList(command_queue: cl_command_queue, even
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMFree.html)
 ///
 /// The driver frees the pointers. `enqueue_svm_free_with` takes a closure that does.
+///
+/// # Safety
+/// The list `svm_pointers` outlives the command: NVIDIA's driver reads it only when that runs.
 #[inline]
 pub unsafe fn clEnqueueSVMFree(command_queue: cl_command_queue, svm_pointers: &[*mut c_void], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
@@ -728,9 +732,9 @@ pub unsafe fn clEnqueueSVMFree(command_queue: cl_command_queue, svm_pointers: &[
 /// The closure frees the pointers in the driver's place.
 #[inline]
 pub unsafe fn enqueue_svm_free_with(command_queue: cl_command_queue, svm_pointers: &[*mut c_void], pfn_free_func: impl FnOnce(cl_command_queue, &[*mut c_void]) + Send + 'static, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
+    let ((num_svm_pointers, _), svm_pointers) = (list(svm_pointers)?, copied(svm_pointers, 0)?);
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let (num_svm_pointers, svm_pointers) = list(svm_pointers)?;
-    check(on_free(pfn_free_func, |pfn_free_func, user_data| raw::clEnqueueSVMFree(command_queue, num_svm_pointers, svm_pointers.cast_mut(), pfn_free_func, user_data, num_events_in_wait_list, event_wait_list, optional(event))))
+    check(on_free(svm_pointers, pfn_free_func, |svm_pointers, pfn_free_func, user_data| raw::clEnqueueSVMFree(command_queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, num_events_in_wait_list, event_wait_list, optional(event))))
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMemcpy.html)

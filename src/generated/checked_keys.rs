@@ -185,7 +185,7 @@ keys! {
     CL_DEVICE_PAGE_SIZE_QCOM = 0x40A1 => usize;
     CL_DEVICE_MEMORY_CAPABILITIES_IMG = 0x40D8 => cl_bitfield;
     CL_DEVICE_MAX_NAMED_BARRIER_COUNT_KHR = 0x2035 => cl_uint;
-    CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR = 0x105F => cl_version_khr;
+    CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR = 0x105F => cl_version_khr as LanguageVersion;
     CL_DEVICE_PCI_BUS_INFO_KHR = 0x410F => cl_device_pci_bus_info_khr;
     CL_DEVICE_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR = 0x204F => Vec<cl_external_memory_handle_type_khr>;
     CL_DEVICE_EXTERNAL_MEMORY_IMPORT_ASSUME_LINEAR_IMAGES_HANDLE_TYPES_KHR = 0x2052 => Vec<cl_external_memory_handle_type_khr>;
@@ -253,7 +253,7 @@ keys! {
     CL_QUEUE_REFERENCE_COUNT = 0x1092 => cl_uint;
     CL_QUEUE_PROPERTIES = 0x1093 => cl_command_queue_properties;
     CL_QUEUE_SIZE = 0x1094 => cl_uint;
-    CL_QUEUE_DEVICE_DEFAULT = 0x1095 => cl_command_queue;
+    CL_QUEUE_DEVICE_DEFAULT = 0x1095 => cl_command_queue as WidenedQueue;
     CL_QUEUE_PROPERTIES_ARRAY = 0x1098 => Vec<cl_queue_properties>;
     CL_QUEUE_FAMILY_INTEL = 0x418C => cl_uint;
     CL_QUEUE_INDEX_INTEL = 0x418D => cl_uint;
@@ -332,7 +332,7 @@ keys! {
     CL_PROGRAM_BUILD_OPTIONS = 0x1182 => String;
     CL_PROGRAM_BUILD_LOG = 0x1183 => String;
     CL_PROGRAM_BINARY_TYPE = 0x1184 => cl_program_binary_type;
-    CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE = 0x1185 => usize;
+    CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE = 0x1185 => usize as WidenedSize;
 }
 keys! {
     fn clGetKernelInfo(kernel: cl_kernel);

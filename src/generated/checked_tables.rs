@@ -110,6 +110,7 @@ impl Table<ext::KhrCommandBuffer> {
     pub unsafe fn clCommandFillImageKHR<T: Channel>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], image: cl_mem, fill_color: &[T; 4], origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
         let properties = terminated(properties)?;
+        let fill_color = padded_color(fill_color);
         let origin = image_origin(origin, region)?;
         check(self.0.clCommandFillImageKHR(command_buffer, command_queue, pointer(&properties), image, fill_color.as_ptr().cast(), origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
     }
@@ -462,6 +463,9 @@ impl Table<ext::ArmSharedVirtualMemory> {
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     ///
     /// The driver frees the pointers. `enqueue_svm_free_with` takes a closure that does.
+    ///
+    /// # Safety
+    /// The list `svm_pointers` outlives the command: NVIDIA's driver reads it only when that runs.
     #[inline]
     pub unsafe fn clEnqueueSVMFreeARM(&self, command_queue: cl_command_queue, svm_pointers: &[*mut c_void], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
@@ -474,9 +478,9 @@ impl Table<ext::ArmSharedVirtualMemory> {
     /// The closure frees the pointers in the driver's place.
     #[inline]
     pub unsafe fn enqueue_svm_free_with(&self, command_queue: cl_command_queue, svm_pointers: &[*mut c_void], pfn_free_func: impl FnOnce(cl_command_queue, &[*mut c_void]) + Send + 'static, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
+        let ((num_svm_pointers, _), svm_pointers) = (list(svm_pointers)?, copied(svm_pointers, 0)?);
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_svm_pointers, svm_pointers) = list(svm_pointers)?;
-        check(on_free(pfn_free_func, |pfn_free_func, user_data| self.0.clEnqueueSVMFreeARM(command_queue, num_svm_pointers, svm_pointers.cast_mut(), pfn_free_func, user_data, num_events_in_wait_list, event_wait_list, optional(event))))
+        check(on_free(svm_pointers, pfn_free_func, |svm_pointers, pfn_free_func, user_data| self.0.clEnqueueSVMFreeARM(command_queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, num_events_in_wait_list, event_wait_list, optional(event))))
     }
 
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)

@@ -1,7 +1,8 @@
 //! Closures as C's callbacks. A panic cannot leave an `extern "system"` function, and aborts.
 
+use crate::calls::slices::pointer;
 use crate::headers::*;
-use alloc::sync::Arc;
+use alloc::{sync::Arc, vec::Vec};
 use core::ffi::{c_char, c_void, CStr};
 use core::mem::transmute;
 use core::ptr::null_mut;
@@ -59,10 +60,12 @@ pub(crate) fn on_release<H, F: FnOnce(H) + Send + 'static>(
     hand_over(closure, |data| register(Some(call::<H, F>), data))
 }
 
+/// The list stays with the closure, since NVIDIA's driver does not copy it.
 #[inline]
 pub(crate) fn on_free<F: FnOnce(cl_command_queue, &[*mut c_void]) + Send + 'static>(
+    list: Vec<*mut c_void>,
     closure: F,
-    register: impl FnOnce(Option<OnFree>, *mut c_void) -> cl_int,
+    register: impl FnOnce(*mut *mut c_void, Option<OnFree>, *mut c_void) -> cl_int,
 ) -> cl_int {
     unsafe extern "system" fn call<F: FnOnce(cl_command_queue, &[*mut c_void])>(
         queue: cl_command_queue,
@@ -71,9 +74,14 @@ pub(crate) fn on_free<F: FnOnce(cl_command_queue, &[*mut c_void]) + Send + 'stat
         data: *mut c_void,
     ) {
         // SAFETY: the driver calls once, with what `hand_over` gave it and with `count` pointers.
-        unsafe { run(data, |closure: F| closure(queue, borrowed(pointers, count as usize))) }
+        unsafe {
+            run(data, |(closure, _list): (F, Vec<*mut c_void>)| {
+                closure(queue, borrowed(pointers, count as usize))
+            })
+        }
     }
-    hand_over(closure, |data| register(Some(call::<F>), data))
+    let pointers = pointer(&list).cast_mut();
+    hand_over((closure, list), |data| register(pointers, Some(call::<F>), data))
 }
 
 /// Gives the closure to the driver as `user_data`, and takes it back if the call fails.

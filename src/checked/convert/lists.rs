@@ -37,6 +37,14 @@ pub(crate) fn names_beside(count: cl_uint, names: &[&CStr]) -> Result<Vec<*const
     Ok(pointers)
 }
 
+/// A copy with room for `more` entries.
+#[inline]
+pub(crate) fn copied<T: Copy>(slice: &[T], more: usize) -> Result<Vec<T>, Error> {
+    let mut copy = room(slice.len() + more)?;
+    copy.extend_from_slice(slice);
+    Ok(copy)
+}
+
 #[inline]
 pub(crate) fn text_or_null(text: &CStr) -> *const c_char {
     if text.is_empty() {

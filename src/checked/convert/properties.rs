@@ -1,6 +1,7 @@
 //! Property lists, which a driver reads up to a terminator.
 
-use crate::calls::{answer::room, slices::require, Error};
+use super::lists::copied;
+use crate::calls::{slices::require, Error};
 use crate::headers::*;
 use alloc::vec::Vec;
 
@@ -12,8 +13,7 @@ pub(crate) fn terminated<T: Copy + Default + PartialEq>(properties: &[T]) -> Res
     if properties.first().is_none_or(|&first| first == zero) {
         return Ok(Vec::new());
     }
-    let mut copy = room(properties.len() + 2)?;
-    copy.extend_from_slice(properties);
+    let mut copy = copied(properties, 2)?;
     copy.extend([zero; 2]);
     Ok(copy)
 }

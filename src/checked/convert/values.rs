@@ -30,7 +30,7 @@ impl<T: Copy + 'static> Value for [T] {
 #[diagnostic::on_unimplemented(
     message = "a fill colour has four `f32`, `i32` or `u32`, not `{Self}`"
 )]
-pub trait Channel {
+pub trait Channel: Copy {
     #[doc(hidden)]
     const SEAL: Seal;
 }
@@ -45,6 +45,13 @@ impl Channel for i32 {
 
 impl Channel for u32 {
     const SEAL: Seal = Seal;
+}
+
+/// The colour, repeated to the size of the largest pattern. For a 3D image, NVIDIA's driver reads
+/// up to 64 bytes.
+#[inline]
+pub(crate) fn padded_color<T: Channel>(color: &[T; 4]) -> [[T; 4]; 8] {
+    [*color; 8]
 }
 
 /// A value's size and address.

@@ -230,6 +230,9 @@ impl<'a> Form<'a> {
             // The specification lets these two be null.
             "sizes" | "sema_payload_list" => format!("nullable_list::<{element}>({i}, {count})"),
             "binary_status" => format!("optional_results::<{element}>({i}, {count})"),
+            _ if self.name == "enqueue_svm_free_with" && name == "svm_pointers" => {
+                format!("kept_list::<{element}>({i}, {count})")
+            }
             "handles_ret" => format!("results::<{element}>({i}, {count})"),
             _ => format!("list::<{element}>({i}, {count})"),
         })

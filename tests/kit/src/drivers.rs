@@ -80,6 +80,9 @@ pub enum Fault {
     LinksDuplicateSymbol,
     CrashesOnBadBinary,
     CrashesInPartition,
+    AcceptsBadBinary,
+    MapsPadded3dImageWrongly,
+    RefusesCopyTo1dArray,
 }
 
 impl Fault {
@@ -274,7 +277,13 @@ pub static DRIVERS: &[Driver] = &[
             CallsBackWithoutTheFailure,
             MisreportsUnknownContextProperty,
             WaitIgnoresFailedUserEvent,
+            GivesNoProgramForFailedLink,
+            AcceptsBadBinary,
+            MapsPadded3dImageWrongly,
+            RefusesCopyTo1dArray,
         ],
+        // It has no LUID, and answers with stale bytes.
+        garbled_keys: &["CL_DEVICE_LUID"],
         ..PLAIN
     },
 ];

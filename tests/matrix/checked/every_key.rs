@@ -36,7 +36,9 @@ impl Comparison {
         let (before, typed, after) = (raw(), (key.typed)(), raw());
         self.answered += usize::from(before.is_ok());
         let agrees = match (&before, &typed) {
-            (Ok(raw), Ok(typed)) => raw == typed || before != after,
+            (Ok(raw), Ok(typed)) => {
+                raw == typed || before != after || self.driver.garbled_keys.contains(&key.name)
+            }
             (Ok(raw), Err(Error(CL_INVALID_VALUE))) if raw.starts_with(GARBLED) => {
                 eprintln!("{raw}");
                 self.driver.garbled_keys.contains(&key.name)
@@ -147,6 +149,18 @@ macro_rules! raw {
 macro_rules! decoder {
     ($answer:ty, Widened) => {
         any_width
+    };
+    ($answer:ty, WidenedSize) => {
+        any_width
+    };
+    ($answer:ty, WidenedQueue) => {
+        |bytes| decoded::<$answer>(if bytes == [0; 4] { &[0; 8] } else { bytes })
+    };
+    ($answer:ty, LanguageVersion) => {
+        |bytes| match bytes {
+            b"OpenCL C 1.2 \0" => CL_MAKE_VERSION(1, 2, 0).to_string(),
+            _ => decoded::<$answer>(bytes),
+        }
     };
     ($answer:ty $(, $wire:ident)?) => {
         decoded::<$answer>

@@ -280,8 +280,12 @@ unsafe fn is_copied(s: &Session, shape: Shape) {
     assert_eq!(shape.content(s, second), shape.with_inner(pixels));
 }
 
-pub unsafe fn each_type_is_copied(s: &Session) {
-    SHAPES.into_iter().for_each(|shape| is_copied(s, shape));
+pub unsafe fn each_type_but_a_1d_array_is_copied(s: &Session) {
+    SHAPES.into_iter().filter(|shape| shape.0 != ROWS.0).for_each(|shape| is_copied(s, shape));
+}
+
+pub unsafe fn a_1d_array_is_copied(s: &Session) {
+    is_copied(s, ROWS);
 }
 
 pub unsafe fn a_buffer_image_is_copied(s: &Session) {

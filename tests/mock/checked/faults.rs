@@ -191,7 +191,7 @@ pub unsafe fn a_list_of_names_follows_only_whole_pointers(mock: &Mock) {
     }
 }
 
-pub unsafe fn only_the_enqueue_capabilities_are_widened(mock: &Mock) {
+pub unsafe fn only_known_keys_are_widened(mock: &Mock) {
     let (device, key): (cl_device_id, _) = (mock.handle(0), CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES);
     let cases = [
         (values(&[0x8000_0003_u32]), Ok(0x8000_0003)),
@@ -210,6 +210,26 @@ pub unsafe fn only_the_enqueue_capabilities_are_widened(mock: &Mock) {
     }
     assert_eq!(cl::clGetDeviceInfo::<u64>(device, key), Err(INVALID));
     assert_eq!(info::<CL_DEVICE_TYPE>(device), Err(INVALID));
+}
+
+pub unsafe fn nvidias_odd_answers_are_converted(mock: &Mock) {
+    let (queue, device): (cl_command_queue, cl_device_id) = (mock.handle(0), mock.handle(1));
+    for (reply, expected) in [
+        (values(&[0_u32]), Ok(std::ptr::null_mut())),
+        (values(&[8_u32]), Err(INVALID)),
+        (values(&[queue]), Ok(queue)),
+    ] {
+        mock.script(queue, CL_QUEUE_DEVICE_DEFAULT, &[reply]);
+        assert_eq!(info::<CL_QUEUE_DEVICE_DEFAULT>(queue), expected);
+    }
+    for (reply, expected) in [
+        (text("OpenCL C 1.2 "), Ok(CL_MAKE_VERSION(1, 2, 0))),
+        (values(&[CL_MAKE_VERSION(3, 0, 1)]), Ok(CL_MAKE_VERSION(3, 0, 1))),
+        (text("OpenCL 1.2"), Err(INVALID)),
+    ] {
+        mock.script(device, CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR, &[reply]);
+        assert_eq!(info::<CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR>(device), expected);
+    }
 }
 
 pub unsafe fn a_version_is_right_or_an_error(mock: &Mock) {

@@ -100,6 +100,17 @@ pub fn list<T: Copy>(i: usize, count: usize) -> &'static [T] {
     results(i, count)
 }
 
+/// A list that the driver reads after the call, so C must get a copy.
+pub fn kept_list<T: Copy>(i: usize, count: usize) -> &'static [T] {
+    let list = &*samples::<T>(i, length(i, count));
+    let (address, bytes) = (list.as_ptr() as u64, bytes_of(list));
+    expect(i, move |got| match &bytes[..] {
+        [] => got[i] == 0,
+        bytes => got[i] != address && holds(got[i], bytes),
+    });
+    list
+}
+
 pub fn nullable_list<T: Copy>(i: usize, count: usize) -> &'static [T] {
     lent_list(i, if is_full() { length(i, count) } else { 0 })
 }
@@ -270,7 +281,10 @@ pub fn pattern(i: usize, size: usize) -> &'static [u16] {
 }
 
 pub fn colour<T: Copy>(i: usize) -> &'static [T; 4] {
-    boxed(i, [i, i + 1, i + 2, i + 3].map(sample))
+    let colour: &[T; 4] = Box::leak(Box::new([i, i + 1, i + 2, i + 3].map(sample)));
+    // NVIDIA's driver reads on past the colour.
+    copied(i, &[*colour; 8]);
+    colour
 }
 
 pub fn memory(i: usize, size: usize) -> *mut [u16] {
