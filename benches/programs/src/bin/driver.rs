@@ -64,7 +64,15 @@ unsafe fn run(count: usize, mode: &str) -> Result<()> {
     let checked = |_| cl::clEnqueueNDRangeKernel(queue, kernel, None, &[1], None, &[], None);
     let batch = || {
         match recorded {
-            Some((table, commands)) => table.clEnqueueCommandBufferKHR(&[], commands, &[], None)?,
+            Some((table, commands)) => {
+                // PoCL 7.1 has refused a replay right after `clFinish`, as if it were pending.
+                while table.info::<CL_COMMAND_BUFFER_STATE_KHR>(commands)?
+                    != CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR
+                {
+                    std::thread::yield_now();
+                }
+                table.clEnqueueCommandBufferKHR(&[], commands, &[], None)?
+            }
             None if mode == "checked" => (0..BATCH).try_for_each(checked)?,
             None => (0..BATCH).try_for_each(raw)?,
         }
