@@ -2,7 +2,8 @@
 //!
 //! Each function comes in two forms. The **raw** one is at the root, with C's name and signature, as
 //! is every type and constant. The **checked** one takes slices and gives a `Result`; it needs
-//! feature `checked`. Both are `unsafe`, and neither retains or releases anything for you.
+//! `features = ["checked"]` in your `Cargo.toml`. Both are `unsafe`, and neither retains or releases
+//! anything for you.
 //!
 #![cfg_attr(feature = "checked", doc = "```")]
 #![cfg_attr(not(feature = "checked"), doc = "```ignore")]

@@ -29,6 +29,18 @@ const PACKING: &str = "Part of how a version is packed.";
 const LENGTH: &str = "The length of an array in a query's answer.";
 const MOTION: &str = "A setting or a result of motion estimation.";
 
+/// Constants that also go into a property list of another type than their own.
+const ALSO_IN_LIST: &[(&str, &str)] = &[
+    ("CL_QUEUE_PROPERTIES", "cl_queue_properties"),
+    ("CL_QUEUE_SIZE", "cl_queue_properties"),
+    ("CL_SAMPLER_NORMALIZED_COORDS", "cl_sampler_properties"),
+    ("CL_SAMPLER_*_MODE", "cl_sampler_properties"),
+    ("CL_SAMPLER_LOD_MIN", "cl_sampler_properties"),
+    ("CL_SAMPLER_LOD_MAX", "cl_sampler_properties"),
+    ("CL_EXTERNAL_MEMORY_HANDLE_*", "cl_mem_properties"),
+    ("CL_SEMAPHORE_HANDLE_*", "cl_semaphore_properties_khr"),
+];
+
 /// Types that say nothing of a constant's purpose.
 const BASIC: [&str; 12] = [
     "cl_char",
@@ -45,8 +57,22 @@ const BASIC: [&str; 12] = [
     "cl_version",
 ];
 
-/// The sentence on what `name`, of type `ty`, is for. An enumerator has no `constant`.
+/// Says what `name`, of type `ty`, is for. An enumerator has no `constant`.
 pub fn purpose(
+    name: &str,
+    ty: &str,
+    constant: Option<&Constant<'_>>,
+    bindings: &Bindings,
+) -> String {
+    let first = first_purpose(name, ty, constant, bindings);
+    let is_key_of_list_type = answers::of(name).is_some() && ty.contains("_properties");
+    match look_up(ALSO_IN_LIST, name).or(is_key_of_list_type.then_some(ty)) {
+        Some(list) => format!("{first} Also an entry in a list of `{list}`."),
+        None => first,
+    }
+}
+
+fn first_purpose(
     name: &str,
     ty: &str,
     constant: Option<&Constant<'_>>,
@@ -126,7 +152,9 @@ fn some_of<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
 /// An attribute that lists the constants of type `ty`, if it has any. It is for rustdoc alone,
 /// since the compiler would resolve each link in every build.
 pub fn members(ty: &str, bindings: &Bindings) -> String {
-    let own = bindings.constants.iter().filter(|(_, value)| value.ty == ty && !BASIC.contains(&ty));
+    let own = bindings.constants.iter().filter(|(name, value)| {
+        value.ty == ty && !BASIC.contains(&ty) || look_up(ALSO_IN_LIST, name) == Some(ty)
+    });
     match Vec::from_iter(own.map(|(name, _)| format!("[`{name}`]"))).join(", ") {
         links if links.is_empty() => links,
         links => format!("#[cfg_attr(doc, doc = \"\", doc = \"Its constants: {links}.\")]\n"),

@@ -18,22 +18,11 @@
 //! Extension functions are methods of a [`Table`], and [`info`] knows each key's answer. Nothing is
 //! retained, released or cached. The [manual](crate::manual::checked) has the rules.
 //!
-//! With valid handles, no length, terminator or size that you get wrong makes the driver read or
-//! write outside your memory. Such a call is refused, with `CL_INVALID_VALUE` or a more exact code,
-//! and never panics.
-//!
 //! # Safety
 //!
-//! This is left to the caller of every function, and its own section names anything more:
-//!
-//! - The handles are valid, and so are addresses that are only passed on, or that lie inside
-//!   structs, values and property lists.
-//! - A slice pointer is as long as it says. Memory outlives the command or the buffer that uses it,
-//!   and nothing else touches it while the driver may.
-//! - The bytes that the driver writes are a valid `T`.
-//! - A kernel stays within its arguments, and a range within its buffer or image. Only the driver
-//!   knows their sizes, and not every driver compares them.
-//! - The platform's OpenCL version has the function.
+//! Lengths, terminators and sizes are checked. The caller of every function keeps to
+//! [the manual's list](crate::manual::checked#what-is-checked): above all, handles are valid, and
+//! memory outlives the command that uses it. A function's own section names anything more.
 
 mod answer;
 mod convert;

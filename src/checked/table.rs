@@ -44,7 +44,11 @@ impl<T: Copy> Table<T> {
 macro_rules! checked_table {
     ($table:ident) => {
         impl ext::$table {
-            /// The same functions in their checked form. This needs feature `checked`.
+            #[doc = concat!(
+                "The same functions [in their checked form](../checked/struct.Table.html#impl-Table%3C",
+                stringify!($table),
+                "%3E). This needs feature `checked`."
+            )]
             #[inline]
             pub fn checked(self) -> Table<Self> {
                 Table(self)

@@ -4,9 +4,10 @@
 //! call opens the library, from whichever thread. The library is never closed. On Linux,
 //! functions that are preloaded come first, as they do in a linked program.
 //!
-//! A program keeps running without OpenCL. `clGetPlatformIDs` then finds no platform and returns
-//! `CL_PLATFORM_NOT_FOUND_KHR`. Any other function that is missing returns `CL_INVALID_OPERATION`,
-//! or null with `errcode_ret` set to that; a `void` one does nothing. Call [`load`] to learn why.
+//! A program keeps running without OpenCL. `clGetPlatformIDs` then returns
+//! `CL_PLATFORM_NOT_FOUND_KHR`, or in the checked form an empty list. Any other function that is
+//! missing returns `CL_INVALID_OPERATION`, or null with `errcode_ret` set to that; a `void` one does
+//! nothing. Call [`load`] to learn why.
 //!
 //! ```
 //! use libopencl_sys::dynamic;

@@ -4,6 +4,8 @@ checked_table!(KhrCommandBuffer);
 
 impl Table<ext::KhrCommandBuffer> {
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandBufferKHR.html)
+    ///
+    /// The manual shows [how to record and replay](crate::manual::checked#command-buffers).
     #[inline]
     pub unsafe fn clCreateCommandBufferKHR(&self, queues: &[cl_command_queue], properties: &[cl_command_buffer_properties_khr]) -> Result<cl_command_buffer_khr, Error> {
         let (num_queues, queues) = list(queues)?;
@@ -38,6 +40,8 @@ impl Table<ext::KhrCommandBuffer> {
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandBarrierWithWaitListKHR.html)
+    ///
+    /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandBarrierWithWaitListKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
@@ -46,6 +50,8 @@ impl Table<ext::KhrCommandBuffer> {
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferKHR.html)
+    ///
+    /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyBufferKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_buffer: cl_mem, src_offset: usize, dst_offset: usize, size: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
@@ -56,6 +62,8 @@ impl Table<ext::KhrCommandBuffer> {
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferRectKHR.html)
+    ///
+    /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyBufferRectKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_buffer: cl_mem, src_origin: [usize; 3], dst_origin: [usize; 3], region: [usize; 3], src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
@@ -66,6 +74,8 @@ impl Table<ext::KhrCommandBuffer> {
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferToImageKHR.html)
+    ///
+    /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyBufferToImageKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_image: cl_mem, src_offset: usize, dst_origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
@@ -76,6 +86,8 @@ impl Table<ext::KhrCommandBuffer> {
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageKHR.html)
+    ///
+    /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyImageKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_image: cl_mem, dst_image: cl_mem, src_origin: impl Origin, dst_origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
@@ -86,6 +98,8 @@ impl Table<ext::KhrCommandBuffer> {
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageToBufferKHR.html)
+    ///
+    /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyImageToBufferKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_image: cl_mem, dst_buffer: cl_mem, src_origin: impl Origin, region: [usize; 3], dst_offset: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
@@ -96,6 +110,8 @@ impl Table<ext::KhrCommandBuffer> {
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillBufferKHR.html)
+    ///
+    /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandFillBufferKHR<V: Value + ?Sized>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], buffer: cl_mem, pattern: &V, offset: usize, size: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
@@ -106,6 +122,8 @@ impl Table<ext::KhrCommandBuffer> {
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillImageKHR.html)
+    ///
+    /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandFillImageKHR<T: Channel>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], image: cl_mem, fill_color: &[T; 4], origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
@@ -118,6 +136,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandNDRangeKernelKHR.html)
     ///
     /// The lists of offsets and sizes have one length, and no local size is 0.
+    /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandNDRangeKernelKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], kernel: cl_kernel, global_work_offset: Option<&[usize]>, global_work_size: &[usize], local_work_size: Option<&[usize]>, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
@@ -135,6 +154,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemcpyKHR.html)
     ///
     /// It copies all of `src_ptr`, which must fit in `dst_ptr`.
+    /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandSVMMemcpyKHR<T: Copy, U: Copy>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], dst_ptr: *mut [T], src_ptr: *const [U], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
@@ -145,6 +165,8 @@ impl Table<ext::KhrCommandBuffer> {
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemFillKHR.html)
+    ///
+    /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandSVMMemFillKHR<T: Copy, V: Value + ?Sized>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], svm_ptr: *mut [T], pattern: &V, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
@@ -194,6 +216,8 @@ checked_table!(AppleSetMemObjectDestructor);
 
 impl Table<ext::AppleSetMemObjectDestructor> {
     /// `cl_APPLE_SetMemObjectDestructor`. [Khronos registry](https://registry.khronos.org/OpenCL/)
+    ///
+    /// The closure [must not wait](crate::manual::threads#callbacks), and holds a handle as a [`Sendable`](crate::Sendable).
     #[inline]
     pub unsafe fn clSetMemObjectDestructorAPPLE(&self, memobj: cl_mem, pfn_notify: impl FnOnce(cl_mem) + Send + 'static) -> Result<(), Error> {
         check(on_release(pfn_notify, |pfn_notify, user_data| self.0.clSetMemObjectDestructorAPPLE(memobj, pfn_notify, user_data)))
@@ -231,6 +255,8 @@ checked_table!(KhrCreateCommandQueue);
 
 impl Table<ext::KhrCreateCommandQueue> {
     /// `cl_khr_create_command_queue`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueueWithPropertiesKHR.html)
+    ///
+    /// Some keys and values [need `.into()`](crate::manual::bindings#constants-in-property-lists).
     #[inline]
     pub unsafe fn clCreateCommandQueueWithPropertiesKHR(&self, context: cl_context, device: cl_device_id, properties: &[cl_queue_properties_khr]) -> Result<cl_command_queue, Error> {
         let properties = terminated(properties)?;
@@ -449,6 +475,8 @@ checked_table!(ArmSharedVirtualMemory);
 
 impl Table<ext::ArmSharedVirtualMemory> {
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+    ///
+    /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clSVMAllocARM(&self, context: cl_context, flags: cl_svm_mem_flags_arm, size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
         allocated(self.0.clSVMAllocARM(context, flags, size, alignment), size)
@@ -566,6 +594,8 @@ checked_table!(IntelUnifiedSharedMemory);
 
 impl Table<ext::IntelUnifiedSharedMemory> {
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    ///
+    /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clHostMemAllocINTEL(&self, context: cl_context, properties: &[cl_mem_properties_intel], size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
         let properties = terminated(properties)?;
@@ -573,6 +603,8 @@ impl Table<ext::IntelUnifiedSharedMemory> {
     }
 
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    ///
+    /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clDeviceMemAllocINTEL(&self, context: cl_context, device: cl_device_id, properties: &[cl_mem_properties_intel], size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
         let properties = terminated(properties)?;
@@ -580,6 +612,8 @@ impl Table<ext::IntelUnifiedSharedMemory> {
     }
 
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    ///
+    /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clSharedMemAllocINTEL(&self, context: cl_context, device: cl_device_id, properties: &[cl_mem_properties_intel], size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
         let properties = terminated(properties)?;
@@ -664,7 +698,7 @@ impl Table<ext::IntelCreateBufferWithProperties> {
     /// `memory` is a size in bytes, or the host's memory. `CL_MEM_USE_HOST_PTR` needs that mutable.
     ///
     /// # Safety
-    /// No vendor's flag, such as `CL_MEM_EXT_HOST_PTR_QCOM`, makes C's `host_ptr` a descriptor.
+    /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
     #[inline]
     pub unsafe fn clCreateBufferWithPropertiesINTEL(&self, context: cl_context, properties: &[cl_mem_properties_intel], flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
         let properties = terminated(properties)?;
@@ -728,6 +762,8 @@ checked_table!(KhrUnifiedSvm);
 
 impl Table<ext::KhrUnifiedSvm> {
     /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAllocWithPropertiesKHR.html)
+    ///
+    /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clSVMAllocWithPropertiesKHR(&self, context: cl_context, properties: &[cl_svm_alloc_properties_khr], svm_type_index: cl_uint, size: usize) -> Result<*mut [u8], Error> {
         let properties = terminated(properties)?;
@@ -1179,7 +1215,7 @@ impl Table<ext::NvCreateBuffer> {
     /// `memory` is a size in bytes, or the host's memory. `CL_MEM_USE_HOST_PTR` needs that mutable.
     ///
     /// # Safety
-    /// No vendor's flag, such as `CL_MEM_EXT_HOST_PTR_QCOM`, makes C's `host_ptr` a descriptor.
+    /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
     #[inline]
     pub unsafe fn clCreateBufferNV(&self, context: cl_context, flags: cl_mem_flags, flags_NV: cl_mem_flags_NV, memory: impl BufferMemory) -> Result<cl_mem, Error> {
         let (size, host_ptr) = new_buffer(flags, memory)?;

@@ -666,9 +666,9 @@ pub const CL_QUEUE_CONTEXT: cl_command_queue_info = 0x1090;
 pub const CL_QUEUE_DEVICE: cl_command_queue_info = 0x1091;
 /// OpenCL 1.0. A key of `clGetCommandQueueInfo`, which answers `cl_uint`.
 pub const CL_QUEUE_REFERENCE_COUNT: cl_command_queue_info = 0x1092;
-/// OpenCL 1.0. A key of `clGetCommandQueueInfo`, which answers `cl_command_queue_properties`.
+/// OpenCL 1.0. A key of `clGetCommandQueueInfo`, which answers `cl_command_queue_properties`. Also an entry in a list of `cl_queue_properties`.
 pub const CL_QUEUE_PROPERTIES: cl_command_queue_info = 0x1093;
-/// OpenCL 2.0. A key of `clGetCommandQueueInfo`, which answers `cl_uint`.
+/// OpenCL 2.0. A key of `clGetCommandQueueInfo`, which answers `cl_uint`. Also an entry in a list of `cl_queue_properties`.
 pub const CL_QUEUE_SIZE: cl_command_queue_info = 0x1094;
 /// OpenCL 2.1. A key of `clGetCommandQueueInfo`, which answers `cl_command_queue`.
 pub const CL_QUEUE_DEVICE_DEFAULT: cl_command_queue_info = 0x1095;
@@ -856,17 +856,17 @@ pub const CL_FILTER_LINEAR: cl_filter_mode = 0x1141;
 pub const CL_SAMPLER_REFERENCE_COUNT: cl_sampler_info = 0x1150;
 /// OpenCL 1.0. A key of `clGetSamplerInfo`, which answers `cl_context`.
 pub const CL_SAMPLER_CONTEXT: cl_sampler_info = 0x1151;
-/// OpenCL 1.0. A key of `clGetSamplerInfo`, which answers `cl_bool` (checked: `bool`).
+/// OpenCL 1.0. A key of `clGetSamplerInfo`, which answers `cl_bool` (checked: `bool`). Also an entry in a list of `cl_sampler_properties`.
 pub const CL_SAMPLER_NORMALIZED_COORDS: cl_sampler_info = 0x1152;
-/// OpenCL 1.0. A key of `clGetSamplerInfo`, which answers `cl_addressing_mode`.
+/// OpenCL 1.0. A key of `clGetSamplerInfo`, which answers `cl_addressing_mode`. Also an entry in a list of `cl_sampler_properties`.
 pub const CL_SAMPLER_ADDRESSING_MODE: cl_sampler_info = 0x1153;
-/// OpenCL 1.0. A key of `clGetSamplerInfo`, which answers `cl_filter_mode`.
+/// OpenCL 1.0. A key of `clGetSamplerInfo`, which answers `cl_filter_mode`. Also an entry in a list of `cl_sampler_properties`.
 pub const CL_SAMPLER_FILTER_MODE: cl_sampler_info = 0x1154;
-/// OpenCL 2.0. A value of `cl_sampler_info`, for `clGetSamplerInfo`.
+/// OpenCL 2.0. A value of `cl_sampler_info`, for `clGetSamplerInfo`. Also an entry in a list of `cl_sampler_properties`.
 pub const CL_SAMPLER_MIP_FILTER_MODE: cl_sampler_info = 0x1155;
-/// OpenCL 2.0. A value of `cl_sampler_info`, for `clGetSamplerInfo`.
+/// OpenCL 2.0. A value of `cl_sampler_info`, for `clGetSamplerInfo`. Also an entry in a list of `cl_sampler_properties`.
 pub const CL_SAMPLER_LOD_MIN: cl_sampler_info = 0x1156;
-/// OpenCL 2.0. A value of `cl_sampler_info`, for `clGetSamplerInfo`.
+/// OpenCL 2.0. A value of `cl_sampler_info`, for `clGetSamplerInfo`. Also an entry in a list of `cl_sampler_properties`.
 pub const CL_SAMPLER_LOD_MAX: cl_sampler_info = 0x1157;
 /// OpenCL 3.0. A key of `clGetSamplerInfo`, which answers `cl_sampler_properties[]` (checked: `Vec<cl_sampler_properties>`).
 pub const CL_SAMPLER_PROPERTIES: cl_sampler_info = 0x1158;
@@ -1704,23 +1704,23 @@ pub const CL_COMMAND_RELEASE_EXTERNAL_MEM_OBJECTS_KHR: cl_command_type = 0x2048;
 pub const CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_NAME: &CStr = c"cl_khr_external_memory_dma_buf";
 /// `cl_khr_external_memory_dma_buf`. The extension's revision in the headers.
 pub const CL_KHR_EXTERNAL_MEMORY_DMA_BUF_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_external_memory_dma_buf`. A value of `cl_external_memory_handle_type_khr`, in the answer to `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR` and others.
+/// `cl_khr_external_memory_dma_buf`. A value of `cl_external_memory_handle_type_khr`, in the answer to `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR` and others. Also an entry in a list of `cl_mem_properties`.
 pub const CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR: cl_external_memory_handle_type_khr = 0x2067;
 /// `cl_khr_external_memory_opaque_fd`. The name that drivers list.
 pub const CL_KHR_EXTERNAL_MEMORY_OPAQUE_FD_EXTENSION_NAME: &CStr = c"cl_khr_external_memory_opaque_fd";
 /// `cl_khr_external_memory_opaque_fd`. The extension's revision in the headers.
 pub const CL_KHR_EXTERNAL_MEMORY_OPAQUE_FD_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_external_memory_opaque_fd`. A value of `cl_external_memory_handle_type_khr`, in the answer to `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR` and others.
+/// `cl_khr_external_memory_opaque_fd`. A value of `cl_external_memory_handle_type_khr`, in the answer to `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR` and others. Also an entry in a list of `cl_mem_properties`.
 pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR: cl_external_memory_handle_type_khr = 0x2060;
 /// `cl_khr_external_memory_win32`. The name that drivers list.
 pub const CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_NAME: &CStr = c"cl_khr_external_memory_win32";
 /// `cl_khr_external_memory_win32`. The extension's revision in the headers.
 pub const CL_KHR_EXTERNAL_MEMORY_WIN32_EXTENSION_VERSION: cl_version = 0x401000;
-/// `cl_khr_external_memory_win32`. A value of `cl_external_memory_handle_type_khr`, in the answer to `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR` and others.
+/// `cl_khr_external_memory_win32`. A value of `cl_external_memory_handle_type_khr`, in the answer to `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR` and others. Also an entry in a list of `cl_mem_properties`.
 pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR: cl_external_memory_handle_type_khr = 0x2061;
-/// `cl_khr_external_memory_win32`. A value of `cl_external_memory_handle_type_khr`, in the answer to `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR` and others.
+/// `cl_khr_external_memory_win32`. A value of `cl_external_memory_handle_type_khr`, in the answer to `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR` and others. Also an entry in a list of `cl_mem_properties`.
 pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR: cl_external_memory_handle_type_khr = 0x2062;
-/// `cl_khr_external_memory_win32`. A value of `cl_external_memory_handle_type_khr`, in the answer to `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR` and others.
+/// `cl_khr_external_memory_win32`. A value of `cl_external_memory_handle_type_khr`, in the answer to `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR` and others. Also an entry in a list of `cl_mem_properties`.
 pub const CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR: cl_external_memory_handle_type_khr = 0x2069;
 /// `cl_khr_external_semaphore`. The name that drivers list.
 pub const CL_KHR_EXTERNAL_SEMAPHORE_EXTENSION_NAME: &CStr = c"cl_khr_external_semaphore";
@@ -1734,7 +1734,7 @@ pub const CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_platform_info = 0x20
 pub const CL_DEVICE_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204D;
 /// `cl_khr_external_semaphore`. A key of `clGetDeviceInfo`, which answers `cl_external_semaphore_handle_type_khr[]` (checked: `Vec<cl_external_semaphore_handle_type_khr>`).
 pub const CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204E;
-/// `cl_khr_external_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_external_semaphore_handle_type_khr[]` (checked: `Vec<cl_external_semaphore_handle_type_khr>`).
+/// `cl_khr_external_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_external_semaphore_handle_type_khr[]` (checked: `Vec<cl_external_semaphore_handle_type_khr>`). Also an entry in a list of `cl_semaphore_properties_khr`.
 pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_semaphore_properties_khr = 0x203F;
 /// `cl_khr_external_semaphore`. An entry in a list of `cl_semaphore_properties_khr`, for `clCreateSemaphoreWithPropertiesKHR`.
 pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR: cl_semaphore_properties_khr = 0;
@@ -1744,29 +1744,29 @@ pub const CL_SEMAPHORE_EXPORTABLE_KHR: cl_semaphore_info_khr = 0x2054;
 pub const CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_NAME: &CStr = c"cl_khr_external_semaphore_dx_fence";
 /// `cl_khr_external_semaphore_dx_fence` (beta). The extension's revision in the headers.
 pub const CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_VERSION: cl_version = 0x9000;
-/// `cl_khr_external_semaphore_dx_fence` (beta). A value of `cl_external_semaphore_handle_type_khr`, for `clGetSemaphoreHandleForTypeKHR`.
+/// `cl_khr_external_semaphore_dx_fence` (beta). A value of `cl_external_semaphore_handle_type_khr`, for `clGetSemaphoreHandleForTypeKHR`. Also an entry in a list of `cl_semaphore_properties_khr`.
 pub const CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR: cl_external_semaphore_handle_type_khr = 0x2059;
 /// `cl_khr_external_semaphore_opaque_fd`. The name that drivers list.
 pub const CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_NAME: &CStr = c"cl_khr_external_semaphore_opaque_fd";
 /// `cl_khr_external_semaphore_opaque_fd`. The extension's revision in the headers.
 pub const CL_KHR_EXTERNAL_SEMAPHORE_OPAQUE_FD_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_external_semaphore_opaque_fd`. A value of `cl_external_semaphore_handle_type_khr`, for `clGetSemaphoreHandleForTypeKHR`.
+/// `cl_khr_external_semaphore_opaque_fd`. A value of `cl_external_semaphore_handle_type_khr`, for `clGetSemaphoreHandleForTypeKHR`. Also an entry in a list of `cl_semaphore_properties_khr`.
 pub const CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR: cl_external_semaphore_handle_type_khr = 0x2055;
 /// `cl_khr_external_semaphore_sync_fd`. The name that drivers list.
 pub const CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_NAME: &CStr = c"cl_khr_external_semaphore_sync_fd";
 /// `cl_khr_external_semaphore_sync_fd`. The extension's revision in the headers.
 pub const CL_KHR_EXTERNAL_SEMAPHORE_SYNC_FD_EXTENSION_VERSION: cl_version = 0x400000;
-/// `cl_khr_external_semaphore_sync_fd`. A value of `cl_external_semaphore_handle_type_khr`, for `clGetSemaphoreHandleForTypeKHR`.
+/// `cl_khr_external_semaphore_sync_fd`. A value of `cl_external_semaphore_handle_type_khr`, for `clGetSemaphoreHandleForTypeKHR`. Also an entry in a list of `cl_semaphore_properties_khr`.
 pub const CL_SEMAPHORE_HANDLE_SYNC_FD_KHR: cl_external_semaphore_handle_type_khr = 0x2058;
 /// `cl_khr_external_semaphore_win32` (beta). The name that drivers list.
 pub const CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_NAME: &CStr = c"cl_khr_external_semaphore_win32";
 /// `cl_khr_external_semaphore_win32` (beta). The extension's revision in the headers.
 pub const CL_KHR_EXTERNAL_SEMAPHORE_WIN32_EXTENSION_VERSION: cl_version = 0x9001;
-/// `cl_khr_external_semaphore_win32` (beta). A value of `cl_external_semaphore_handle_type_khr`, for `clGetSemaphoreHandleForTypeKHR`.
+/// `cl_khr_external_semaphore_win32` (beta). A value of `cl_external_semaphore_handle_type_khr`, for `clGetSemaphoreHandleForTypeKHR`. Also an entry in a list of `cl_semaphore_properties_khr`.
 pub const CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR: cl_external_semaphore_handle_type_khr = 0x2056;
-/// `cl_khr_external_semaphore_win32` (beta). A value of `cl_external_semaphore_handle_type_khr`, for `clGetSemaphoreHandleForTypeKHR`.
+/// `cl_khr_external_semaphore_win32` (beta). A value of `cl_external_semaphore_handle_type_khr`, for `clGetSemaphoreHandleForTypeKHR`. Also an entry in a list of `cl_semaphore_properties_khr`.
 pub const CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR: cl_external_semaphore_handle_type_khr = 0x2057;
-/// `cl_khr_external_semaphore_win32` (beta). A value of `cl_external_semaphore_handle_type_khr`, for `clGetSemaphoreHandleForTypeKHR`.
+/// `cl_khr_external_semaphore_win32` (beta). A value of `cl_external_semaphore_handle_type_khr`, for `clGetSemaphoreHandleForTypeKHR`. Also an entry in a list of `cl_semaphore_properties_khr`.
 pub const CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR: cl_external_semaphore_handle_type_khr = 0x2068;
 /// `cl_khr_semaphore`. The name that drivers list.
 pub const CL_KHR_SEMAPHORE_EXTENSION_NAME: &CStr = c"cl_khr_semaphore";
@@ -1786,9 +1786,9 @@ pub const CL_SEMAPHORE_REFERENCE_COUNT_KHR: cl_semaphore_info_khr = 0x203A;
 pub const CL_SEMAPHORE_PROPERTIES_KHR: cl_semaphore_info_khr = 0x203B;
 /// `cl_khr_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_semaphore_payload_khr`.
 pub const CL_SEMAPHORE_PAYLOAD_KHR: cl_semaphore_info_khr = 0x203C;
-/// `cl_khr_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_semaphore_type_khr`.
+/// `cl_khr_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_semaphore_type_khr`. Also an entry in a list of `cl_semaphore_properties_khr`.
 pub const CL_SEMAPHORE_TYPE_KHR: cl_semaphore_properties_khr = 0x203D;
-/// `cl_khr_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_device_id[]` (checked: `Vec<cl_device_id>`).
+/// `cl_khr_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_device_id[]` (checked: `Vec<cl_device_id>`). Also an entry in a list of `cl_semaphore_properties_khr`.
 pub const CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR: cl_semaphore_properties_khr = 0x2053;
 /// `cl_khr_semaphore`. An entry in a list of `cl_semaphore_properties_khr`, for `clCreateSemaphoreWithPropertiesKHR`.
 pub const CL_SEMAPHORE_DEVICE_HANDLE_LIST_END_KHR: cl_semaphore_properties_khr = 0;
@@ -2400,7 +2400,7 @@ pub const CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL: cl_device_unified_shared
 pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL: cl_device_unified_shared_memory_capabilities_intel = 0x4;
 /// `cl_intel_unified_shared_memory`. A flag of `cl_device_unified_shared_memory_capabilities_intel`, in the answer to `CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL` and others.
 pub const CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL: cl_device_unified_shared_memory_capabilities_intel = 0x8;
-/// `cl_intel_unified_shared_memory`. A key of `clGetMemAllocInfoINTEL`, which answers `cl_mem_alloc_flags_intel`.
+/// `cl_intel_unified_shared_memory`. A key of `clGetMemAllocInfoINTEL`, which answers `cl_mem_alloc_flags_intel`. Also an entry in a list of `cl_mem_properties_intel`.
 pub const CL_MEM_ALLOC_FLAGS_INTEL: cl_mem_properties_intel = 0x4195;
 /// `cl_intel_unified_shared_memory`. A flag of `cl_mem_alloc_flags_intel`, in the answer to `CL_MEM_ALLOC_FLAGS_INTEL`.
 pub const CL_MEM_ALLOC_WRITE_COMBINED_INTEL: cl_mem_alloc_flags_intel = 0x1;
@@ -2444,7 +2444,7 @@ pub const CL_COMMAND_MEMADVISE_INTEL: cl_command_type = 0x4207;
 pub const CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_NAME: &CStr = c"cl_intel_mem_alloc_buffer_location";
 /// `cl_intel_mem_alloc_buffer_location`. The extension's revision in the headers.
 pub const CL_INTEL_MEM_ALLOC_BUFFER_LOCATION_EXTENSION_VERSION: cl_version = 0x0;
-/// `cl_intel_mem_alloc_buffer_location`. A key of `clGetMemAllocInfoINTEL`, which answers `cl_uint`.
+/// `cl_intel_mem_alloc_buffer_location`. A key of `clGetMemAllocInfoINTEL`, which answers `cl_uint`. Also an entry in a list of `cl_mem_properties_intel`.
 pub const CL_MEM_ALLOC_BUFFER_LOCATION_INTEL: cl_mem_properties_intel = 0x419E;
 /// `cl_intel_create_buffer_with_properties`. The name that drivers list.
 pub const CL_INTEL_CREATE_BUFFER_WITH_PROPERTIES_EXTENSION_NAME: &CStr = c"cl_intel_create_buffer_with_properties";
@@ -2482,9 +2482,9 @@ pub const CL_INTEL_COMMAND_QUEUE_FAMILIES_EXTENSION_VERSION: cl_version = 0x0;
 pub const CL_QUEUE_FAMILY_MAX_NAME_SIZE_INTEL: usize = 64;
 /// `cl_intel_command_queue_families`. A key of `clGetDeviceInfo`, which answers `cl_queue_family_properties_intel[]` (checked: `Vec<cl_queue_family_properties_intel>`).
 pub const CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL: cl_device_info = 0x418B;
-/// `cl_intel_command_queue_families`. A key of `clGetCommandQueueInfo`, which answers `cl_uint`.
+/// `cl_intel_command_queue_families`. A key of `clGetCommandQueueInfo`, which answers `cl_uint`. Also an entry in a list of `cl_queue_properties`.
 pub const CL_QUEUE_FAMILY_INTEL: cl_queue_properties = 0x418C;
-/// `cl_intel_command_queue_families`. A key of `clGetCommandQueueInfo`, which answers `cl_uint`.
+/// `cl_intel_command_queue_families`. A key of `clGetCommandQueueInfo`, which answers `cl_uint`. Also an entry in a list of `cl_queue_properties`.
 pub const CL_QUEUE_INDEX_INTEL: cl_queue_properties = 0x418D;
 /// `cl_intel_command_queue_families`. A flag of `cl_command_queue_capabilities_intel`, in a `cl_queue_family_properties_intel`.
 pub const CL_QUEUE_DEFAULT_CAPABILITIES_INTEL: cl_command_queue_capabilities_intel = 0;
@@ -2644,7 +2644,7 @@ pub const CL_KHR_EXTENDED_BIT_OPS_EXTENSION_VERSION: cl_version = 0x400000;
 pub const CL_KHR_EXTERNAL_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_NAME: &CStr = c"cl_khr_external_memory_android_hardware_buffer";
 /// `cl_khr_external_memory_android_hardware_buffer` (beta). The extension's revision in the headers.
 pub const CL_KHR_EXTERNAL_MEMORY_ANDROID_HARDWARE_BUFFER_EXTENSION_VERSION: cl_version = 0x9002;
-/// `cl_khr_external_memory_android_hardware_buffer` (beta). A value of `cl_external_memory_handle_type_khr`, in the answer to `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR` and others.
+/// `cl_khr_external_memory_android_hardware_buffer` (beta). A value of `cl_external_memory_handle_type_khr`, in the answer to `CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR` and others. Also an entry in a list of `cl_mem_properties`.
 pub const CL_EXTERNAL_MEMORY_HANDLE_ANDROID_HARDWARE_BUFFER_KHR: cl_external_memory_handle_type_khr = 0x2070;
 /// `cl_khr_global_int32_base_atomics`. The name that drivers list.
 pub const CL_KHR_GLOBAL_INT32_BASE_ATOMICS_EXTENSION_NAME: &CStr = c"cl_khr_global_int32_base_atomics";

@@ -69,19 +69,26 @@ fn the_reference_has_a_short_front_page_and_a_page_for_every_name() {
             "ext/struct.KhrSemaphore.html",
             "type.cl_semaphore_khr.html",
             "A key of <code>clGetSemaphoreInfoKHR",
+            "Also an entry in a list of <code>cl_semaphore_properties_khr",
         ],
     );
+    let sampler = read(docs.join("reference/opencl_2_0/type.cl_sampler_properties.html"));
+    assert_contains(&sampler, &["constant.CL_SAMPLER_FILTER_MODE.html"]);
 }
 
 fn the_manuals_links_work_in_rustdoc_and_as_files() {
     let (docs, mut count) = (build("manual"), 0);
     let pages = entries(docs.join("manual")).filter(|path| path.is_dir());
-    for page in pages.chain([docs.clone()]) {
-        let html = read(page.join("index.html"));
-        let text = between(&html, "<div class=\"docblock\">", "</details>").next().unwrap();
-        for link in between(text, "href=\"", "\"").filter(|link| !link.starts_with("https:")) {
+    let pages = pages.chain([docs.clone()]).map(|folder| folder.join("index.html"));
+    let items = entries(docs.join("checked")).chain([docs.join("ext/struct.KhrSemaphore.html")]);
+    for page in pages.chain(items.filter(|path| path.extension() == Some("html".as_ref()))) {
+        let html = read(&page);
+        let texts = between(&html, "<div class=\"docblock\">", "</details>");
+        let links = texts.flat_map(|text| between(text, "href=\"", "\""));
+        for link in links.filter(|link| !link.starts_with("https:")) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { html.clone() } else { read(page.join(file)) };
+            let target =
+                if file.is_empty() { html.clone() } else { read(page.with_file_name(file)) };
             assert!(
                 anchor.is_empty() || target.contains(&format!("id=\"{anchor}\"")),
                 "{page:?}: {link}"
