@@ -1,5 +1,8 @@
 //! Multiplies two matrices, with a build log, a cache of program binaries, and profiling.
 
+// Nearly every line is an OpenCL call, so a whole function is unsafe.
+#![allow(unsafe_op_in_unsafe_fn)]
+
 use libopencl_sys::checked::{self as cl, info};
 use libopencl_sys::*;
 use std::hash::{DefaultHasher, Hash, Hasher};

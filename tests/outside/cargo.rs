@@ -42,6 +42,7 @@ pub fn at(path: &Path) -> String {
     format!("path = {path:?}")
 }
 
+pub const MATMUL: &str = include_str!("../../examples/matmul.rs");
 pub const SAXPY: &str = include_str!("../../examples/saxpy.rs");
 pub const ENQUEUED: &str = "enqueued once: all 1024 values are right, y[1023] = 2047";
 pub const REPLAYED: &str =

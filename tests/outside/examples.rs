@@ -1,6 +1,6 @@
 //! Each example, on a driver that can run it.
 
-use crate::cargo::{at, build_folder, cargo, project, ENQUEUED, REPLAYED, SAXPY};
+use crate::cargo::{at, build_folder, cargo, project, ENQUEUED, MATMUL, REPLAYED, SAXPY};
 use kit::drivers::named;
 use kit::{assert_contains, cache, fails, root, scratch, shared_library, succeeds, Case};
 use std::path::PathBuf;
@@ -101,8 +101,6 @@ fn built(name: &str, file: &str) -> PathBuf {
 fn example(name: &str) -> Command {
     Command::new(built(name, name))
 }
-
-const MATMUL: &str = include_str!("../../examples/matmul.rs");
 
 fn matmul_caches_its_binary() {
     assert!(MATMUL.lines().count() < 80);

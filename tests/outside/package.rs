@@ -1,6 +1,6 @@
 //! The crate as users get it.
 
-use crate::cargo::{at, cargo, needs_libclang, project, ENQUEUED, REPLAYED, SAXPY};
+use crate::cargo::{at, cargo, needs_libclang, project, ENQUEUED, MATMUL, REPLAYED, SAXPY};
 use kit::{assert_contains, cache, cases, drivers, root, scratch, succeeds, Case};
 use std::fs;
 use std::path::PathBuf;
@@ -9,7 +9,11 @@ use std::process::Command;
 const NAME: &str = concat!("libopencl-sys-", env!("CARGO_PKG_VERSION"));
 
 pub fn cases() -> Vec<Case> {
-    let mut cases = cases![package_is_small_and_complete, package_runs_saxpy_from_a_git_url];
+    let mut cases = cases![
+        package_is_small_and_complete,
+        package_runs_the_checked_form_in_both_modes,
+        package_runs_both_forms_from_a_git_url,
+    ];
     cases.extend(cases![package_runs_saxpy_also_with_bindgen].into_iter().map(needs_libclang));
     let old = Case::new("package_builds_with_rust_1_82", package_builds_with_rust_1_82);
     cases.push(needs_libclang(old).needs(
@@ -68,10 +72,27 @@ fn package_runs_saxpy_also_with_bindgen() {
     );
 }
 
-fn package_runs_saxpy_from_a_git_url() {
+/// Runs the README's program and matmul, linked and with `dynamic`.
+fn run_the_checked_form(source: &str) {
+    let readme = include_str!("../../README.md").split("```rust\n").nth(1).unwrap();
+    let readme = readme.split("```").next().unwrap();
+    for features in ["'checked'", "'checked', 'dynamic'"] {
+        for (program, line) in [(readme, "found "), (MATMUL, "product is right")] {
+            let mut command = project(&format!("{source}, features = [{features}]"), program);
+            assert_contains(&succeeds(command.arg("run").env("RUSTFLAGS", "-Dwarnings")), &[line]);
+        }
+    }
+}
+
+fn package_runs_the_checked_form_in_both_modes() {
+    run_the_checked_form(&at(&unpack().1));
+}
+
+fn package_runs_both_forms_from_a_git_url() {
     let source = format!("git = 'file://{}'", root().display());
     let output = succeeds(project(&source, SAXPY).arg("run").env("RUSTFLAGS", "-Dwarnings"));
     assert_contains(&output, &[ENQUEUED, REPLAYED]);
+    run_the_checked_form(&source);
 }
 
 fn package_builds_with_rust_1_82() {
