@@ -89,7 +89,7 @@ fn a_seeded_sample_rounds_as_in_c() {
 }
 
 #[test]
-#[ignore = "takes minutes: cargo test -p conformance --release -- --ignored"]
+#[ignore = "slow: scripts/test --all runs it in a release build"]
 fn every_float_rounds_as_in_c() {
     (0..=u32::MAX).for_each(float_agrees);
 }
