@@ -36,6 +36,19 @@ pub(crate) unsafe fn fixed<T>(
     Ok(unsafe { answer.assume_init() })
 }
 
+/// A query function that takes one handle.
+type GetInfo<H> = unsafe extern "system" fn(H, cl_uint, usize, *mut c_void, *mut usize) -> cl_int;
+
+/// As [`fixed`], for one key of one object.
+///
+/// # Safety
+/// `handle` is null or valid, and `T` is a number or a handle.
+#[inline]
+pub(crate) unsafe fn info<H, T>(get: GetInfo<H>, handle: H, key: cl_uint) -> Result<T, Error> {
+    // SAFETY: the caller's promise.
+    unsafe { fixed(|size, value, written| get(handle, key, size, value, written)) }
+}
+
 /// Asks for the size, and then for an answer of up to `limit` bytes.
 ///
 /// # Safety

@@ -47,6 +47,14 @@ pub fn check(code: cl_int) -> Result<(), Error> {
     }
 }
 
+/// Makes a call that reports through `errcode_ret`.
+#[inline]
+pub(crate) fn create<T>(call: impl FnOnce(&mut cl_int) -> T) -> Result<T, Error> {
+    let mut status = headers::CL_SUCCESS;
+    let object = call(&mut status);
+    check(status).map(|()| object)
+}
+
 macro_rules! error_codes {
     ($($name:ident)*) => {
         /// The name of a status code of OpenCL or of an extension, `CL_SUCCESS` included.

@@ -92,13 +92,12 @@ pub(super) unsafe fn version(platform: cl_platform_id) -> Result<(u32, u32), Fai
 /// `device` is null or valid.
 #[inline]
 pub(super) unsafe fn platform_of(device: cl_device_id) -> Result<cl_platform_id, Failure> {
-    let ask = |size, value, written: &mut usize| match device.is_null() {
-        true => CL_INVALID_DEVICE,
-        // SAFETY: the caller's promise, and `value` has `size` bytes.
-        false => unsafe { clGetDeviceInfo(device, CL_DEVICE_PLATFORM, size, value, written) },
+    let platform = match device.is_null() {
+        true => Err(Error(CL_INVALID_DEVICE)),
+        // SAFETY: the caller's promise.
+        false => unsafe { answer::info(clGetDeviceInfo, device, CL_DEVICE_PLATFORM) },
     };
-    // SAFETY: any bytes are a valid handle.
-    unsafe { answer::fixed(ask) }.map_err(|error| Failure("CL_DEVICE_PLATFORM", error))
+    platform.map_err(|error| Failure("CL_DEVICE_PLATFORM", error))
 }
 
 /// The platform and each of its devices. A failure stands in for the devices that it hides.

@@ -1,9 +1,8 @@
 //! What stands in for an [empty transfer](super#empty-transfers).
 
 use crate::calls::slices::{require, wait_list};
-use crate::calls::{answer, text, *};
+use crate::calls::{answer::info, text, *};
 use crate::headers::*;
-use core::ffi::c_void;
 use core::ptr::null_mut;
 
 /// # Safety
@@ -105,14 +104,4 @@ unsafe fn platform_version(queue: cl_command_queue) -> Result<(u32, u32), Error>
         check(clGetPlatformInfo(platform, CL_PLATFORM_VERSION, size, value, null_mut()))?;
     }
     text::version(&text).ok_or(Error(CL_INVALID_VALUE))
-}
-
-type GetInfo<H> = unsafe extern "system" fn(H, cl_uint, usize, *mut c_void, *mut usize) -> cl_int;
-
-/// # Safety
-/// `handle` is null or valid, and `T` is a number or a handle.
-#[inline]
-unsafe fn info<H, T>(get: GetInfo<H>, handle: H, key: cl_uint) -> Result<T, Error> {
-    // SAFETY: the caller's promise.
-    unsafe { answer::fixed(|size, value, written| get(handle, key, size, value, written)) }
 }

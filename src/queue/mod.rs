@@ -19,7 +19,8 @@
 mod empty;
 
 use crate::calls::slices::{optional, size_in_bytes, span, wait_list, work};
-use crate::{calls::*, headers::*};
+use crate::calls::{self, *};
+use crate::headers::*;
 use alloc::vec::Vec;
 
 /// Creates an in-order queue. Release it with [`release`].
@@ -33,10 +34,8 @@ pub unsafe fn create(
     profiling: bool,
 ) -> Result<cl_command_queue, Error> {
     let properties = if profiling { CL_QUEUE_PROFILING_ENABLE } else { 0 };
-    let mut status = CL_SUCCESS;
     // SAFETY: the caller's promise.
-    let queue = unsafe { clCreateCommandQueue(context, device, properties, &mut status) };
-    check(status).map(|()| queue)
+    calls::create(|status| unsafe { clCreateCommandQueue(context, device, properties, status) })
 }
 
 /// Creates one queue for each device, in order. If one fails, those already made are released.

@@ -3,7 +3,7 @@
 use super::memory::ImageMemory;
 use super::rectangles::{end, not_empty, pitch, rectangle_end, valid};
 use super::results::mapped;
-use crate::calls::{answer, clGetImageInfo, clGetMemObjectInfo, slices::require, Error};
+use crate::calls::{answer::info, clGetImageInfo, clGetMemObjectInfo, slices::require, Error};
 use crate::headers::*;
 use core::ffi::c_void;
 
@@ -115,17 +115,10 @@ impl Pixels {
     #[inline]
     pub(crate) unsafe fn of(image: cl_mem, region: [usize; 3]) -> Result<Self, Error> {
         not_empty(region)?;
-        // SAFETY: the caller's promise, and any bytes are valid numbers.
-        let (element, kind): (usize, cl_mem_object_type) = unsafe {
-            (
-                answer::fixed(|size, value, written| {
-                    clGetImageInfo(image, CL_IMAGE_ELEMENT_SIZE, size, value, written)
-                })?,
-                answer::fixed(|size, value, written| {
-                    clGetMemObjectInfo(image, CL_MEM_TYPE, size, value, written)
-                })?,
-            )
-        };
+        // SAFETY: the caller's promise.
+        let element: usize = unsafe { info(clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE) }?;
+        // SAFETY: the caller's promise.
+        let kind: cl_mem_object_type = unsafe { info(clGetMemObjectInfo, image, CL_MEM_TYPE) }?;
         let width = valid(region[0].checked_mul(element).filter(|&width| width > 0))?;
         match (kind, region) {
             // Each of these images is a slice of one row.

@@ -14,6 +14,7 @@ pub use rectangles::Origin;
 pub use values::{Channel, Value};
 
 pub(super) use crate::calls::answer::{enumeration, or_none};
+pub(super) use crate::calls::create;
 pub(super) use crate::calls::devices::{device_list, in_turn};
 pub(super) use crate::calls::slices::*;
 pub(super) use {callbacks::*, images::*, lists::*, memory::*};

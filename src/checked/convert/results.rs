@@ -5,14 +5,6 @@ use crate::headers::*;
 use core::ffi::c_void;
 use core::ptr::{null_mut, slice_from_raw_parts_mut};
 
-/// Makes a call that reports through `errcode_ret`.
-#[inline]
-pub(crate) fn create<T>(call: impl FnOnce(&mut cl_int) -> T) -> Result<T, Error> {
-    let mut status = CL_SUCCESS;
-    let object = call(&mut status);
-    check(status).map(|()| object)
-}
-
 /// The memory of a call that has succeeded. Some allocators then give null for a size of 0.
 #[inline]
 pub(crate) fn mapped(address: *mut c_void, size: usize) -> Result<*mut [u8], Error> {
@@ -36,7 +28,7 @@ pub(crate) fn cleared(mut failed: Option<&mut cl_program>) -> Option<&mut cl_pro
     failed
 }
 
-/// As [`create`], for `clLinkProgram`, which may give a program along with an error.
+/// As [`create`](super::create), for `clLinkProgram`, which may give a program along with an error.
 ///
 /// # Safety
 /// `call` gives null, or a program with a reference for the caller.
