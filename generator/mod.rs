@@ -53,10 +53,17 @@ fn unclassified(what: &str, remedy: &str) -> String {
     )
 }
 
-/// Whether `name` fits `pattern`, in which one `*` stands for any text.
+/// Whether `name` fits `pattern`, in which `*` stands for any text.
 fn fits(pattern: &str, name: &str) -> bool {
-    match pattern.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+    fits_with('*', pattern, name)
+}
+
+/// As [`fits`], with another wildcard.
+fn fits_with(wildcard: char, pattern: &str, name: &str) -> bool {
+    match pattern.split_once(wildcard) {
+        Some((start, rest)) => name.strip_prefix(start).is_some_and(|name| {
+            (0..=name.len()).any(|skipped| fits_with(wildcard, rest, &name[skipped..]))
+        }),
         None => pattern == name,
     }
 }

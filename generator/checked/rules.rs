@@ -1,5 +1,7 @@
 //! Reads `rules.txt`, whose head describes its form.
 
+use crate::generator::fits_with;
+
 pub struct Rule(Vec<(&'static str, &'static str)>);
 
 /// A parameter that a rule looks for.
@@ -33,12 +35,7 @@ impl Rule {
     }
 }
 
-/// Whether `text` fits one of the alternatives in `glob`.
+/// Whether `text` fits one of the alternatives in `glob`. The wildcard is `%`, since types have `*`.
 pub fn fits(glob: &str, text: &str) -> bool {
-    glob.split('/').any(|glob| match glob.split_once('%') {
-        None => glob == text,
-        Some((start, rest)) => text
-            .strip_prefix(start)
-            .is_some_and(|text| (0..=text.len()).any(|skipped| fits(rest, &text[skipped..]))),
-    })
+    glob.split('/').any(|glob| fits_with('%', glob, text))
 }
