@@ -407,6 +407,17 @@ pub unsafe fn command_properties_may_be_empty(s: &Session) {
     assert_eq!(s.content::<cl_int>(buffer), [5, 5]);
 }
 
+/// An update that makes `buffer` the first argument of `command`. It points to `buffer`.
+pub fn new_first_argument(
+    command: cl_mutable_command_khr,
+    buffer: &cl_mem,
+) -> cl_mutable_dispatch_config_khr {
+    let (arg_size, arg_value) = (size_of::<cl_mem>(), pointer(buffer));
+    let arg_list =
+        Box::leak(Box::new(cl_mutable_dispatch_arg_khr { arg_index: 0, arg_size, arg_value }));
+    cl_mutable_dispatch_config_khr { command, num_args: 1, arg_list, ..Default::default() }
+}
+
 pub unsafe fn a_recorded_argument_can_be_updated(s: &Session) {
     let mutable = KhrCommandBufferMutableDispatch::load(s.platform).unwrap();
     let (t, commands) =
@@ -432,17 +443,7 @@ pub unsafe fn a_recorded_argument_can_be_updated(s: &Session) {
     ok(t.clFinalizeCommandBufferKHR(commands));
     replay(s, &t, commands);
 
-    let argument = cl_mutable_dispatch_arg_khr {
-        arg_index: 0,
-        arg_size: size_of::<cl_mem>(),
-        arg_value: pointer(&second),
-    };
-    let config = cl_mutable_dispatch_config_khr {
-        command,
-        num_args: 1,
-        arg_list: &argument,
-        ..Default::default()
-    };
+    let config = new_first_argument(command, &second);
     ok(mutable.clUpdateMutableCommandsKHR(
         commands,
         1,

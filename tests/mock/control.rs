@@ -53,10 +53,7 @@ pub fn failure(status: cl_int) -> Reply {
 }
 
 pub fn handles<T>(handles: &[*mut T]) -> Reply {
-    Reply {
-        truncates: true,
-        ..bytes(Vec::from_iter(handles.iter().flat_map(|&handle| (handle as usize).to_ne_bytes())))
-    }
+    Reply { truncates: true, ..values(handles) }
 }
 
 /// The bytes of these numbers or handles.

@@ -55,6 +55,13 @@ fn with_named_extension(title: &str, body: &str) -> PathBuf {
     edited_headers("cl_layer.h", |text| format!("{text}\n/{stars}\n* {title}\n{stars}/\n{body}\n"))
 }
 
+/// Checks a program against the bindings that are generated from `headers`.
+fn type_checks(main: &str, features: &str, headers: PathBuf) {
+    let mut command = project(&format!("{}, features = [{features}]", at(root())), main);
+    command.arg("check").env("OPENCL_HEADERS_DIR", headers);
+    succeeds(command.env("CARGO_TARGET_DIR", build_folder("generator")));
+}
+
 fn generator_output_is_what_is_committed() {
     // Not the other tests' folder: they write other bindings there.
     succeeds(
@@ -207,12 +214,7 @@ fn generator_takes_in_a_new_extension() {
     let main = "use libopencl_sys::*;
         const _: () = assert!(CL_NEW_FLAG == 8_u64);
         fn main() { let _: unsafe fn(&ext::TestNew, cl_mem) -> cl_int = ext::TestNew::clNewTEST; }";
-    let mut command = project(&(at(root()) + ", features = ['bindgen']"), main);
-    command
-        .arg("check")
-        .env("OPENCL_HEADERS_DIR", with_extension(body))
-        .env("CARGO_TARGET_DIR", build_folder("generator"));
-    succeeds(&mut command);
+    type_checks(main, "'bindgen'", with_extension(body));
 }
 
 fn generator_lets_khronos_take_over_a_vendors_name() {
@@ -229,12 +231,7 @@ fn generator_lets_khronos_take_over_a_vendors_name() {
             let _ = (cl_device_topology_amd::default().rest, ext::NvCreateBuffer::clCreateBufferNV);
             let _: Result<cl_uint, _> = unsafe { checked::info::<CL_DEVICE_PCI_BUS_ID_NV>(0 as cl_device_id) };
         }";
-    let mut command = project(&(at(root()) + ", features = ['bindgen', 'checked']"), main);
-    command
-        .arg("check")
-        .env("OPENCL_HEADERS_DIR", with_named_extension("cl_nv_create_buffer", body))
-        .env("CARGO_TARGET_DIR", build_folder("generator"));
-    succeeds(&mut command);
+    type_checks(main, "'bindgen', 'checked'", with_named_extension("cl_nv_create_buffer", body));
 }
 
 fn generator_gives_a_new_extension_its_checked_form() {
@@ -251,12 +248,7 @@ fn generator_gives_a_new_extension_its_checked_form() {
                 &[cl_event], Option<&mut cl_event>,
             ) -> Result<cl_mem, Error> = Table::clNewTEST;
         }";
-    let mut command = project(&(at(root()) + ", features = ['bindgen', 'checked']"), main);
-    command
-        .arg("check")
-        .env("OPENCL_HEADERS_DIR", with_extension(body))
-        .env("CARGO_TARGET_DIR", build_folder("generator"));
-    succeeds(&mut command);
+    type_checks(main, "'bindgen', 'checked'", with_extension(body));
 }
 
 fn generator_stops_at_a_pointer_without_a_rule_only_for_the_checked_form() {

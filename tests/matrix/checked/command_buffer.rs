@@ -2,6 +2,7 @@
 
 use super::images::FLAT;
 use super::{svm, REFUSED};
+use crate::command_buffer::new_first_argument;
 use crate::session::{pointer, Session};
 use kit::guarded;
 use libopencl_sys::checked::Table;
@@ -258,17 +259,7 @@ pub unsafe fn a_recorded_argument_can_be_updated(s: &Session) {
     let kernel = s.step_kernel(first);
     let (t, commands, command) = mutable_launch(s, kernel);
     replay(s, t, commands);
-    let argument = cl_mutable_dispatch_arg_khr {
-        arg_index: 0,
-        arg_size: size_of::<cl_mem>(),
-        arg_value: pointer(&second),
-    };
-    let config = cl_mutable_dispatch_config_khr {
-        command,
-        num_args: 1,
-        arg_list: &argument,
-        ..Default::default()
-    };
+    let config = new_first_argument(command, &second);
     let types = [CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR];
     assert_eq!(mutable.clUpdateMutableCommandsKHR(commands, &types, &[]), REFUSED);
     mutable.clUpdateMutableCommandsKHR(commands, &types, &[pointer(&config)]).unwrap();
