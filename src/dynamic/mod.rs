@@ -24,7 +24,8 @@ mod library;
 mod names;
 mod preloaded;
 #[cfg_attr(windows, path = "windows.rs")]
-#[cfg_attr(not(windows), path = "unix.rs")]
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(not(any(windows, unix)), path = "other.rs")]
 mod system;
 
 pub use error::{Attempt, LoadError};

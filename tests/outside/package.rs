@@ -1,6 +1,8 @@
 //! The crate as users get it.
 
-use crate::cargo::{at, cargo, needs_libclang, project, ENQUEUED, MATMUL, REPLAYED, SAXPY};
+use crate::cargo::{
+    at, cargo, cross, needs_libclang, needs_rust_source, project, ENQUEUED, MATMUL, REPLAYED, SAXPY,
+};
 use kit::{assert_contains, cache, cases, drivers, root, scratch, succeeds, Case};
 use std::fs;
 use std::path::PathBuf;
@@ -15,6 +17,8 @@ pub fn cases() -> Vec<Case> {
         package_runs_both_forms_from_a_git_url,
     ];
     cases.extend(cases![package_runs_saxpy_also_with_bindgen].into_iter().map(needs_libclang));
+    let oldest = cases![package_builds_with_the_oldest_dependencies].into_iter();
+    cases.extend(oldest.map(needs_libclang).map(needs_rust_source));
     let old = Case::new("package_builds_with_rust_1_82", package_builds_with_rust_1_82);
     cases.push(needs_libclang(old).needs(
         "Rust 1.82, which scripts/test --all installs with micromamba",
@@ -110,4 +114,14 @@ fn package_builds_with_rust_1_82() {
         let output = succeeds(command.args(["run", "--locked", "--example", "saxpy", features]));
         assert_contains(&output, &[ENQUEUED, REPLAYED]);
     }
+}
+
+fn package_builds_with_the_oldest_dependencies() {
+    let (_, folder) = unpack();
+    let mut resolve = cargo("oldest");
+    resolve.args(["generate-lockfile", "-Zdirect-minimal-versions"]).env("RUSTC_BOOTSTRAP", "1");
+    assert_contains(&succeeds(resolve.current_dir(&folder)), &["libc v0.2.172"]);
+    succeeds(cargo("oldest").current_dir(&folder).args(["check", "--locked", "--all-features"]));
+    let mut for_windows = cross("check", "x86_64-pc-windows-msvc", "std,panic_abort");
+    succeeds(for_windows.current_dir(&folder).args(["--locked", "--features", "dynamic"]));
 }

@@ -1,7 +1,8 @@
 //! Other targets, from the one generated output. docs/platforms.md has the same lists.
 
-use crate::cargo::{cross, link_instructions, needs_rust_source};
-use kit::{assert_contains, succeeds, Case};
+use crate::cargo::{at, build_folder, cross, link_instructions, needs_rust_source, project};
+use kit::{assert_contains, cases, root, succeeds, write, Case};
+use std::process::Command;
 
 const VERSIONED: &str = r#""dylib:+verbatim=libOpenCL.so.1""#;
 
@@ -42,7 +43,9 @@ pub fn cases() -> Vec<Case> {
         let name = format!("targets::{target}::has_the_layouts_that_clang_gives");
         Case::new(name, move || type_checks(target, triple, library)).needs_program("clang")
     });
-    run.into_iter().chain(checked).map(needs_rust_source).collect()
+    let wasm = cases![webassembly_finds_no_platform].into_iter();
+    let wasm = wasm.map(|case| case.needs_program("wasm-interp"));
+    run.into_iter().chain(checked).chain(wasm).map(needs_rust_source).collect()
 }
 
 fn type_checks(target: &str, triple: &str, library: &str) {
@@ -86,4 +89,28 @@ fn conforms(target: &str, gcc: &str, runner: &str) {
             ],
         );
     }
+}
+
+fn webassembly_finds_no_platform() {
+    const TARGET: &str = "wasm32-unknown-unknown";
+    let library = r#"use libopencl_sys::*;
+        #[unsafe(no_mangle)]
+        extern "C" fn platforms() -> usize {
+            unsafe { checked::clGetPlatformIDs() }.unwrap().len()
+        }
+        #[unsafe(no_mangle)]
+        extern "C" fn is_told_why() -> bool {
+            dynamic::load().unwrap_err().to_string().contains("cannot open libraries")
+        }"#;
+    let cargo = project(&(at(root()) + ", features = ['checked', 'dynamic']"), "fn main() {}");
+    let folder = cargo.get_current_dir().unwrap();
+    write(folder.join("src/lib.rs"), library);
+    let mut command = cross("rustc", TARGET, "std,panic_abort");
+    let output = succeeds(command.current_dir(folder).args(["--lib", "--crate-type=cdylib"]));
+    assert!(!output.contains("warning"), "{output}");
+    let module = build_folder(TARGET).join(TARGET).join("debug/user.wasm");
+    assert_contains(
+        &succeeds(Command::new("wasm-interp").arg(module).arg("--run-all-exports")),
+        &["platforms() => i32:0\n", "is_told_why() => i32:1\n"],
+    );
 }
