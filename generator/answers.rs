@@ -39,9 +39,9 @@ fn rust_type(c: &str) -> String {
         ("char[]" | "char*", _) => "String".into(),
         ("cl_bool", _) => "bool".into(),
         ("size_t", _) => "usize".into(),
-        ("void*", _) => "*mut c_void".into(),
+        ("void", _) => "c_void".into(),
         (_, Some((element, ""))) => format!("Vec<{}>", rust_type(element)),
         (_, Some((element, length))) => format!("[{}; {length}]", rust_type(element)),
-        (_, None) => c.into(),
+        (_, None) => c.strip_suffix('*').map_or(c.into(), |c| format!("*mut {}", rust_type(c))),
     }
 }

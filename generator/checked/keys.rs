@@ -9,6 +9,7 @@ const IRREGULAR: &[(&str, &str)] = &[
     ("CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", "Widened"),
     ("CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR", "LanguageVersion"),
     ("CL_PROGRAM_BINARIES", "Binaries"),
+    ("CL_PROGRAM_BINARY_SIZES", "BinarySizes"),
     ("CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE", "WidenedSize"),
     ("CL_QUEUE_DEVICE_DEFAULT", "WidenedQueue"),
 ];

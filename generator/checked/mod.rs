@@ -11,7 +11,10 @@ use super::{docs, Result};
 use form::Form;
 
 /// Functions that get a second checked form, by rules for this name.
-const SECOND_FORMS: [(&str, &str); 1] = [("clEnqueueSVMFree%", "enqueue_svm_free_with")];
+const SECOND_FORMS: [(&str, &str); 2] = [
+    ("clEnqueueSVMFree%", "enqueue_svm_free_with"),
+    ("clGetImageRequirementsInfoEXT", "image_requirements_info"),
+];
 
 /// A checked function, and where it is.
 struct Function<'a> {

@@ -3,7 +3,7 @@
 //! Each `ask` takes a size in bytes, a buffer of that size, and the place for the answer's size.
 
 use super::error::{check, Error};
-use super::slices::require;
+use super::{room::zeroed, slices::require};
 use crate::headers::*;
 use alloc::vec::Vec;
 use core::ffi::c_void;
@@ -107,25 +107,4 @@ pub(crate) fn or_none<T>(outcome: Result<Vec<T>, Error>) -> Result<Vec<T>, Error
         Err(Error(CL_DEVICE_NOT_FOUND | CL_PLATFORM_NOT_FOUND_KHR)) => Ok(Vec::new()),
         outcome => outcome,
     }
-}
-
-/// Room for `length` elements, or an error where `Vec` would panic or abort.
-#[inline]
-pub(crate) fn room<T>(length: usize) -> Result<Vec<T>, Error> {
-    let mut room = Vec::new();
-    room.try_reserve_exact(length).or(Err(Error(CL_OUT_OF_HOST_MEMORY)))?;
-    Ok(room)
-}
-
-/// # Safety
-/// Zeros are a valid `T`.
-#[inline]
-pub(crate) unsafe fn zeroed<T>(length: usize) -> Result<Vec<T>, Error> {
-    let mut zeros = room::<T>(length)?;
-    // SAFETY: the caller's promise, and there is room.
-    unsafe {
-        zeros.as_mut_ptr().write_bytes(0, length);
-        zeros.set_len(length);
-    }
-    Ok(zeros)
 }

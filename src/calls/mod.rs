@@ -5,6 +5,8 @@ pub(crate) mod missing;
 
 pub(crate) mod answer;
 pub(crate) mod devices;
+pub(crate) mod registry;
+pub(crate) mod room;
 pub(crate) mod slices;
 pub(crate) mod text;
 
@@ -12,5 +14,6 @@ mod error;
 #[cfg_attr(feature = "dynamic", path = "loaded.rs")]
 #[cfg_attr(not(feature = "dynamic"), path = "linked.rs")]
 pub(crate) mod functions;
+mod system;
 
 pub use {error::*, functions::*};

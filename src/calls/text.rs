@@ -1,9 +1,34 @@
 //! Reads the strings that drivers give. None need be terminated, or UTF-8.
 
+use super::{error::Error, room::no_room};
+use alloc::string::String;
+
 /// The part of `bytes` before the first zero, which is all that a C program would see.
 #[inline]
 pub(crate) fn terminated(bytes: &[u8]) -> &[u8] {
     core::ffi::CStr::from_bytes_until_nul(bytes).map_or(bytes, |string| string.to_bytes())
+}
+
+/// The text in `bytes`, which is not copied unless it has to be mended.
+#[cfg(feature = "checked")]
+#[inline]
+pub(crate) fn into_string(mut bytes: alloc::vec::Vec<u8>) -> Result<String, Error> {
+    bytes.truncate(terminated(&bytes).len());
+    String::from_utf8(bytes).or_else(|invalid| to_string(invalid.as_bytes()))
+}
+
+/// As `String::from_utf8_lossy`, which would abort where memory is short.
+#[inline]
+pub(crate) fn to_string(bytes: &[u8]) -> Result<String, Error> {
+    let pieces = || {
+        let chunks = bytes.utf8_chunks();
+        chunks.flat_map(|it| [it.valid(), if it.invalid().is_empty() { "" } else { "\u{FFFD}" }])
+    };
+    let mut text = String::new();
+    let size = pieces().map(str::len).fold(0, usize::saturating_add);
+    text.try_reserve_exact(size).map_err(no_room)?;
+    text.extend(pieces());
+    Ok(text)
 }
 
 /// The names in an extension list. PoCL's list has runs of spaces.

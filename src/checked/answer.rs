@@ -78,7 +78,7 @@ impl Answer for bool {
 impl Answer for String {
     #[inline]
     fn read(key: cl_uint, ask: impl Ask, _: Seal) -> Result<Self, Error> {
-        Ok(String::from_utf8_lossy(text::terminated(&Vec::read(key, ask, Seal)?)).into_owned())
+        text::into_string(Vec::read(key, ask, Seal)?)
     }
 }
 

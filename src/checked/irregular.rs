@@ -3,8 +3,8 @@
 use super::answer::{Answer, Ask, LIMIT};
 use super::extras::packed;
 use super::seal::Seal;
-use crate::calls::slices::require;
-use crate::calls::{answer, check, Error};
+use crate::calls::room::{collect, zeroed};
+use crate::calls::{check, slices::require, text, Error};
 use crate::headers::{plain::Plain, *};
 use alloc::{string::String, vec::Vec};
 use core::ffi::{c_char, c_void, CStr};
@@ -82,9 +82,22 @@ impl Answer for Names {
         let copy = |name: *const c_char| {
             require(!name.is_null(), CL_INVALID_VALUE)?;
             // SAFETY: this type serves only keys whose answer is such pointers.
-            Ok(unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
+            text::to_string(unsafe { CStr::from_ptr(name) }.to_bytes())
         };
-        Vec::read(key, ask, Seal)?.into_iter().map(copy).collect::<Result<_, _>>().map(Self)
+        collect(Vec::read(key, ask, Seal)?.into_iter().map(copy)).map(Self)
+    }
+}
+
+/// The size of a program's binary for each device. PoCL 3.1 leaves out the devices that it was not
+/// built for, and does not tell which they are.
+pub struct BinarySizes(Vec<usize>);
+
+impl Answer for BinarySizes {
+    #[inline]
+    fn read(key: cl_uint, mut ask: impl Ask, _: Seal) -> Result<Self, Error> {
+        let sizes = Vec::read(key, &mut ask, Seal)?;
+        let devices = cl_uint::read(CL_PROGRAM_NUM_DEVICES, ask, Seal)?;
+        require(sizes.len() == devices as usize, CL_INVALID_VALUE).map(|()| Self(sizes))
     }
 }
 
@@ -99,10 +112,10 @@ impl Answer for Binaries {
         let room = |size: usize| {
             require(size <= LIMIT, CL_OUT_OF_HOST_MEMORY)?;
             // SAFETY: these are bytes.
-            unsafe { answer::zeroed::<u8>(size) }
+            unsafe { zeroed::<u8>(size) }
         };
-        let sizes = Vec::<usize>::read(CL_PROGRAM_BINARY_SIZES, &mut ask, Seal)?;
-        let mut binaries = sizes.into_iter().map(room).collect::<Result<Vec<_>, _>>()?;
+        let BinarySizes(sizes) = Answer::read(CL_PROGRAM_BINARY_SIZES, &mut ask, Seal)?;
+        let mut binaries = collect(sizes.into_iter().map(room))?;
         // rusticl aborts when it is asked for the binaries of a program that has none.
         if binaries.iter().all(Vec::is_empty) {
             return Ok(Self(binaries));
@@ -110,7 +123,7 @@ impl Answer for Binaries {
         // Null makes the driver pass over a device that has no binary.
         let target =
             |binary: &mut Vec<u8>| if binary.is_empty() { null_mut() } else { binary.as_mut_ptr() };
-        let mut targets = Vec::from_iter(binaries.iter_mut().map(target));
+        let mut targets = collect(binaries.iter_mut().map(target).map(Ok))?;
         let size = size_of_val(&*targets);
         let mut written = size;
         check(ask(key, size, targets.as_mut_ptr().cast(), &mut written))?;
@@ -143,4 +156,5 @@ impl<A: Answer> Carries<A> for A {
 }
 
 unwrapping!(Widened => cl_bitfield, WidenedSize => usize, WidenedQueue => cl_command_queue);
-unwrapping!(LanguageVersion => cl_version, Names => Vec<String>, Binaries => Vec<Vec<u8>>);
+unwrapping!(LanguageVersion => cl_version, Names => Vec<String>);
+unwrapping!(BinarySizes => Vec<usize>, Binaries => Vec<Vec<u8>>);

@@ -105,14 +105,17 @@ pub struct Key<const KEY: u32>(());
 )]
 pub trait Query<T = ()> {
     #[doc(hidden)]
-    type Function: Function<T>;
+    type Function: Function<T> + Takes<Self>;
     /// What the key answers.
     type Answer;
     #[doc(hidden)]
     type Wire: Carries<Self::Answer>;
-    #[doc(hidden)]
-    const SEAL: Seal;
 }
+
+/// Seals [`Query`]: no function takes anything but a [`Key`].
+pub trait Takes<K: ?Sized> {}
+
+impl<F, const KEY: u32> Takes<Key<KEY>> for F {}
 
 /// A query function of `T`.
 pub trait Function<T = ()> {
@@ -195,7 +198,6 @@ macro_rules! keys {
                 type Function = $function;
                 type Answer = $answer;
                 type Wire = first!($($wire,)? $answer,);
-                const SEAL: Seal = Seal;
             }
         )*
     };

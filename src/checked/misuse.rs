@@ -79,5 +79,17 @@ misuses! {
     origin_is_sealed: "impl Mine {}", not "impl cl::Origin for Mine {}";
     buffer_memory_is_sealed: "impl Mine {}", not "impl cl::BufferMemory for Mine {}";
     image_memory_is_sealed: "impl Mine {}", not "impl cl::ImageMemory for Mine {}";
+    query_is_sealed:
+        "type Known = cl::Key<CL_MEM_SIZE>; type Function = <Known as cl::Query>::Function;",
+        not "type Known = cl::Key<CL_MEM_SIZE>; impl cl::Query for Mine { \
+             type Function = <Known as cl::Query>::Function; type Answer = u8; type Wire = u8; }";
+    a_hidden_method_needs_the_seal:
+        "cl::BufferMemory::host(4_usize, any())", not "cl::BufferMemory::host(4_usize)";
+    no_value_gives_the_seal: "<u8 as cl::Value>::seal(any())", not "<u8 as cl::Value>::SEAL";
+    no_channel_gives_the_seal: "<f32 as cl::Channel>::seal(any())", not "<f32 as cl::Channel>::SEAL";
+    no_key_gives_the_seal:
+        "any::<<cl::Key<CL_MEM_SIZE> as cl::Query>::Answer>()", not "<cl::Key<CL_MEM_SIZE> as cl::Query>::SEAL";
+    the_seal_has_no_default:
+        "cl::Origin::four([0_usize; 3], any())", not "cl::Origin::four([0_usize; 3], Default::default())";
     the_seal_has_no_name: "let _: cl::Key<0>;", not "let _: cl::seal::Seal;";
 }

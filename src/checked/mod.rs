@@ -41,7 +41,8 @@ pub use keys::{info, Key, Object, Query};
 pub use table::Table;
 pub use {extras::*, functions::*};
 
-/// A trait that mentions this type is sealed, since no other crate can name it.
+/// A trait with a method that takes this type is sealed: no other crate can name it, and nothing
+/// public gives one.
 mod seal {
     pub struct Seal;
 }

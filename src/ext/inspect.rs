@@ -5,9 +5,9 @@ use super::error::LoadError;
 use super::loader::{Table, CAPACITY};
 use super::query::{self, Failure, Lister};
 use super::support::Support;
-use crate::calls::{slices::require, text, Error};
+use crate::calls::{room::collect, slices::require, text, Error};
 use crate::headers::{cl_platform_id, cl_version, CL_INVALID_PLATFORM};
-use alloc::{collections::BTreeMap, string::String, vec::Vec};
+use alloc::{string::String, vec::Vec};
 
 /// What [`inspect`] found out about one extension.
 #[derive(Debug)]
@@ -28,28 +28,28 @@ pub struct Report {
 ///
 /// # Errors
 /// A list that cannot be had is passed over, as in loading a table. The first such failure is the
-/// error only if that leaves nothing to report. A null platform gives `CL_INVALID_PLATFORM`.
+/// error only if that leaves nothing to report. A null platform gives `CL_INVALID_PLATFORM`, and a
+/// report that does not fit in memory `CL_OUT_OF_HOST_MEMORY`.
 ///
 /// # Safety
 /// `platform` is null or a valid platform.
 #[inline]
 pub unsafe fn inspect(platform: cl_platform_id) -> Result<Vec<Report>, Error> {
     require(!platform.is_null(), CL_INVALID_PLATFORM)?;
-    let mut survey = Survey::default();
     // SAFETY: the caller's promise.
-    for lister in unsafe { query::listers(platform) } {
-        // SAFETY: the caller's promise.
-        let outcome = lister.and_then(|lister| unsafe { survey.add(lister) });
-        survey.failure = survey.failure.or(outcome.err());
-    }
-    if let (Some(Failure(_, error)), []) = (survey.failure, &*survey.extensions) {
+    let listers = unsafe { query::listers(platform) };
+    // SAFETY: the caller's promise.
+    let lists = collect(listers.into_iter().map(|lister| Ok(unsafe { Lists::of(lister) })))?;
+    let failure = lists.iter().find_map(|lists| lists.as_ref().err().copied());
+    let extensions = survey(lists.iter().flatten())?;
+    if let (Some(Failure(_, error)), []) = (failure, &*extensions) {
         return Err(error);
     }
     // SAFETY: the caller's promise.
     let version = unsafe { query::version(platform) };
-    let report = |(name, mut support): (String, Support)| {
-        support.failure = support.failure.or(survey.failure);
-        let extension = EXTENSIONS.iter().find(|extension| extension.name == name);
+    let report = |(_, name, mut support): Listed<'_>| {
+        support.failure = support.failure.or(failure);
+        let extension = EXTENSIONS.iter().find(|extension| extension.name.as_bytes() == name);
         let functions = extension.map_or(Ok(Vec::new()), |extension| {
             let version = version.map_err(|failure| extension.refusal(failure))?;
             // SAFETY: the caller's promise.
@@ -57,41 +57,63 @@ pub unsafe fn inspect(platform: cl_platform_id) -> Result<Vec<Report>, Error> {
                 unsafe { Table::<CAPACITY>::from_support(extension, platform, version, &support) }?;
             Ok(table.functions().collect())
         });
-        Report { name, revision: support.revisions().map(|(oldest, _)| oldest), functions }
+        let revision = support.revisions().map(|(oldest, _)| oldest);
+        Ok(Report { name: text::to_string(name)?, revision, functions })
     };
-    Ok(survey.extensions.into_iter().map(report).collect())
+    collect(extensions.into_iter().map(report))
 }
 
-/// The support for every extension, from one reading of each list.
-#[derive(Default)]
-struct Survey {
-    /// In the order listed.
-    extensions: Vec<(String, Support)>,
-    positions: BTreeMap<String, usize>,
-    /// The first list that could not be had.
-    failure: Option<Failure>,
+/// What a platform or a device says of all its extensions.
+struct Lists {
+    lister: Lister,
+    names: Vec<u8>,
+    records: Result<Vec<u8>, Failure>,
 }
 
-impl Survey {
+impl Lists {
     /// # Safety
     /// The handle is valid.
     #[inline]
-    unsafe fn add(&mut self, lister: Lister) -> Result<(), Failure> {
+    unsafe fn of(lister: Result<Lister, Failure>) -> Result<Self, Failure> {
+        let lister = lister?;
         // SAFETY: the caller's promise.
-        let (list, records) = unsafe { (lister.extensions()?, lister.records()) };
-        let mut revisions = BTreeMap::new();
-        for (name, revision) in query::revisions(records.as_deref().unwrap_or_default()) {
-            revisions.entry(name).or_insert(revision);
-        }
-        for listed in text::names(&list) {
-            let name = String::from_utf8_lossy(listed).into_owned();
-            let position = *self.positions.entry(name).or_insert_with_key(|name| {
-                self.extensions.push((name.clone(), Support::default()));
-                self.extensions.len() - 1
-            });
-            let revision = records.as_ref().map(|_| revisions.get(listed).copied());
-            self.extensions[position].1.add(lister, revision.map_err(|&failure| failure));
-        }
-        Ok(())
+        unsafe { Ok(Self { lister, names: lister.extensions()?, records: lister.records() }) }
     }
+}
+
+/// An extension's first position in the lists, its name and its support.
+type Listed<'a> = (usize, &'a [u8], Support);
+
+/// Each extension, in the order listed. This sorts vectors, since a map would abort where memory is
+/// short.
+#[inline]
+fn survey<'a>(all: impl Iterator<Item = &'a Lists> + Clone) -> Result<Vec<Listed<'a>>, Error> {
+    let records = (0_usize..).zip(all.clone()).flat_map(|(number, lists)| {
+        let records = query::revisions(lists.records.as_deref().unwrap_or_default());
+        (0_usize..).zip(records).map(move |(at, (name, revision))| ((number, name), at, revision))
+    });
+    let mut records = collect(records.map(Ok))?;
+    records.sort_unstable();
+    let revision = |key| {
+        let first = records.get(records.partition_point(|record| record.0 < key));
+        first.filter(|record| record.0 == key).map(|record| record.2)
+    };
+
+    let mentions = all.enumerate().flat_map(|(number, lists)| {
+        text::names(&lists.names).map(move |name| (name, number, lists))
+    });
+    let mut mentions = collect(mentions.enumerate().map(Ok))?;
+    mentions.sort_unstable_by_key(|&(position, (name, ..))| (name, position));
+    let extensions = mentions.chunk_by(|(_, a), (_, b)| a.0 == b.0).map(|mentions| {
+        let mut support = Support::default();
+        for &(_, (name, number, lists)) in mentions {
+            let records = lists.records.as_ref().map_err(|&failure| failure);
+            support.add(lists.lister, records.map(|_| revision((number, name))));
+        }
+        let (position, (name, ..)) = mentions[0];
+        Ok((position, name, support))
+    });
+    let mut extensions = collect(extensions)?;
+    extensions.sort_unstable_by_key(|&(position, ..)| position);
+    Ok(extensions)
 }

@@ -112,18 +112,18 @@ pub(super) unsafe fn listers(platform: cl_platform_id) -> Vec<Result<Lister, Fai
             clGetDeviceIDs(platform, kind, room, list, count)
         }
     };
-    let all = devices::device_list(&mut ask(CL_DEVICE_TYPE_ALL));
+    let all = devices::device_list(platform, &mut ask(CL_DEVICE_TYPE_ALL));
     // "All" leaves out custom devices. They came with OpenCL 1.2, and drivers refuse the type in
     // several ways.
     // SAFETY: any bytes are a valid handle.
     let custom =
         unsafe { answer::enumeration(&mut ask(CL_DEVICE_TYPE_CUSTOM)) }.unwrap_or_default();
 
-    let mut listers = alloc::vec![Ok(Lister::Platform(platform))];
-    listers.extend(all.as_ref().err().map(|&error| Err(Failure("clGetDeviceIDs", error))));
-    let devices = all.unwrap_or_default().into_iter().chain(custom);
-    listers.extend(
-        devices.filter(|device| !device.is_null()).map(|device| Ok(Lister::Device(device))),
-    );
-    listers
+    let first = [Ok(Lister::Platform(platform))];
+    let failed = |error| Err(Failure("clGetDeviceIDs", error));
+    let devices = all.iter().flatten().chain(&custom).filter(|device| !device.is_null());
+    let others = all.as_ref().err().map(|&error| failed(error)).into_iter();
+    let others = others.chain(devices.map(|&device| Ok(Lister::Device(device))));
+    room::collect(first.into_iter().chain(others).map(Ok))
+        .unwrap_or_else(|error| alloc::vec![first[0], failed(error)])
 }

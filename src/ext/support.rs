@@ -3,7 +3,6 @@
 use super::query::{self, Failure, Lister};
 use crate::calls::{slices::require, text, Error};
 use crate::headers::*;
-use alloc::vec::Vec;
 
 /// Whether `device` lists `extension`, by its whole name.
 ///
@@ -56,7 +55,10 @@ pub(super) struct Support {
     /// The first query that failed. One broken device does not hide the others.
     pub failure: Option<Failure>,
     of_platform: Option<cl_version>,
-    of_devices: Vec<Option<cl_version>>,
+    /// The oldest and the newest revision that a device gives.
+    of_devices: Option<(cl_version, cl_version)>,
+    /// Whether a device lists the extension and gives no revision.
+    has_silent_device: bool,
 }
 
 impl Support {
@@ -85,10 +87,10 @@ impl Support {
     #[inline]
     pub(super) fn add(&mut self, lister: Lister, revision: Result<Option<cl_version>, Failure>) {
         self.listed = true;
-        let revision = self.note(revision).flatten();
-        match lister {
-            Lister::Platform(_) => self.of_platform = revision,
-            Lister::Device(_) => self.of_devices.push(revision),
+        match (lister, self.note(revision).flatten()) {
+            (Lister::Platform(_), revision) => self.of_platform = revision,
+            (Lister::Device(_), Some(revision)) => self.of_devices = Some(self.and(revision)),
+            (Lister::Device(_), None) => self.has_silent_device = true,
         }
     }
 
@@ -96,10 +98,15 @@ impl Support {
     #[inline]
     pub(super) fn revisions(&self) -> Option<(cl_version, cl_version)> {
         // The platform's revision stands in for a device that gives none, and for having no device.
-        let revisions = || self.of_devices.iter().map(|revision| revision.or(self.of_platform));
-        // `None` is the least, so one unknown revision leaves the pair unknown.
-        let (oldest, newest) = (revisions().min(), revisions().max());
-        oldest.unwrap_or(self.of_platform).zip(newest.unwrap_or(self.of_platform))
+        let of_devices = self.of_devices.filter(|_| !self.has_silent_device);
+        of_devices.or_else(|| Some(self.and(self.of_platform?)))
+    }
+
+    /// The oldest and the newest of `revision` and the devices'.
+    #[inline]
+    fn and(&self, revision: cl_version) -> (cl_version, cl_version) {
+        let (oldest, newest) = self.of_devices.unwrap_or((revision, revision));
+        (oldest.min(revision), newest.max(revision))
     }
 
     /// Gives a query's answer, or keeps its failure.

@@ -19,7 +19,7 @@ pub unsafe fn clGetPlatformInfo<T: Answer>(platform: cl_platform_id, param_name:
 /// Threads [take turns](crate::manual::threads) in this call, since PoCL has no devices while it starts.
 #[inline]
 pub unsafe fn clGetDeviceIDs(platform: cl_platform_id, device_type: cl_device_type) -> Result<Vec<cl_device_id>, Error> {
-    device_list(&mut |num_entries, devices, num_devices| raw::clGetDeviceIDs(platform, device_type, num_entries, devices, num_devices))
+    device_list(platform, &mut |num_entries, devices, num_devices| raw::clGetDeviceIDs(platform, device_type, num_entries, devices, num_devices))
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceInfo.html)
@@ -69,8 +69,8 @@ pub unsafe fn clGetHostTimer(device: cl_device_id, host_timestamp: &mut cl_ulong
 #[inline]
 pub unsafe fn clCreateContext(properties: &[cl_context_properties], devices: &[cl_device_id], pfn_notify: Option<fn(&CStr, &[u8])>) -> Result<cl_context, Error> {
     let (num_devices, devices) = list(devices)?;
-    let properties = terminated(properties)?;
-    let (pfn_notify, user_data) = on_error(pfn_notify);
+    let properties = property_list(properties)?;
+    let (pfn_notify, user_data) = on_error(pfn_notify)?;
     create(|errcode_ret| raw::clCreateContext(pointer(&properties), num_devices, devices, pfn_notify, user_data, errcode_ret))
 }
 
@@ -79,9 +79,9 @@ pub unsafe fn clCreateContext(properties: &[cl_context_properties], devices: &[c
 /// Threads [take turns](crate::manual::threads) in this call, since PoCL has no devices while it starts.
 #[inline]
 pub unsafe fn clCreateContextFromType(properties: &[cl_context_properties], device_type: cl_device_type, pfn_notify: Option<fn(&CStr, &[u8])>) -> Result<cl_context, Error> {
-    let properties = terminated(properties)?;
-    let (pfn_notify, user_data) = on_error(pfn_notify);
-    in_turn(|| create(|errcode_ret| raw::clCreateContextFromType(pointer(&properties), device_type, pfn_notify, user_data, errcode_ret)))
+    let properties = property_list(properties)?;
+    let (pfn_notify, user_data) = on_error(pfn_notify)?;
+    in_turn(platform_in(&properties), || create(|errcode_ret| raw::clCreateContextFromType(pointer(&properties), device_type, pfn_notify, user_data, errcode_ret)))
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainContext.html)
@@ -115,7 +115,7 @@ pub unsafe fn clSetContextDestructorCallback(context: cl_context, pfn_notify: im
 /// Some keys and values [need `.into()`](crate::manual::bindings#constants-in-property-lists).
 #[inline]
 pub unsafe fn clCreateCommandQueueWithProperties(context: cl_context, device: cl_device_id, properties: &[cl_queue_properties]) -> Result<cl_command_queue, Error> {
-    let properties = terminated(properties)?;
+    let properties = property_list(properties)?;
     create(|errcode_ret| raw::clCreateCommandQueueWithProperties(context, device, pointer(&properties), errcode_ret))
 }
 
@@ -173,7 +173,7 @@ pub unsafe fn clCreateImage(context: cl_context, flags: cl_mem_flags, image_form
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreatePipe.html)
 #[inline]
 pub unsafe fn clCreatePipe(context: cl_context, flags: cl_mem_flags, pipe_packet_size: cl_uint, pipe_max_packets: cl_uint, properties: &[cl_pipe_properties]) -> Result<cl_mem, Error> {
-    let properties = terminated(properties)?;
+    let properties = property_list(properties)?;
     create(|errcode_ret| raw::clCreatePipe(context, flags, pipe_packet_size, pipe_max_packets, pointer(&properties), errcode_ret))
 }
 
@@ -185,9 +185,10 @@ pub unsafe fn clCreatePipe(context: cl_context, flags: cl_mem_flags, pipe_packet
 /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
 #[inline]
 pub unsafe fn clCreateBufferWithProperties(context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
-    let properties = terminated(properties)?;
+    let properties = property_list(properties)?;
+    let (own_flags, flags) = (flags, all_flags(flags, &properties));
     let (size, host_ptr) = new_buffer(flags, memory)?;
-    create(|errcode_ret| raw::clCreateBufferWithProperties(context, pointer(&properties), flags, size, host_ptr, errcode_ret))
+    create(|errcode_ret| raw::clCreateBufferWithProperties(context, pointer(&properties), own_flags, size, host_ptr, errcode_ret))
 }
 
 /// OpenCL 3.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImageWithProperties.html)
@@ -198,9 +199,10 @@ pub unsafe fn clCreateBufferWithProperties(context: cl_context, properties: &[cl
 /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
 #[inline]
 pub unsafe fn clCreateImageWithProperties(context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, image_format: &cl_image_format, image_desc: &cl_image_desc, memory: impl ImageMemory) -> Result<cl_mem, Error> {
-    let properties = terminated(properties)?;
+    let properties = property_list(properties)?;
+    let (own_flags, flags) = (flags, all_flags(flags, &properties));
     let host_ptr = new_image(flags, image_format, image_desc, memory)?;
-    create(|errcode_ret| raw::clCreateImageWithProperties(context, pointer(&properties), flags, image_format, image_desc, host_ptr, errcode_ret))
+    create(|errcode_ret| raw::clCreateImageWithProperties(context, pointer(&properties), own_flags, image_format, image_desc, host_ptr, errcode_ret))
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainMemObject.html)
@@ -266,7 +268,7 @@ pub unsafe fn clSVMFree(context: cl_context, svm_pointer: *mut c_void) {
 /// Some keys and values [need `.into()`](crate::manual::bindings#constants-in-property-lists).
 #[inline]
 pub unsafe fn clCreateSamplerWithProperties(context: cl_context, sampler_properties: &[cl_sampler_properties]) -> Result<cl_sampler, Error> {
-    let sampler_properties = terminated(sampler_properties)?;
+    let sampler_properties = property_list(sampler_properties)?;
     create(|errcode_ret| raw::clCreateSamplerWithProperties(context, pointer(&sampler_properties), errcode_ret))
 }
 
@@ -289,9 +291,11 @@ pub unsafe fn clGetSamplerInfo<T: Answer>(sampler: cl_sampler, param_name: cl_sa
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithSource.html)
+///
+/// The pieces are joined. Zeros at the end of a piece are left out.
 #[inline]
 pub unsafe fn clCreateProgramWithSource(context: cl_context, strings: &[impl AsRef<[u8]>]) -> Result<cl_program, Error> {
-    let strings = Texts::new(strings)?;
+    let strings = Texts::sources(strings)?;
     create(|errcode_ret| raw::clCreateProgramWithSource(context, strings.count, strings.pointers().cast(), strings.lengths(), errcode_ret))
 }
 
@@ -305,7 +309,7 @@ pub unsafe fn clCreateProgramWithSource(context: cl_context, strings: &[impl AsR
 pub unsafe fn clCreateProgramWithBinary(context: cl_context, device_list: &[cl_device_id], binaries: &[impl AsRef<[u8]>], binary_status: Option<&mut [cl_int]>) -> Result<cl_program, Error> {
     let (num_devices, device_list) = list(device_list)?;
     beside(num_devices, binaries)?;
-    let binaries = Texts::new(binaries)?;
+    let binaries = Texts::binaries(binaries)?;
     let binary_status = binary_status.map_or(Ok(null_mut()), |results| results_beside(num_devices, results))?;
     create(|errcode_ret| raw::clCreateProgramWithBinary(context, num_devices, device_list, binaries.lengths(), binaries.pointers(), binary_status, errcode_ret))
 }
@@ -435,7 +439,7 @@ pub unsafe fn clReleaseKernel(kernel: cl_kernel) -> Result<(), Error> {
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArg.html)
 ///
-/// Pass `&buffer` or `&2.0_f32`, and `&()` for a null buffer. For `local` memory, call [`set_local_argument`](super::set_local_argument).
+/// Pass `&buffer` or `&2.0_f32`, and `&(null_mut() as cl_mem)` for a null buffer. For `local` memory, call [`set_local_argument`](super::set_local_argument).
 ///
 /// # Safety
 /// The value has the argument's type. Some drivers read a handle from it whatever its size.
@@ -452,9 +456,11 @@ pub unsafe fn clSetKernelArgSVMPointer(kernel: cl_kernel, arg_index: cl_uint, ar
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelExecInfo.html)
+///
+/// The value has its key's size. A flag is `&CL_TRUE` or `&CL_FALSE`, and pointers come as a slice.
 #[inline]
 pub unsafe fn clSetKernelExecInfo<V: Value + ?Sized>(kernel: cl_kernel, param_name: cl_kernel_exec_info, param_value: &V) -> Result<(), Error> {
-    let (param_value_size, param_value) = value(param_value);
+    let (param_value_size, param_value) = exec_info(param_name, param_value)?;
     check(raw::clSetKernelExecInfo(kernel, param_name, param_value_size, param_value))
 }
 
@@ -479,10 +485,11 @@ pub unsafe fn clGetKernelWorkGroupInfo<T: Answer>(kernel: cl_kernel, device: cl_
 /// OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfo.html)
 ///
 /// The input is a `usize` or a list of them, or `&()` for a key that takes none.
+/// `CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT` answers as many dimensions as an array has, and three for a `Vec`.
 #[inline]
 pub unsafe fn clGetKernelSubGroupInfo<T: Answer>(kernel: cl_kernel, device: cl_device_id, param_name: cl_kernel_sub_group_info, input_value: &(impl Value + ?Sized)) -> Result<T, Error> {
     let (input_value_size, input_value) = sub_group_input(param_name, input_value)?;
-    query(param_name, |param_name, size, answer, written| raw::clGetKernelSubGroupInfo(kernel, device, param_name, input_value_size, input_value, size, answer, written))
+    query(param_name, |param_name, size, answer, written| sub_group_answer(param_name, answer, written, |written| raw::clGetKernelSubGroupInfo(kernel, device, param_name, input_value_size, input_value, size, answer, written)))
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clWaitForEvents.html)

@@ -17,6 +17,7 @@ keys! {
     CL_PLATFORM_SEMAPHORE_IMPORT_HANDLE_TYPES_KHR = 0x2037 => Vec<cl_external_semaphore_handle_type_khr>;
     CL_PLATFORM_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR = 0x2038 => Vec<cl_external_semaphore_handle_type_khr>;
     CL_PLATFORM_SEMAPHORE_TYPES_KHR = 0x2036 => Vec<cl_semaphore_type_khr>;
+    CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR = 0x909 => Vec<cl_svm_capabilities_khr>;
 }
 keys! {
     fn clGetDeviceInfo(device: cl_device_id);
@@ -179,6 +180,7 @@ keys! {
     CL_DEVICE_PARENT_DEVICE_EXT = 0x4054 => cl_device_id;
     CL_DEVICE_PARTITION_TYPES_EXT = 0x4055 => Vec<cl_device_partition_property_ext>;
     CL_DEVICE_AFFINITY_DOMAINS_EXT = 0x4056 => Vec<cl_device_partition_property_ext>;
+    CL_DEVICE_REFERENCE_COUNT_EXT = 0x4057 => cl_uint;
     CL_DEVICE_PARTITION_STYLE_EXT = 0x4058 => Vec<cl_device_partition_property_ext>;
     CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT = 0x4230 => cl_version;
     CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM = 0x40A0 => usize;
@@ -225,6 +227,7 @@ keys! {
     CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT = 0x4232 => cl_device_fp_atomic_capabilities_ext;
     CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT = 0x4233 => cl_device_fp_atomic_capabilities_ext;
     CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR = 0x1076 => cl_device_kernel_clock_capabilities_khr;
+    CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR = 0x1077 => Vec<cl_svm_capabilities_khr>;
     CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG = 0x40DA => cl_device_svm_capabilities;
     CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG = 0x40DB => cl_device_device_enqueue_capabilities;
     CL_DEVICE_SAFETY_MEM_SIZE_IMG = 0x40DC => cl_ulong;
@@ -271,11 +274,15 @@ keys! {
     CL_MEM_OFFSET = 0x1108 => usize;
     CL_MEM_USES_SVM_POINTER = 0x1109 => bool;
     CL_MEM_PROPERTIES = 0x110A => Vec<cl_mem_properties>;
+    CL_MEM_USES_SVM_POINTER_ARM = 0x40B7 => bool;
     CL_MEM_DEVICE_ADDRESS_EXT = 0x5001 => Vec<cl_mem_device_address_ext>;
     CL_MEM_D3D10_RESOURCE_KHR = 0x4015 => *mut c_void;
     CL_MEM_D3D11_RESOURCE_KHR = 0x401E => *mut c_void;
     CL_MEM_DX9_MEDIA_ADAPTER_TYPE_KHR = 0x2028 => cl_dx9_media_adapter_type_khr;
     CL_MEM_DX9_MEDIA_SURFACE_INFO_KHR = 0x2029 => cl_dx9_surface_info_khr;
+    CL_MEM_DX9_RESOURCE_INTEL = 0x4027 => *mut c_void;
+    CL_MEM_DX9_SHARED_HANDLE_INTEL = 0x4074 => *mut c_void;
+    CL_MEM_VA_API_MEDIA_SURFACE_INTEL = 0x4098 => *mut cl_uint;
 }
 keys! {
     fn clGetImageInfo(image: cl_mem);
@@ -293,6 +300,8 @@ keys! {
     CL_IMAGE_D3D10_SUBRESOURCE_KHR = 0x4016 => cl_uint;
     CL_IMAGE_D3D11_SUBRESOURCE_KHR = 0x401F => cl_uint;
     CL_IMAGE_DX9_MEDIA_PLANE_KHR = 0x202A => cl_uint;
+    CL_IMAGE_DX9_PLANE_INTEL = 0x4075 => cl_uint;
+    CL_IMAGE_VA_API_PLANE_INTEL = 0x4099 => cl_uint;
 }
 keys! {
     fn clGetPipeInfo(pipe: cl_mem);
@@ -316,7 +325,7 @@ keys! {
     CL_PROGRAM_NUM_DEVICES = 0x1162 => cl_uint;
     CL_PROGRAM_DEVICES = 0x1163 => Vec<cl_device_id>;
     CL_PROGRAM_SOURCE = 0x1164 => String;
-    CL_PROGRAM_BINARY_SIZES = 0x1165 => Vec<usize>;
+    CL_PROGRAM_BINARY_SIZES = 0x1165 => Vec<usize> as BinarySizes;
     CL_PROGRAM_BINARIES = 0x1166 => Vec<Vec<cl_uchar>> as Binaries;
     CL_PROGRAM_NUM_KERNELS = 0x1167 => usize;
     CL_PROGRAM_KERNEL_NAMES = 0x1168 => String;
@@ -402,14 +411,26 @@ keys! {
     CL_MUTABLE_DISPATCH_LOCAL_WORK_SIZE_KHR = 0x12A7 => Vec<usize>;
 }
 keys! {
+    fn clGetDeviceImageInfoQCOM(device: cl_device_id, image_width: usize, image_height: usize, image_format: &'a cl_image_format) of QcomExtHostPtr;
+    CL_IMAGE_ROW_ALIGNMENT_QCOM = 0x40A2 => cl_uint;
+    CL_IMAGE_SLICE_ALIGNMENT_QCOM = 0x40A3 => cl_uint;
+}
+keys! {
     fn clGetSemaphoreInfoKHR(sema_object: cl_semaphore_khr) of KhrSemaphore;
     CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR = 0x203F => Vec<cl_external_semaphore_handle_type_khr>;
+    CL_SEMAPHORE_EXPORTABLE_KHR = 0x2054 => bool;
     CL_SEMAPHORE_CONTEXT_KHR = 0x2039 => cl_context;
     CL_SEMAPHORE_REFERENCE_COUNT_KHR = 0x203A => cl_uint;
     CL_SEMAPHORE_PROPERTIES_KHR = 0x203B => Vec<cl_semaphore_properties_khr>;
     CL_SEMAPHORE_PAYLOAD_KHR = 0x203C => cl_semaphore_payload_khr;
     CL_SEMAPHORE_TYPE_KHR = 0x203D => cl_semaphore_type_khr;
     CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR = 0x2053 => Vec<cl_device_id>;
+}
+keys! {
+    fn clGetAcceleratorInfoINTEL(accelerator: cl_accelerator_intel) of IntelAccelerator;
+    CL_ACCELERATOR_REFERENCE_COUNT_INTEL = 0x4091 => cl_uint;
+    CL_ACCELERATOR_CONTEXT_INTEL = 0x4092 => cl_context;
+    CL_ACCELERATOR_TYPE_INTEL = 0x4093 => cl_accelerator_type_intel;
 }
 keys! {
     fn clGetMemAllocInfoINTEL(context: cl_context, ptr: *const c_void) of IntelUnifiedSharedMemory;
@@ -437,6 +458,16 @@ keys! {
     CL_ICDL_VERSION = 0x2 => String;
     CL_ICDL_NAME = 0x3 => String;
     CL_ICDL_VENDOR = 0x4 => String;
+}
+keys! {
+    fn clGetSVMPointerInfoKHR(context: cl_context, device: cl_device_id, ptr: *const c_void) of KhrUnifiedSvm;
+    CL_SVM_INFO_TYPE_INDEX_KHR = 0x2088 => cl_uint;
+    CL_SVM_INFO_CAPABILITIES_KHR = 0x2089 => cl_svm_capabilities_khr;
+    CL_SVM_INFO_PROPERTIES_KHR = 0x208A => Vec<cl_svm_alloc_properties_khr>;
+    CL_SVM_INFO_ACCESS_FLAGS_KHR = 0x208B => cl_svm_alloc_access_flags_khr;
+    CL_SVM_INFO_BASE_PTR_KHR = 0x419B => *mut c_void;
+    CL_SVM_INFO_SIZE_KHR = 0x419C => usize;
+    CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR = 0x419D => cl_device_id;
 }
 keys! {
     fn clGetGLContextInfoKHR(properties: &'a [cl_context_properties]) of KhrGlSharing;

@@ -9,7 +9,7 @@ impl Table<ext::KhrCommandBuffer> {
     #[inline]
     pub unsafe fn clCreateCommandBufferKHR(&self, queues: &[cl_command_queue], properties: &[cl_command_buffer_properties_khr]) -> Result<cl_command_buffer_khr, Error> {
         let (num_queues, queues) = list(queues)?;
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         create(|errcode_ret| self.0.clCreateCommandBufferKHR(num_queues, queues, pointer(&properties), errcode_ret))
     }
 
@@ -45,7 +45,7 @@ impl Table<ext::KhrCommandBuffer> {
     #[inline]
     pub unsafe fn clCommandBarrierWithWaitListKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         check(self.0.clCommandBarrierWithWaitListKHR(command_buffer, command_queue, pointer(&properties), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
     }
 
@@ -55,7 +55,7 @@ impl Table<ext::KhrCommandBuffer> {
     #[inline]
     pub unsafe fn clCommandCopyBufferKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_buffer: cl_mem, src_offset: usize, dst_offset: usize, size: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         span(dst_offset, size)?;
         span(src_offset, size)?;
         check(self.0.clCommandCopyBufferKHR(command_buffer, command_queue, pointer(&properties), src_buffer, dst_buffer, src_offset, dst_offset, size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
@@ -67,7 +67,7 @@ impl Table<ext::KhrCommandBuffer> {
     #[inline]
     pub unsafe fn clCommandCopyBufferRectKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_buffer: cl_mem, src_origin: [usize; 3], dst_origin: [usize; 3], region: [usize; 3], src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         rectangle_end(src_origin, region, src_row_pitch, src_slice_pitch)?;
         rectangle_end(dst_origin, region, dst_row_pitch, dst_slice_pitch)?;
         check(self.0.clCommandCopyBufferRectKHR(command_buffer, command_queue, pointer(&properties), src_buffer, dst_buffer, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
@@ -79,7 +79,7 @@ impl Table<ext::KhrCommandBuffer> {
     #[inline]
     pub unsafe fn clCommandCopyBufferToImageKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_image: cl_mem, src_offset: usize, dst_origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         let dst_origin = image_origin(dst_origin, region)?;
         buffer_offset(src_offset)?;
         check(self.0.clCommandCopyBufferToImageKHR(command_buffer, command_queue, pointer(&properties), src_buffer, dst_image, src_offset, dst_origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
@@ -91,7 +91,7 @@ impl Table<ext::KhrCommandBuffer> {
     #[inline]
     pub unsafe fn clCommandCopyImageKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_image: cl_mem, dst_image: cl_mem, src_origin: impl Origin, dst_origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         let src_origin = image_origin(src_origin, region)?;
         let dst_origin = image_origin(dst_origin, region)?;
         check(self.0.clCommandCopyImageKHR(command_buffer, command_queue, pointer(&properties), src_image, dst_image, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
@@ -103,7 +103,7 @@ impl Table<ext::KhrCommandBuffer> {
     #[inline]
     pub unsafe fn clCommandCopyImageToBufferKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_image: cl_mem, dst_buffer: cl_mem, src_origin: impl Origin, region: [usize; 3], dst_offset: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         let src_origin = image_origin(src_origin, region)?;
         buffer_offset(dst_offset)?;
         check(self.0.clCommandCopyImageToBufferKHR(command_buffer, command_queue, pointer(&properties), src_image, dst_buffer, src_origin.as_ptr(), region.as_ptr(), dst_offset, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
@@ -115,7 +115,7 @@ impl Table<ext::KhrCommandBuffer> {
     #[inline]
     pub unsafe fn clCommandFillBufferKHR<V: Value + ?Sized>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], buffer: cl_mem, pattern: &V, offset: usize, size: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         let (pattern_size, pattern) = fill_pattern(pattern)?;
         span(offset, size)?;
         check(self.0.clCommandFillBufferKHR(command_buffer, command_queue, pointer(&properties), buffer, pattern, pattern_size, offset, size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
@@ -127,7 +127,7 @@ impl Table<ext::KhrCommandBuffer> {
     #[inline]
     pub unsafe fn clCommandFillImageKHR<T: Channel>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], image: cl_mem, fill_color: &[T; 4], origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         let fill_color = padded_color(fill_color);
         let origin = image_origin(origin, region)?;
         check(self.0.clCommandFillImageKHR(command_buffer, command_queue, pointer(&properties), image, fill_color.as_ptr().cast(), origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
@@ -141,7 +141,7 @@ impl Table<ext::KhrCommandBuffer> {
     pub unsafe fn clCommandNDRangeKernelKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], kernel: cl_kernel, global_work_offset: Option<&[usize]>, global_work_size: &[usize], local_work_size: Option<&[usize]>, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
         let (work_dim, global_work_offset, global_work_size, local_work_size) = work(global_work_offset, global_work_size, local_work_size)?;
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         check(self.0.clCommandNDRangeKernelKHR(command_buffer, command_queue, pointer(&properties), kernel, work_dim, global_work_offset, global_work_size, local_work_size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
     }
 
@@ -158,7 +158,7 @@ impl Table<ext::KhrCommandBuffer> {
     #[inline]
     pub unsafe fn clCommandSVMMemcpyKHR<T: Copy, U: Copy>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], dst_ptr: *mut [T], src_ptr: *const [U], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         let size = size_of_memory(src_ptr)?;
         holds(dst_ptr, size)?;
         check(self.0.clCommandSVMMemcpyKHR(command_buffer, command_queue, pointer(&properties), dst_ptr.cast(), src_ptr.cast(), size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
@@ -170,7 +170,7 @@ impl Table<ext::KhrCommandBuffer> {
     #[inline]
     pub unsafe fn clCommandSVMMemFillKHR<T: Copy, V: Value + ?Sized>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], svm_ptr: *mut [T], pattern: &V, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         let (pattern_size, pattern) = fill_pattern(pattern)?;
         let size = size_of_memory(svm_ptr)?;
         require(size % pattern_size == 0, CL_INVALID_VALUE)?;
@@ -259,7 +259,7 @@ impl Table<ext::KhrCreateCommandQueue> {
     /// Some keys and values [need `.into()`](crate::manual::bindings#constants-in-property-lists).
     #[inline]
     pub unsafe fn clCreateCommandQueueWithPropertiesKHR(&self, context: cl_context, device: cl_device_id, properties: &[cl_queue_properties_khr]) -> Result<cl_command_queue, Error> {
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         create(|errcode_ret| self.0.clCreateCommandQueueWithPropertiesKHR(context, device, pointer(&properties), errcode_ret))
     }
 }
@@ -346,10 +346,11 @@ impl Table<ext::KhrSubgroups> {
     /// `cl_khr_subgroups`, deprecated since OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfoKHR.html)
     ///
     /// The input is a `usize` or a list of them, or `&()` for a key that takes none.
+    /// `CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT` answers as many dimensions as an array has, and three for a `Vec`.
     #[inline]
     pub unsafe fn clGetKernelSubGroupInfoKHR<T: Answer>(&self, in_kernel: cl_kernel, in_device: cl_device_id, param_name: cl_kernel_sub_group_info, input_value: &(impl Value + ?Sized)) -> Result<T, Error> {
         let (input_value_size, input_value) = sub_group_input(param_name, input_value)?;
-        query(param_name, |param_name, size, answer, written| self.0.clGetKernelSubGroupInfoKHR(in_kernel, in_device, param_name, input_value_size, input_value, size, answer, written))
+        query(param_name, |param_name, size, answer, written| sub_group_answer(param_name, answer, written, |written| self.0.clGetKernelSubGroupInfoKHR(in_kernel, in_device, param_name, input_value_size, input_value, size, answer, written)))
     }
 }
 
@@ -401,7 +402,7 @@ impl Table<ext::KhrExternalSemaphoreSyncFd> {
     /// `cl_khr_external_semaphore_sync_fd`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReImportSemaphoreSyncFdKHR.html)
     #[inline]
     pub unsafe fn clReImportSemaphoreSyncFdKHR(&self, sema_object: cl_semaphore_khr, reimport_props: &[cl_semaphore_reimport_properties_khr], fd: c_int) -> Result<(), Error> {
-        let reimport_props = terminated(reimport_props)?;
+        let reimport_props = property_list(reimport_props)?;
         check(self.0.clReImportSemaphoreSyncFdKHR(sema_object, pointer(&reimport_props).cast_mut(), fd))
     }
 }
@@ -412,7 +413,7 @@ impl Table<ext::KhrSemaphore> {
     /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSemaphoreWithPropertiesKHR.html)
     #[inline]
     pub unsafe fn clCreateSemaphoreWithPropertiesKHR(&self, context: cl_context, sema_props: &[cl_semaphore_properties_khr]) -> Result<cl_semaphore_khr, Error> {
-        let sema_props = terminated(sema_props)?;
+        let sema_props = property_list(sema_props)?;
         create(|errcode_ret| self.0.clCreateSemaphoreWithPropertiesKHR(context, pointer(&sema_props), errcode_ret))
     }
 
@@ -466,7 +467,7 @@ impl Table<ext::ArmImportMemory> {
     /// `memory` and `size` are passed on as they are, and are what the import type asks for.
     #[inline]
     pub unsafe fn clImportMemoryARM(&self, context: cl_context, flags: cl_mem_flags, properties: &[cl_import_properties_arm], memory: *mut c_void, size: usize) -> Result<cl_mem, Error> {
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         create(|errcode_ret| self.0.clImportMemoryARM(context, flags, pointer(&properties), memory, size, errcode_ret))
     }
 }
@@ -554,9 +555,11 @@ impl Table<ext::ArmSharedVirtualMemory> {
     }
 
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+    ///
+    /// The value has its key's size. A flag is `&CL_TRUE` or `&CL_FALSE`, and pointers come as a slice.
     #[inline]
     pub unsafe fn clSetKernelExecInfoARM<V: Value + ?Sized>(&self, kernel: cl_kernel, param_name: cl_kernel_exec_info_arm, param_value: &V) -> Result<(), Error> {
-        let (param_value_size, param_value) = value(param_value);
+        let (param_value_size, param_value) = exec_info(param_name, param_value)?;
         check(self.0.clSetKernelExecInfoARM(kernel, param_name, param_value_size, param_value))
     }
 }
@@ -567,7 +570,7 @@ impl Table<ext::IntelAccelerator> {
     /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
     #[inline]
     pub unsafe fn clCreateAcceleratorINTEL<V: Value + ?Sized>(&self, context: cl_context, accelerator_type: cl_accelerator_type_intel, descriptor: &V) -> Result<cl_accelerator_intel, Error> {
-        let (descriptor_size, descriptor) = value(descriptor);
+        let (descriptor_size, descriptor) = accelerator_descriptor(accelerator_type, descriptor)?;
         create(|errcode_ret| self.0.clCreateAcceleratorINTEL(context, accelerator_type, descriptor_size, descriptor, errcode_ret))
     }
 
@@ -598,7 +601,7 @@ impl Table<ext::IntelUnifiedSharedMemory> {
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clHostMemAllocINTEL(&self, context: cl_context, properties: &[cl_mem_properties_intel], size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         mapped(create(|errcode_ret| self.0.clHostMemAllocINTEL(context, pointer(&properties), size, alignment, errcode_ret))?, size)
     }
 
@@ -607,7 +610,7 @@ impl Table<ext::IntelUnifiedSharedMemory> {
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clDeviceMemAllocINTEL(&self, context: cl_context, device: cl_device_id, properties: &[cl_mem_properties_intel], size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         mapped(create(|errcode_ret| self.0.clDeviceMemAllocINTEL(context, device, pointer(&properties), size, alignment, errcode_ret))?, size)
     }
 
@@ -616,7 +619,7 @@ impl Table<ext::IntelUnifiedSharedMemory> {
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clSharedMemAllocINTEL(&self, context: cl_context, device: cl_device_id, properties: &[cl_mem_properties_intel], size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         mapped(create(|errcode_ret| self.0.clSharedMemAllocINTEL(context, device, pointer(&properties), size, alignment, errcode_ret))?, size)
     }
 
@@ -701,9 +704,10 @@ impl Table<ext::IntelCreateBufferWithProperties> {
     /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
     #[inline]
     pub unsafe fn clCreateBufferWithPropertiesINTEL(&self, context: cl_context, properties: &[cl_mem_properties_intel], flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
+        let (own_flags, flags) = (flags, all_flags(flags, &properties));
         let (size, host_ptr) = new_buffer(flags, memory)?;
-        create(|errcode_ret| self.0.clCreateBufferWithPropertiesINTEL(context, pointer(&properties), flags, size, host_ptr, errcode_ret))
+        create(|errcode_ret| self.0.clCreateBufferWithPropertiesINTEL(context, pointer(&properties), own_flags, size, host_ptr, errcode_ret))
     }
 }
 
@@ -731,10 +735,22 @@ checked_table!(ExtImageRequirementsInfo);
 
 impl Table<ext::ExtImageRequirementsInfo> {
     /// `cl_ext_image_requirements_info`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_image_requirements_info.html)
+    ///
+    /// `image_requirements_info` can leave out the format and the descriptor.
     #[inline]
     pub unsafe fn clGetImageRequirementsInfoEXT<T: Answer>(&self, context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, image_format: &cl_image_format, image_desc: &cl_image_desc, param_name: cl_image_requirements_info_ext) -> Result<T, Error> {
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         query(param_name, |param_name, size, answer, written| self.0.clGetImageRequirementsInfoEXT(context, pointer(&properties), flags, image_format, image_desc, param_name, size, answer, written))
+    }
+
+    /// `cl_ext_image_requirements_info`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_image_requirements_info.html)
+    ///
+    /// With `None` for the format or the descriptor, the answer holds for any. `CL_IMAGE_REQUIREMENTS_SIZE_EXT` needs both.
+    /// With `None` for the format or the descriptor, the answer holds for any. `CL_IMAGE_REQUIREMENTS_SIZE_EXT` needs both.
+    #[inline]
+    pub unsafe fn image_requirements_info<T: Answer>(&self, context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, image_format: Option<&cl_image_format>, image_desc: Option<&cl_image_desc>, param_name: cl_image_requirements_info_ext) -> Result<T, Error> {
+        let properties = property_list(properties)?;
+        query(param_name, |param_name, size, answer, written| self.0.clGetImageRequirementsInfoEXT(context, pointer(&properties), flags, image_format.map_or(null(), core::ptr::from_ref), image_desc.map_or(null(), core::ptr::from_ref), param_name, size, answer, written))
     }
 }
 
@@ -766,14 +782,14 @@ impl Table<ext::KhrUnifiedSvm> {
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clSVMAllocWithPropertiesKHR(&self, context: cl_context, properties: &[cl_svm_alloc_properties_khr], svm_type_index: cl_uint, size: usize) -> Result<*mut [u8], Error> {
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         mapped(create(|errcode_ret| self.0.clSVMAllocWithPropertiesKHR(context, pointer(&properties), svm_type_index, size, errcode_ret))?, size)
     }
 
     /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMFreeWithPropertiesKHR.html)
     #[inline]
     pub unsafe fn clSVMFreeWithPropertiesKHR(&self, context: cl_context, properties: &[cl_svm_free_properties_khr], flags: cl_svm_free_flags_khr, ptr: *mut c_void) -> Result<(), Error> {
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         check(self.0.clSVMFreeWithPropertiesKHR(context, pointer(&properties), flags, ptr))
     }
 
@@ -786,7 +802,7 @@ impl Table<ext::KhrUnifiedSvm> {
     /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMSuggestedTypeIndexKHR.html)
     #[inline]
     pub unsafe fn clGetSVMSuggestedTypeIndexKHR(&self, context: cl_context, required_capabilities: cl_svm_capabilities_khr, desired_capabilities: cl_svm_capabilities_khr, properties: &[cl_svm_alloc_properties_khr], size: usize, suggested_svm_type_index: &mut cl_uint) -> Result<(), Error> {
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         check(self.0.clGetSVMSuggestedTypeIndexKHR(context, required_capabilities, desired_capabilities, pointer(&properties), size, suggested_svm_type_index))
     }
 }
@@ -825,10 +841,12 @@ checked_table!(KhrGlSharing);
 
 impl Table<ext::KhrGlSharing> {
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLContextInfoKHR.html)
+    ///
+    /// Where no device runs the OpenGL context, a list is empty and a single device is `CL_DEVICE_NOT_FOUND`.
     #[inline]
     pub unsafe fn clGetGLContextInfoKHR<T: Answer>(&self, properties: &[cl_context_properties], param_name: cl_gl_context_info) -> Result<T, Error> {
-        let properties = terminated(properties)?;
-        query(param_name, |param_name, size, answer, written| self.0.clGetGLContextInfoKHR(pointer(&properties), param_name, size, answer, written))
+        let properties = property_list(properties)?;
+        query(param_name, |param_name, size, answer, written| gl_device_answer(self.0.clGetGLContextInfoKHR(pointer(&properties), param_name, size, answer, written), size, *written))
     }
 
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLBuffer.html)
@@ -916,7 +934,7 @@ impl Table<ext::KhrEglImage> {
     /// `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromEGLImageKHR.html)
     #[inline]
     pub unsafe fn clCreateFromEGLImageKHR(&self, context: cl_context, egldisplay: CLeglDisplayKHR, eglimage: CLeglImageKHR, flags: cl_mem_flags, properties: &[cl_egl_image_properties_khr]) -> Result<cl_mem, Error> {
-        let properties = terminated(properties)?;
+        let properties = property_list(properties)?;
         create(|errcode_ret| self.0.clCreateFromEGLImageKHR(context, egldisplay, eglimage, flags, pointer(&properties), errcode_ret))
     }
 

@@ -1416,7 +1416,7 @@ pub const CL_DEVICE_PARENT_DEVICE_EXT: cl_device_info = 0x4054;
 pub const CL_DEVICE_PARTITION_TYPES_EXT: cl_device_info = 0x4055;
 /// `cl_ext_device_fission`. A key of `clGetDeviceInfo`, which answers `cl_device_partition_property_ext[]` (checked: `Vec<cl_device_partition_property_ext>`).
 pub const CL_DEVICE_AFFINITY_DOMAINS_EXT: cl_device_info = 0x4056;
-/// `cl_ext_device_fission`. A key of `clGetDeviceInfo`, whose answer is not known here.
+/// `cl_ext_device_fission`. A key of `clGetDeviceInfo`, which answers `cl_uint`.
 pub const CL_DEVICE_REFERENCE_COUNT_EXT: cl_device_info = 0x4057;
 /// `cl_ext_device_fission`. A key of `clGetDeviceInfo`, which answers `cl_device_partition_property_ext[]` (checked: `Vec<cl_device_partition_property_ext>`).
 pub const CL_DEVICE_PARTITION_STYLE_EXT: cl_device_info = 0x4058;
@@ -1470,9 +1470,9 @@ pub const CL_MEM_EXT_HOST_PTR_QCOM: cl_mem_flags = 0x20000000;
 pub const CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM: cl_device_info = 0x40A0;
 /// `cl_qcom_ext_host_ptr`. A key of `clGetDeviceInfo`, which answers `size_t` (checked: `usize`).
 pub const CL_DEVICE_PAGE_SIZE_QCOM: cl_device_info = 0x40A1;
-/// `cl_qcom_ext_host_ptr`. A key of `clGetDeviceImageInfoQCOM`, whose answer is not known here.
+/// `cl_qcom_ext_host_ptr`. A key of `clGetDeviceImageInfoQCOM`, which answers `cl_uint`.
 pub const CL_IMAGE_ROW_ALIGNMENT_QCOM: cl_image_pitch_info_qcom = 0x40A2;
-/// `cl_qcom_ext_host_ptr`. A key of `clGetDeviceImageInfoQCOM`, whose answer is not known here.
+/// `cl_qcom_ext_host_ptr`. A key of `clGetDeviceImageInfoQCOM`, which answers `cl_uint`.
 pub const CL_IMAGE_SLICE_ALIGNMENT_QCOM: cl_image_pitch_info_qcom = 0x40A3;
 /// `cl_qcom_ext_host_ptr`. A `host_cache_policy` of `cl_mem_ext_host_ptr`.
 pub const CL_MEM_HOST_UNCACHED_QCOM: cl_uint = 0x40A4;
@@ -1738,7 +1738,7 @@ pub const CL_DEVICE_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_device_info = 0x204E;
 pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR: cl_semaphore_properties_khr = 0x203F;
 /// `cl_khr_external_semaphore`. An entry in a list of `cl_semaphore_properties_khr`, for `clCreateSemaphoreWithPropertiesKHR`.
 pub const CL_SEMAPHORE_EXPORT_HANDLE_TYPES_LIST_END_KHR: cl_semaphore_properties_khr = 0;
-/// `cl_khr_external_semaphore`. A key of `clGetSemaphoreInfoKHR`, whose answer is not known here.
+/// `cl_khr_external_semaphore`. A key of `clGetSemaphoreInfoKHR`, which answers `cl_bool` (checked: `bool`).
 pub const CL_SEMAPHORE_EXPORTABLE_KHR: cl_semaphore_info_khr = 0x2054;
 /// `cl_khr_external_semaphore_dx_fence` (beta). The name that drivers list.
 pub const CL_KHR_EXTERNAL_SEMAPHORE_DX_FENCE_EXTENSION_NAME: &CStr = c"cl_khr_external_semaphore_dx_fence";
@@ -1824,7 +1824,7 @@ pub const CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_NAME: &CStr = c"cl_arm_shared_v
 pub const CL_ARM_SHARED_VIRTUAL_MEMORY_EXTENSION_VERSION: cl_version = 0x0;
 /// `cl_arm_shared_virtual_memory`. A key of `clGetDeviceInfo`, which answers `cl_device_svm_capabilities`.
 pub const CL_DEVICE_SVM_CAPABILITIES_ARM: cl_device_info = 0x40B6;
-/// `cl_arm_shared_virtual_memory`. A key of `clGetMemObjectInfo`, whose answer is not known here.
+/// `cl_arm_shared_virtual_memory`. A key of `clGetMemObjectInfo`, which answers `cl_bool` (checked: `bool`).
 pub const CL_MEM_USES_SVM_POINTER_ARM: cl_mem_info = 0x40B7;
 /// `cl_arm_shared_virtual_memory`. A value of `cl_kernel_exec_info_arm`, for `clSetKernelExecInfoARM`.
 pub const CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM: cl_kernel_exec_info_arm = 0x40B8;
@@ -1980,11 +1980,11 @@ pub const CL_INTEL_ACCELERATOR_EXTENSION_NAME: &CStr = c"cl_intel_accelerator";
 pub const CL_INTEL_ACCELERATOR_EXTENSION_VERSION: cl_version = 0x0;
 /// `cl_intel_accelerator`. A key of `clGetAcceleratorInfoINTEL`, whose answer is not known here.
 pub const CL_ACCELERATOR_DESCRIPTOR_INTEL: cl_accelerator_info_intel = 0x4090;
-/// `cl_intel_accelerator`. A key of `clGetAcceleratorInfoINTEL`, whose answer is not known here.
+/// `cl_intel_accelerator`. A key of `clGetAcceleratorInfoINTEL`, which answers `cl_uint`.
 pub const CL_ACCELERATOR_REFERENCE_COUNT_INTEL: cl_accelerator_info_intel = 0x4091;
-/// `cl_intel_accelerator`. A key of `clGetAcceleratorInfoINTEL`, whose answer is not known here.
+/// `cl_intel_accelerator`. A key of `clGetAcceleratorInfoINTEL`, which answers `cl_context`.
 pub const CL_ACCELERATOR_CONTEXT_INTEL: cl_accelerator_info_intel = 0x4092;
-/// `cl_intel_accelerator`. A key of `clGetAcceleratorInfoINTEL`, whose answer is not known here.
+/// `cl_intel_accelerator`. A key of `clGetAcceleratorInfoINTEL`, which answers `cl_accelerator_type_intel`.
 pub const CL_ACCELERATOR_TYPE_INTEL: cl_accelerator_info_intel = 0x4093;
 /// `cl_intel_accelerator`. A status code.
 pub const CL_INVALID_ACCELERATOR_INTEL: cl_int = -1094;
@@ -2752,9 +2752,9 @@ pub const CL_KHR_SUBGROUP_SHUFFLE_RELATIVE_EXTENSION_VERSION: cl_version = 0x400
 pub const CL_KHR_UNIFIED_SVM_EXTENSION_NAME: &CStr = c"cl_khr_unified_svm";
 /// `cl_khr_unified_svm` (beta). The extension's revision in the headers.
 pub const CL_KHR_UNIFIED_SVM_EXTENSION_VERSION: cl_version = 0x9000;
-/// `cl_khr_unified_svm` (beta). A key of `clGetPlatformInfo`, whose answer is not known here.
+/// `cl_khr_unified_svm` (beta). A key of `clGetPlatformInfo`, which answers `cl_svm_capabilities_khr[]` (checked: `Vec<cl_svm_capabilities_khr>`).
 pub const CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR: cl_platform_info = 0x909;
-/// `cl_khr_unified_svm` (beta). A key of `clGetDeviceInfo`, whose answer is not known here.
+/// `cl_khr_unified_svm` (beta). A key of `clGetDeviceInfo`, which answers `cl_svm_capabilities_khr[]` (checked: `Vec<cl_svm_capabilities_khr>`).
 pub const CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR: cl_device_info = 0x1077;
 /// `cl_khr_unified_svm` (beta). A flag of `cl_svm_capabilities_khr`, for `clGetSVMSuggestedTypeIndexKHR`.
 pub const CL_SVM_CAPABILITY_SINGLE_ADDRESS_SPACE_KHR: cl_svm_capabilities_khr = 0x1;
@@ -2792,27 +2792,27 @@ pub const CL_SVM_ALLOC_ASSOCIATED_DEVICE_HANDLE_KHR: cl_svm_alloc_properties_khr
 pub const CL_SVM_ALLOC_ACCESS_FLAGS_KHR: cl_svm_alloc_properties_khr = 0x2079;
 /// `cl_khr_unified_svm` (beta). An entry in a list of `cl_svm_alloc_properties_khr`, for `clSVMAllocWithPropertiesKHR` and `clGetSVMSuggestedTypeIndexKHR`.
 pub const CL_SVM_ALLOC_ALIGNMENT_KHR: cl_svm_alloc_properties_khr = 0x207A;
-/// `cl_khr_unified_svm` (beta). A flag of `cl_svm_alloc_access_flags_khr`.
+/// `cl_khr_unified_svm` (beta). A flag of `cl_svm_alloc_access_flags_khr`, in the answer to `CL_SVM_INFO_ACCESS_FLAGS_KHR`.
 pub const CL_SVM_ALLOC_ACCESS_HOST_NOREAD_KHR: cl_svm_alloc_access_flags_khr = 0x1;
-/// `cl_khr_unified_svm` (beta). A flag of `cl_svm_alloc_access_flags_khr`.
+/// `cl_khr_unified_svm` (beta). A flag of `cl_svm_alloc_access_flags_khr`, in the answer to `CL_SVM_INFO_ACCESS_FLAGS_KHR`.
 pub const CL_SVM_ALLOC_ACCESS_HOST_NOWRITE_KHR: cl_svm_alloc_access_flags_khr = 0x2;
-/// `cl_khr_unified_svm` (beta). A flag of `cl_svm_alloc_access_flags_khr`.
+/// `cl_khr_unified_svm` (beta). A flag of `cl_svm_alloc_access_flags_khr`, in the answer to `CL_SVM_INFO_ACCESS_FLAGS_KHR`.
 pub const CL_SVM_ALLOC_ACCESS_DEVICE_NOREAD_KHR: cl_svm_alloc_access_flags_khr = 0x100;
-/// `cl_khr_unified_svm` (beta). A flag of `cl_svm_alloc_access_flags_khr`.
+/// `cl_khr_unified_svm` (beta). A flag of `cl_svm_alloc_access_flags_khr`, in the answer to `CL_SVM_INFO_ACCESS_FLAGS_KHR`.
 pub const CL_SVM_ALLOC_ACCESS_DEVICE_NOWRITE_KHR: cl_svm_alloc_access_flags_khr = 0x200;
-/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, which answers `cl_uint`.
 pub const CL_SVM_INFO_TYPE_INDEX_KHR: cl_svm_pointer_info_khr = 0x2088;
-/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, which answers `cl_svm_capabilities_khr`.
 pub const CL_SVM_INFO_CAPABILITIES_KHR: cl_svm_pointer_info_khr = 0x2089;
-/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, which answers `cl_svm_alloc_properties_khr[]` (checked: `Vec<cl_svm_alloc_properties_khr>`).
 pub const CL_SVM_INFO_PROPERTIES_KHR: cl_svm_pointer_info_khr = 0x208A;
-/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, which answers `cl_svm_alloc_access_flags_khr`.
 pub const CL_SVM_INFO_ACCESS_FLAGS_KHR: cl_svm_pointer_info_khr = 0x208B;
-/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, which answers `void*` (checked: `*mut c_void`).
 pub const CL_SVM_INFO_BASE_PTR_KHR: cl_svm_pointer_info_khr = 0x419B;
-/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, which answers `size_t` (checked: `usize`).
 pub const CL_SVM_INFO_SIZE_KHR: cl_svm_pointer_info_khr = 0x419C;
-/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, whose answer is not known here.
+/// `cl_khr_unified_svm` (beta). A key of `clGetSVMPointerInfoKHR`, which answers `cl_device_id`.
 pub const CL_SVM_INFO_ASSOCIATED_DEVICE_HANDLE_KHR: cl_svm_pointer_info_khr = 0x419D;
 /// `cl_khr_unified_svm` (beta). A value of `cl_kernel_exec_info`, for `clSetKernelExecInfo`.
 pub const CL_KERNEL_EXEC_INFO_SVM_INDIRECT_ACCESS_KHR: cl_kernel_exec_info = 0x11BB;
@@ -3148,11 +3148,11 @@ pub const CL_CONTEXT_D3D9_DEVICE_INTEL: cl_context_properties = 0x4026;
 pub const CL_CONTEXT_D3D9EX_DEVICE_INTEL: cl_context_properties = 0x4072;
 /// `cl_intel_dx9_media_sharing`. An entry in a list of `cl_context_properties`, for `clCreateContext` and others.
 pub const CL_CONTEXT_DXVA_DEVICE_INTEL: cl_context_properties = 0x4073;
-/// `cl_intel_dx9_media_sharing`. A key of `clGetMemObjectInfo`, whose answer is not known here.
+/// `cl_intel_dx9_media_sharing`. A key of `clGetMemObjectInfo`, which answers `void*` (checked: `*mut c_void`).
 pub const CL_MEM_DX9_RESOURCE_INTEL: cl_mem_info = 0x4027;
-/// `cl_intel_dx9_media_sharing`. A key of `clGetMemObjectInfo`, whose answer is not known here.
+/// `cl_intel_dx9_media_sharing`. A key of `clGetMemObjectInfo`, which answers `void*` (checked: `*mut c_void`).
 pub const CL_MEM_DX9_SHARED_HANDLE_INTEL: cl_mem_info = 0x4074;
-/// `cl_intel_dx9_media_sharing`. A key of `clGetImageInfo`, whose answer is not known here.
+/// `cl_intel_dx9_media_sharing`. A key of `clGetImageInfo`, which answers `cl_uint`.
 pub const CL_IMAGE_DX9_PLANE_INTEL: cl_image_info = 0x4075;
 /// `cl_intel_dx9_media_sharing`. A value of `cl_command_type`, in the answer to `CL_EVENT_COMMAND_TYPE` and `CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR`.
 pub const CL_COMMAND_ACQUIRE_DX9_OBJECTS_INTEL: cl_command_type = 0x402A;
@@ -3186,9 +3186,9 @@ pub const CL_PREFERRED_DEVICES_FOR_VA_API_INTEL: cl_va_api_device_set_intel = 0x
 pub const CL_ALL_DEVICES_FOR_VA_API_INTEL: cl_va_api_device_set_intel = 0x4096;
 /// `cl_intel_va_api_media_sharing`. An entry in a list of `cl_context_properties`, for `clCreateContext` and others.
 pub const CL_CONTEXT_VA_API_DISPLAY_INTEL: cl_context_properties = 0x4097;
-/// `cl_intel_va_api_media_sharing`. A key of `clGetMemObjectInfo`, whose answer is not known here.
+/// `cl_intel_va_api_media_sharing`. A key of `clGetMemObjectInfo`, which answers `cl_uint*` (checked: `*mut cl_uint`).
 pub const CL_MEM_VA_API_MEDIA_SURFACE_INTEL: cl_mem_info = 0x4098;
-/// `cl_intel_va_api_media_sharing`. A key of `clGetImageInfo`, whose answer is not known here.
+/// `cl_intel_va_api_media_sharing`. A key of `clGetImageInfo`, which answers `cl_uint`.
 pub const CL_IMAGE_VA_API_PLANE_INTEL: cl_image_info = 0x4099;
 /// `cl_intel_va_api_media_sharing`. A value of `cl_command_type`, in the answer to `CL_EVENT_COMMAND_TYPE` and `CL_MUTABLE_COMMAND_COMMAND_TYPE_KHR`.
 pub const CL_COMMAND_ACQUIRE_VA_API_MEDIA_SURFACES_INTEL: cl_command_type = 0x409A;

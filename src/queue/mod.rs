@@ -48,7 +48,7 @@ pub unsafe fn create_all(
     devices: &[cl_device_id],
     profiling: bool,
 ) -> Result<Vec<cl_command_queue>, Error> {
-    let mut queues = Vec::with_capacity(devices.len());
+    let mut queues = room::room(devices.len())?;
     for &device in devices {
         // SAFETY: the caller's promise.
         match unsafe { create(context, device, profiling) } {

@@ -159,6 +159,8 @@ fn main() -> std::process::ExitCode {
             let name = format!("{}::first_use::{name}", driver.name);
             Case::new(name, move || unsafe { test(driver) }).seconds(60).on(&[driver])
         }));
+        #[cfg(feature = "checked")]
+        cases.extend(checked::with_two_devices(driver));
     }
     for [a, b] in PAIRS.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]).map(|pair| pair.map(named))
     {

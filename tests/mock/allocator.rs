@@ -1,4 +1,4 @@
-//! Watches what this program allocates.
+//! Watches and limits what this program allocates.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -10,6 +10,8 @@ static ALLOCATOR: Watched = Watched;
 
 thread_local!(static SEEN: Cell<Allocations> = const { Cell::new(Allocations { count: 0, bytes: 0, frees: 0 }) });
 
+thread_local!(static BUDGET: Cell<usize> = const { Cell::new(usize::MAX) });
+
 #[derive(Clone, Copy, Default)]
 pub struct Allocations {
     pub count: usize,
@@ -20,6 +22,9 @@ pub struct Allocations {
 unsafe impl GlobalAlloc for Watched {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Allocations { count, bytes, frees } = SEEN.get();
+        if bytes.saturating_add(layout.size()) > BUDGET.get() {
+            return std::ptr::null_mut();
+        }
         SEEN.set(Allocations {
             count: count + 1,
             bytes: bytes.saturating_add(layout.size()),
@@ -39,4 +44,13 @@ pub fn during(work: impl FnOnce()) -> Allocations {
     SEEN.take();
     work();
     SEEN.get()
+}
+
+/// Runs `work` while this thread can allocate only so many bytes in all.
+pub fn within<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
+    SEEN.take();
+    BUDGET.set(bytes);
+    let result = work();
+    BUDGET.set(usize::MAX);
+    result
 }

@@ -45,7 +45,16 @@ static cl_int on_free(cl_command_queue queue, cl_uint count, void **pointers, vo
     return hold(callback);
 }
 
-/* Reports three errors: a whole one, and two with nulls. */
+/* Runs the callback with null for its data, and keeps it. */
+static void mock_lose_data(void) {
+    struct pending whole = pending;
+    pending.data = NULL;
+    mock_call_back();
+    pending = whole;
+}
+
+/* Reports a whole error, two with nulls, one with a size that no memory has, one as Oclgrind does,
+ * and two that have lost the caller's data. */
 static cl_context create_context(const cl_context_properties *properties, cl_uint count,
                                  const cl_device_id *devices,
                                  void (*notify)(const char *, const void *, size_t, void *),
@@ -55,6 +64,10 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
         notify("text", "data", 3, data);
         notify("no data", NULL, 7, data);
         notify(NULL, NULL, 0, data);
+        notify("huge", "data", SIZE_MAX, data);
+        notify("swapped", data, 7, NULL);
+        notify("lost", NULL, 0, NULL);
+        notify("garbage", "data", 4, &pending);
     }
     return create(*devices, status);
 }
@@ -67,5 +80,6 @@ __attribute__((constructor)) static void start_callbacks(void) {
     dispatch.clSetEventCallback = (void *)on_status;
     dispatch.clEnqueueSVMFree = (void *)on_free;
     mock_export("mock_call_back", mock_call_back);
+    mock_export("mock_lose_data", mock_lose_data);
     mock_export("mock_runs_at_once", &runs_at_once);
 }

@@ -138,13 +138,24 @@ static cl_int info(const void *object, cl_uint key, size_t size, void *value, si
     return answer(object, key, CL_INVALID_VALUE, size, value, size_ret);
 }
 
+/* Set by a test: runs in each call that may start the devices. */
+static void (*gate)(void);
+
 static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room,
                          cl_device_id *devices, cl_uint *count) {
     if (devices && !room) return CL_INVALID_VALUE;
+    if (gate) gate();
     size_t size = SILENT;
     cl_int status = answer(platform, type, CL_DEVICE_NOT_FOUND, room * sizeof *devices, devices, &size);
     if (count && size != SILENT) *count = size / sizeof *devices;
     return status;
+}
+
+/* The platform doubles as the context. */
+static cl_context context_from_type(const cl_context_properties *properties, cl_device_type type,
+                                    void *notify, void *data, cl_int *status) {
+    *status = device_ids((cl_platform_id)objects, type, 0, NULL, NULL);
+    return *status ? NULL : (cl_context)objects;
 }
 
 /* A device doubles as its queue, so that a test can tell whose queue was released. */
@@ -224,6 +235,7 @@ __attribute__((constructor(101))) static void start(void) {
         .clGetMemObjectInfo = (void *)info,
         .clGetImageInfo = (void *)info,
         .clGetEventInfo = (void *)info,
+        .clCreateContextFromType = (void *)context_from_type,
         .clCreateCommandQueue = create_queue,
         .clFinish = finish,
         .clReleaseCommandQueue = release_queue,
@@ -231,6 +243,7 @@ __attribute__((constructor(101))) static void start(void) {
         .clEnqueueFillBuffer = (void *)enqueue,
         .clEnqueueCopyBuffer = (void *)enqueue,
         .clSetKernelArg = (void *)set_argument,
+        .clSetKernelExecInfo = (void *)set_argument,
         .clReleaseEvent = (void *)release,
         .clReleaseProgram = (void *)release,
         .clWaitForEvents = wait,
@@ -253,5 +266,6 @@ __attribute__((constructor(101))) static void start(void) {
     mock_export("mock_export", mock_export);
     mock_export("mock_take_calls", mock_take_calls);
     mock_export("mock_entries", mock_entries);
+    mock_export("mock_gate", &gate);
     mock_export("mock_forget_1_2", mock_forget_1_2);
 }

@@ -11,6 +11,7 @@ mod helpers;
 mod old_driver;
 mod random;
 mod revisions;
+mod scarcity;
 mod support;
 
 use control::Mock;
@@ -69,6 +70,8 @@ const TESTS: &[(&str, Test)] = tests![
     random::revisions_are_found_among_other_records,
     random::versions_choose_the_look_up,
     random::arbitrary_bytes_never_panic,
+    scarcity::a_report_that_does_not_fit_is_an_error,
+    scarcity::a_list_of_devices_that_does_not_fit_is_an_error,
     helpers::create_all_releases_what_it_made,
     helpers::finish_and_release_go_on_and_return_the_first_error,
     helpers::only_create_all_allocates,
@@ -82,12 +85,16 @@ const TESTS: &[(&str, Test)] = tests![
 const OF_CHECKED: &[(&str, Test)] = &[];
 #[cfg(feature = "checked")]
 const OF_CHECKED: &[(&str, Test)] = tests![
-    checked::properties::a_list_ends_within_its_memory_wherever_it_is_cut,
+    scarcity::valid_text_is_not_copied,
+    scarcity::an_answer_that_does_not_fit_is_an_error,
+    checked::properties::a_list_ends_within_its_memory_unless_it_ends_in_a_key,
+    checked::properties::flags_in_the_list_count_as_flags,
     checked::properties::a_partition_ends_within_its_memory_or_is_refused,
     checked::rectangles::a_rectangle_needs_exactly_its_last_byte,
     checked::rectangles::an_empty_region_or_a_short_pitch_is_refused,
     checked::rectangles::a_rectangle_that_wraps_round_is_refused,
     checked::images::a_new_image_needs_exactly_the_size_in_the_specifications_table,
+    checked::images::a_yuv_image_needs_exactly_the_size_in_its_extension,
     checked::images::a_transfer_needs_exactly_its_last_pixel,
     checked::images::a_mapping_ends_with_its_last_pixel,
     checked::images::a_zero_a_short_pitch_or_an_overflow_is_refused,
@@ -98,9 +105,17 @@ const OF_CHECKED: &[(&str, Test)] = tests![
     checked::sizes::a_fill_needs_a_whole_number_of_patterns,
     checked::sizes::a_size_that_overflows_is_refused,
     checked::sizes::an_origin_that_wraps_round_is_refused,
-    checked::sizes::a_sub_group_querys_input_is_whole_numbers,
     checked::sizes::a_count_above_32_bits_is_refused,
     checked::sizes::a_launch_needs_lists_of_one_length_and_no_local_zero,
+    checked::keyed::a_kernels_setting_has_its_keys_size,
+    checked::keyed::an_accelerators_descriptor_has_its_types_size,
+    checked::keyed::a_sub_group_querys_input_has_its_keys_size,
+    checked::keyed::a_local_size_has_three_dimensions_or_those_of_its_array,
+    checked::keyed::an_opengl_context_may_have_no_device,
+    checked::turns::a_thread_waits_for_its_platforms_start_but_not_for_ever,
+    checked::turns::a_platform_does_not_wait_for_another,
+    checked::turns::nobody_waits_for_a_platform_that_has_given_devices,
+    checked::turns::a_forked_child_does_not_wait_for_its_parents_thread,
     checked::faults::a_fixed_answer_is_never_cut_or_padded,
     checked::faults::a_list_is_whole_or_an_error,
     checked::faults::text_ends_at_its_first_zero_or_with_the_answer,
@@ -120,7 +135,8 @@ const OF_CHECKED: &[(&str, Test)] = tests![
     checked::callbacks::a_closure_is_dropped_if_the_call_is_refused,
     checked::callbacks::a_closure_may_run_on_another_thread,
     checked::callbacks::a_panic_in_a_callback_aborts,
-    checked::callbacks::a_contexts_callback_gets_nulls_as_empty,
+    checked::callbacks::a_contexts_callback_is_safe_from_whatever_the_driver_passes,
+    checked::callbacks::a_callback_without_its_data_runs_no_closure,
     checked::callbacks::the_program_of_a_failed_link_is_handed_over_or_released,
     checked::costs::a_common_call_is_one_driver_call_and_allocates_nothing,
     checked::old_driver::images_are_created_transferred_and_mapped,

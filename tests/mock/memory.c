@@ -36,7 +36,8 @@ static void walk_properties(const void *properties) {
     const cl_long *list = properties;
     trace.count = 0;
     for (cl_long key; list && (key = next(&list));) {
-        if (key == CL_MEM_DEVICE_HANDLE_LIST_KHR || key == CL_DEVICE_PARTITION_BY_COUNTS ||
+        if (key == CL_MEM_DEVICE_HANDLE_LIST_KHR || key == CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR ||
+            key == CL_SEMAPHORE_EXPORT_HANDLE_TYPES_KHR || key == CL_DEVICE_PARTITION_BY_COUNTS ||
             key == CL_DEVICE_PARTITION_BY_COUNTS_EXT)
             while (next(&list) != 0) {}
         else if (key == CL_DEVICE_PARTITION_BY_NAMES_INTEL)
@@ -131,6 +132,7 @@ static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_imag
     case CL_MEM_OBJECT_IMAGE1D_ARRAY:
     case CL_MEM_OBJECT_IMAGE2D_ARRAY: size = slice * desc->image_array_size; break;
     }
+    if (format->image_channel_order == CL_NV12_INTEL) size += size / 2;
     return create_buffer(context, flags, size, memory, status);
 }
 
@@ -212,6 +214,16 @@ static cl_int program_info(cl_program program, cl_uint key, size_t size, void *v
     return status;
 }
 
+/* Kernels. As in Intel's drivers, a local size needs room, and has as many dimensions as fit. */
+static cl_int sub_group_info(cl_kernel kernel, cl_device_id device, cl_uint key, size_t input_size,
+                             const void *input, size_t size, size_t *value, size_t *size_ret) {
+    touch(input, 0, input_size, READ);
+    if (!value) return CL_INVALID_VALUE;
+    for (size_t i = 0; i < size / sizeof *value; i++) value[i] = i ? 1 : 16;
+    *size_ret = size;
+    return command(kernel, ENQUEUE);
+}
+
 /* Zeros that take no memory until they are read. */
 static void *mock_zeros(size_t size) {
     void *zeros = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -240,6 +252,7 @@ __attribute__((constructor)) static void start_memory(void) {
     dispatch.clEnqueueUnmapMemObject = (void *)unmap;
     dispatch.clCreateProgramWithSource = with_source;
     dispatch.clGetProgramInfo = program_info;
+    dispatch.clGetKernelSubGroupInfo = (void *)sub_group_info;
     mock_export("mock_sub_devices", sub_devices);
     mock_export("mock_trace", &trace);
     mock_export("mock_zeros", mock_zeros);

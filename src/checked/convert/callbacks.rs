@@ -1,6 +1,6 @@
 //! Closures as C's callbacks. A panic cannot leave an `extern "system"` function, and aborts.
 
-use crate::calls::slices::pointer;
+use crate::calls::{registry::Registry, slices::pointer, Error};
 use crate::headers::*;
 use alloc::{sync::Arc, vec::Vec};
 use core::ffi::{c_char, c_void, CStr};
@@ -15,21 +15,33 @@ type OnFree = unsafe extern "system" fn(cl_command_queue, cl_uint, *mut *mut c_v
 
 /// A context's callback and its `user_data`, which is the function itself.
 #[inline]
-pub(crate) fn on_error(function: Option<fn(&CStr, &[u8])>) -> (Option<OnError>, *mut c_void) {
+pub(crate) fn on_error(
+    function: Option<fn(&CStr, &[u8])>,
+) -> Result<(Option<OnError>, *mut c_void), Error> {
+    /// The functions that drivers have been given. No other address is called.
+    static GIVEN: Registry<()> = Registry::new();
+
     #[inline]
     unsafe extern "system" fn call(
         text: *const c_char,
         data: *const c_void,
         size: usize,
-        function: *mut c_void,
+        user_data: *mut c_void,
     ) {
-        // SAFETY: `user_data` is the function, and the driver gives null or what it says.
+        // Oclgrind passes `user_data` in the place of `private_info`.
+        let readings = [(user_data.cast_const(), size), (data, 0)];
+        let is_given = |(function, _): &(_, _)| GIVEN.get(*function as usize).is_some();
+        let Some((function, size)) = readings.into_iter().find(is_given) else { return };
+        // SAFETY: that is such a function, and the driver gives null or what it says.
         unsafe {
             let text = if text.is_null() { c"" } else { CStr::from_ptr(text) };
-            transmute::<*mut c_void, fn(&CStr, &[u8])>(function)(text, borrowed(data.cast(), size));
+            let function = transmute::<*const c_void, fn(&CStr, &[u8])>(function);
+            function(text, borrowed(data.cast(), size));
         }
     }
-    function.map_or((None, null_mut()), |function| (Some(call), function as *mut c_void))
+    let Some(function) = function else { return Ok((None, null_mut())) };
+    GIVEN.entry(function as usize)?;
+    Ok((Some(call), function as *mut c_void))
 }
 
 #[inline]
@@ -100,20 +112,25 @@ fn hand_over<F>(closure: F, register: impl FnOnce(*mut c_void) -> cl_int) -> cl_
 }
 
 /// # Safety
-/// `data` comes from [`hand_over`] for an `F`, and is used once.
+/// `data` is null, or comes from [`hand_over`] for an `F` and is used once.
 #[inline]
 unsafe fn run<F>(data: *mut c_void, call: impl FnOnce(F)) {
+    if data.is_null() {
+        return;
+    }
     // SAFETY: the caller's promise.
     if let Some(closure) = Arc::into_inner(unsafe { Arc::from_raw(data.cast::<F>()) }) {
         call(closure);
     }
 }
 
+/// Empty for null, and for a length that no memory has.
+///
 /// # Safety
 /// `start` is null, or has `length` elements for as long as the slice is used.
 #[inline]
 unsafe fn borrowed<'a, T>(start: *const T, length: usize) -> &'a [T] {
-    if start.is_null() {
+    if start.is_null() || length > isize::MAX as usize / size_of::<T>() {
         return &[];
     }
     // SAFETY: the caller's promise.

@@ -4,6 +4,7 @@ use super::memory::ImageMemory;
 use super::rectangles::{end, not_empty, pitch, rectangle_end, valid};
 use super::results::mapped;
 use crate::calls::{answer::info, clGetImageInfo, clGetMemObjectInfo, slices::require, Error};
+use crate::checked::seal::Seal;
 use crate::headers::*;
 use core::ffi::c_void;
 
@@ -15,17 +16,17 @@ pub(crate) fn new_image(
     desc: &cl_image_desc,
     memory: impl ImageMemory,
 ) -> Result<*mut c_void, Error> {
-    let (size, address) = memory.host()?.under(flags)?;
+    let (size, address) = memory.host(Seal)?.under(flags)?;
     if !address.is_null() {
         let element = element_size(format).ok_or(Error(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR))?;
-        let needed = image_size(element, desc).ok_or(Error(CL_INVALID_IMAGE_DESCRIPTOR))?;
+        let needed = image_size(element, format, desc).ok_or(Error(CL_INVALID_IMAGE_DESCRIPTOR))?;
         require(size >= needed, CL_INVALID_VALUE)?;
     }
     Ok(address)
 }
 
 #[inline]
-fn image_size(element: usize, desc: &cl_image_desc) -> Option<usize> {
+fn image_size(element: usize, format: &cl_image_format, desc: &cl_image_desc) -> Option<usize> {
     let (rows, slices) = match desc.image_type {
         // The host's memory has no layout for levels or samples.
         _ if desc.num_mip_levels > 1 || desc.num_samples > 1 => return None,
@@ -38,17 +39,22 @@ fn image_size(element: usize, desc: &cl_image_desc) -> Option<usize> {
     };
     // A driver might take a size of 0 for 1.
     not_empty([desc.image_width, rows, slices.unwrap_or(1)]).ok()?;
+    // Below NV12's rows of brightness come half as many of colour.
+    let colour = if format.image_channel_order == CL_NV12_INTEL { rows.div_ceil(2) } else { 0 };
+    let rows = rows.checked_add(colour)?;
     let slice =
         pitch(desc.image_row_pitch, desc.image_width.checked_mul(element))?.checked_mul(rows);
     slices.map_or(slice, |slices| pitch(desc.image_slice_pitch, slice)?.checked_mul(slices))
 }
 
-/// The bytes of one pixel. Planar, YUV and raw formats have no such size.
+/// The bytes of one pixel, or for NV12 of its brightness. The extensions for Imagination's YUV
+/// formats and for raw ones do not say what the host's memory holds.
 #[inline]
 fn element_size(format: &cl_image_format) -> Option<usize> {
     let channels = match format.image_channel_order {
-        CL_R | CL_A | CL_INTENSITY | CL_LUMINANCE | CL_DEPTH => 1,
+        CL_R | CL_A | CL_INTENSITY | CL_LUMINANCE | CL_DEPTH | CL_NV12_INTEL => 1,
         CL_RG | CL_RA | CL_Rx | CL_DEPTH_STENCIL => 2,
+        CL_YUYV_INTEL | CL_UYVY_INTEL | CL_YVYU_INTEL | CL_VYUY_INTEL => 2,
         CL_RGB | CL_RGx | CL_sRGB => 3,
         CL_RGBA | CL_BGRA | CL_ARGB | CL_ABGR | CL_RGBx | CL_sRGBx | CL_sRGBA | CL_sBGRA => 4,
         _ => return None,

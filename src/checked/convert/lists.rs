@@ -1,7 +1,7 @@
 //! Lists that share another's count, and text.
 
 use crate::calls::slices::{list, pointer, require};
-use crate::calls::{answer::room, Error};
+use crate::calls::{room::room, Error};
 use crate::headers::*;
 use alloc::vec::Vec;
 use core::ffi::{c_char, CStr};
@@ -62,14 +62,26 @@ pub(crate) struct Texts {
 }
 
 impl Texts {
+    /// A driver that joins the pieces would stop at the first one's final zero.
     #[inline]
-    pub(crate) fn new(texts: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
+    pub(crate) fn sources(pieces: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
+        Self::new(pieces, |piece| piece.iter().rposition(|&byte| byte != 0).map_or(0, |at| at + 1))
+    }
+
+    #[inline]
+    pub(crate) fn binaries(binaries: &[impl AsRef<[u8]>]) -> Result<Self, Error> {
+        Self::new(binaries, <[u8]>::len)
+    }
+
+    #[inline]
+    fn new(texts: &[impl AsRef<[u8]>], length: impl Fn(&[u8]) -> usize) -> Result<Self, Error> {
         let (count, _) = list(texts)?;
         let (mut pointers, mut lengths) = (room(texts.len())?, room(texts.len())?);
         for text in texts.iter().map(AsRef::as_ref) {
+            let length = length(text);
             // To C, a length of 0 means "up to the zero".
-            pointers.push(if text.is_empty() { c"".as_ptr().cast() } else { text.as_ptr() });
-            lengths.push(text.len());
+            pointers.push(if length == 0 { c"".as_ptr().cast() } else { text.as_ptr() });
+            lengths.push(length);
         }
         Ok(Self { count, pointers, lengths })
     }

@@ -2,6 +2,7 @@
 
 use crate::calls::slices::{require, size_in_bytes};
 use crate::calls::Error;
+use crate::checked::seal::Seal;
 use crate::headers::*;
 use alloc::vec::Vec;
 use core::ffi::c_void;
@@ -53,7 +54,7 @@ impl Host {
 )]
 pub trait BufferMemory {
     #[doc(hidden)]
-    fn host(self) -> Result<Host, Error>;
+    fn host(self, _: Seal) -> Result<Host, Error>;
 }
 
 /// What a new image is made from: `()`, `&` or `&mut` of a slice, array or `Vec`, or a slice pointer.
@@ -64,19 +65,19 @@ pub trait BufferMemory {
 )]
 pub trait ImageMemory {
     #[doc(hidden)]
-    fn host(self) -> Result<Host, Error>;
+    fn host(self, _: Seal) -> Result<Host, Error>;
 }
 
 impl BufferMemory for usize {
     #[inline]
-    fn host(self) -> Result<Host, Error> {
+    fn host(self, _: Seal) -> Result<Host, Error> {
         Host::none(self)
     }
 }
 
 impl ImageMemory for () {
     #[inline]
-    fn host(self) -> Result<Host, Error> {
+    fn host(self, _: Seal) -> Result<Host, Error> {
         Host::none(0)
     }
 }
@@ -95,7 +96,7 @@ macro_rules! memories {
     ($trait:ident: $memory:ty => $slice:ty, $is_mutable:tt $(, $length:ident)?) => {
         impl<T: Copy $(, const $length: usize)?> $trait for $memory {
             #[inline]
-            fn host(self) -> Result<Host, Error> {
+            fn host(self, _: Seal) -> Result<Host, Error> {
                 let slice: $slice = self;
                 Host::new(memories!(@pointer $is_mutable slice), $is_mutable)
             }
@@ -118,5 +119,5 @@ pub(crate) fn new_buffer(
     flags: cl_mem_flags,
     memory: impl BufferMemory,
 ) -> Result<(usize, *mut c_void), Error> {
-    memory.host()?.under(flags)
+    memory.host(Seal)?.under(flags)
 }

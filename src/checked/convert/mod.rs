@@ -2,6 +2,7 @@
 
 mod callbacks;
 mod images;
+mod keyed;
 mod lists;
 mod memory;
 mod properties;
@@ -17,5 +18,5 @@ pub(super) use crate::calls::answer::{enumeration, or_none};
 pub(super) use crate::calls::create;
 pub(super) use crate::calls::devices::{device_list, in_turn};
 pub(super) use crate::calls::slices::*;
-pub(super) use {callbacks::*, images::*, lists::*, memory::*};
+pub(super) use {callbacks::*, images::*, keyed::*, lists::*, memory::*};
 pub(super) use {properties::*, rectangles::*, results::*, values::*};

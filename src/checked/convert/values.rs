@@ -15,15 +15,17 @@ use core::ptr::{self, null};
 )]
 pub trait Value {
     #[doc(hidden)]
-    const SEAL: Seal;
+    fn seal(_: Seal);
 }
 
 impl<T: Copy + 'static> Value for T {
-    const SEAL: Seal = Seal;
+    #[inline]
+    fn seal(_: Seal) {}
 }
 
 impl<T: Copy + 'static> Value for [T] {
-    const SEAL: Seal = Seal;
+    #[inline]
+    fn seal(_: Seal) {}
 }
 
 /// An element of a fill colour: `f32`, `i32` or `u32`. It is sealed.
@@ -32,19 +34,22 @@ impl<T: Copy + 'static> Value for [T] {
 )]
 pub trait Channel: Copy {
     #[doc(hidden)]
-    const SEAL: Seal;
+    fn seal(_: Seal);
 }
 
 impl Channel for f32 {
-    const SEAL: Seal = Seal;
+    #[inline]
+    fn seal(_: Seal) {}
 }
 
 impl Channel for i32 {
-    const SEAL: Seal = Seal;
+    #[inline]
+    fn seal(_: Seal) {}
 }
 
 impl Channel for u32 {
-    const SEAL: Seal = Seal;
+    #[inline]
+    fn seal(_: Seal) {}
 }
 
 /// The colour, repeated to the size of the largest pattern. For a 3D image, NVIDIA's driver reads
@@ -61,23 +66,6 @@ pub(crate) fn value<V: Value + ?Sized>(value: &V) -> (usize, *const c_void) {
         0 => (0, null()),
         size => (size, ptr::from_ref(value).cast()),
     }
-}
-
-/// Drivers read whole numbers from a sub-group query's input, and at least one if the key has any.
-#[inline]
-pub(crate) fn sub_group_input<V: Value + ?Sized>(
-    key: cl_kernel_sub_group_info,
-    input: &V,
-) -> Result<(usize, *const c_void), Error> {
-    let needs_input = matches!(
-        key,
-        CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE
-            | CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE
-            | CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT
-    );
-    let size = size_of_val(input);
-    require(!needs_input || size > 0 && size % size_of::<usize>() == 0, CL_INVALID_VALUE)?;
-    Ok(value(input))
 }
 
 /// Drivers divide by a pattern's size.

@@ -35,8 +35,11 @@ pub fn exempt(items: &[Item]) -> String {
 pub fn table(items: &[Item]) -> String {
     let mut rows = Vec::new();
     for (function, _, table) in functions(items).filter(|(it, ..)| !EXEMPT.contains(&&*it.name)) {
-        let second =
-            function.name.starts_with("clEnqueueSVMFree").then_some("enqueue_svm_free_with");
+        let second = match &*function.name {
+            "clEnqueueSVMFree" | "clEnqueueSVMFreeARM" => Some("enqueue_svm_free_with"),
+            "clGetImageRequirementsInfoEXT" => Some("image_requirements_info"),
+            _ => None,
+        };
         for name in [&*function.name].into_iter().chain(second) {
             for other_types in [false, true] {
                 let mut form = Form::new(function, name, other_types);
@@ -208,6 +211,9 @@ impl<'a> Form<'a> {
                 format!("image_origin::<{}>({i})", if other { 4 } else { 3 })
             }
             _ if name.ends_with("origin") => format!("origin({i})"),
+            "image_format" | "image_desc" if self.name == "image_requirements_info" => {
+                format!("nullable({i}, {name})")
+            }
             "image_format" | "image_desc" | "buffer_create_info" => format!("{name}({i})"),
             "image_row_pitch" | "image_slice_pitch" => format!("pitch({i}, {})", number(name, i)),
             "fill_color" => format!("colour::<{}>({i})", if other { "u32" } else { "f32" }),
@@ -224,7 +230,7 @@ impl<'a> Form<'a> {
             "suggested_local_work_size" => format!("suggested_sizes({i})"),
             "lengths" => return Covered,
             "strings" | "binaries" => {
-                format!("&texts({i}, {count}, {})", self.find("lengths").unwrap())
+                format!("&{name}({i}, {count}, {})", self.find("lengths").unwrap())
             }
             "header_include_names" => format!("&names({i}, {count})"),
             // The specification lets these two be null.

@@ -33,10 +33,11 @@ pub fn table(items: &[Item]) -> String {
         form.statements += &format!("given({position}, c_key({row}) as u32); ");
         let (i, size) = (position + 1, format!("c_size({row})"));
         let outcome = match (answer, answer.strip_suffix("[]")) {
+            _ if key == "CL_PROGRAM_BINARY_SIZES" => format!("binary_sizes({i}, c_key({row}), "),
             ("cl_bool", _) => format!("truth({i}, {size}, "),
             ("char[]", _) => format!("string({i}, "),
-            ("char*[]", _) => format!("strings({i}, "),
-            ("cl_uchar[][]", _) => format!("binaries({i}, c_key({row}), "),
+            ("char*[]", _) => format!("string_list({i}, "),
+            ("cl_uchar[][]", _) => format!("binary_list({i}, c_key({row}), "),
             (_, Some(element)) => format!("elements::<{}>({i}, {size}, ", rust(element)),
             (_, None) => format!("fixed::<{}>({i}, {size}, ", rust(answer)),
         };
@@ -50,7 +51,7 @@ fn rust(ty: &str) -> String {
     match (ty, ty.split_once('[')) {
         (_, Some((element, length))) => format!("[{}; {length}", rust(element)),
         ("size_t", _) => "usize".into(),
-        ("void*", _) => "*mut c_void".into(),
-        _ => ty.into(),
+        ("void", _) => "c_void".into(),
+        _ => ty.strip_suffix('*').map_or(ty.into(), |target| format!("*mut {}", rust(target))),
     }
 }

@@ -22,6 +22,7 @@ pub struct Driver {
     pub images: bool,
     pub svm: bool,
     pub sub_devices: bool,
+    pub sub_groups: bool,
     /// `cl_ext_buffer_device_address`.
     pub device_address: Option<Revision>,
     /// `cl_pocl_command_buffer_host_buffer`.
@@ -76,6 +77,7 @@ pub enum Fault {
     CountsBufferImageInBytes,
     GivesNoRowPitchFor1dArray,
     GivesNoProgramForFailedLink,
+    LeavesOutUnbuiltDevices,
     ExitsOnDuplicateSymbol,
     LinksDuplicateSymbol,
     CrashesOnBadBinary,
@@ -115,6 +117,7 @@ const PLAIN: Driver = Driver {
     images: true,
     svm: false,
     sub_devices: false,
+    sub_groups: false,
     device_address: None,
     host_buffer_commands: false,
     garbled_keys: &[],
@@ -144,12 +147,14 @@ pub static DRIVERS: &[Driver] = &[
             CrashesInRectCopyFromSubBuffer,
             NoCallbackForFailedEvent,
             GarblesCommandBufferLists,
+            LeavesOutUnbuiltDevices,
         ],
         ..POCL
     },
     Driver {
         name: "pocl-5.0",
         library: Library::Conda("pocl-5.0/lib/libpocl.so.2"),
+        sub_groups: true,
         command_buffer: Some((0, 9, 4)),
         usm: true,
         faults: &[
@@ -168,6 +173,7 @@ pub static DRIVERS: &[Driver] = &[
     Driver {
         name: "pocl-6.0",
         library: Library::Conda("pocl-6.0/lib/libpocl.so.2"),
+        sub_groups: true,
         device_address: Some((0, 1, 0)),
         host_buffer_commands: true,
         command_buffer: Some((0, 9, 4)),
@@ -186,6 +192,7 @@ pub static DRIVERS: &[Driver] = &[
     Driver {
         name: "pocl-7.1",
         library: Library::Conda("pocl-7.1/lib/libpocl.so.2"),
+        sub_groups: true,
         device_address: Some((1, 0, 2)),
         host_buffer_commands: true,
         command_buffer: Some((0, 9, 6)),
@@ -209,6 +216,7 @@ pub static DRIVERS: &[Driver] = &[
     Driver {
         name: "intel-cpu",
         library: Library::Conda("intel-cpu/lib/intel-ocl-cpu/libintelocl.so"),
+        sub_groups: true,
         platform: "Intel(R) OpenCL",
         svm: true,
         sub_devices: true,

@@ -2,12 +2,14 @@
 //! process, and ways to run other programs.
 
 pub mod drivers;
+mod fork;
 mod guard;
 mod harness;
 mod libraries;
 mod pocl;
 mod shell;
 
+pub use fork::fatal_signal;
 pub use guard::guarded;
 pub use harness::{run, stop_unless, Case, Failure};
 pub use libraries::*;

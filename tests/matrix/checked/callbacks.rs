@@ -55,3 +55,14 @@ pub unsafe fn a_refused_closure_is_dropped(s: &Session) {
     assert_eq!((outcome, received(receiver)), (super::REFUSED, vec![]));
     cl::clSetUserEventStatus(gate, CL_COMPLETE).unwrap();
 }
+
+pub unsafe fn a_contexts_callback_hears_of_a_failure(s: &Session) {
+    static HEARD: std::sync::Mutex<String> = std::sync::Mutex::new(String::new());
+    let hear = |text: &std::ffi::CStr, data: &[u8]| {
+        *HEARD.lock().unwrap() = format!("{} {data:?}", text.to_string_lossy())
+    };
+    let context = cl::clCreateContext(&[], &[s.device], Some(hear)).unwrap();
+    let queue = cl::clCreateCommandQueue(context, std::ptr::null_mut(), 0);
+    assert_eq!(queue, Err(Error(CL_INVALID_DEVICE)));
+    kit::assert_contains(&HEARD.lock().unwrap(), &["clCreateCommandQueue", " []"]);
+}

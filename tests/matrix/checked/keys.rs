@@ -105,6 +105,18 @@ unsafe fn extensions(s: &Session, c: &mut Comparison, kernel: cl_kernel) {
         let desc = images::FLAT.desc([0, 0]);
         ask::clGetImageRequirementsInfoEXT(c, table, s.context, &[0], 0, &images::FORMAT, &desc);
     }
+    if let Ok(table) = QcomExtHostPtr::load(s.platform) {
+        ask::clGetDeviceImageInfoQCOM(c, table, s.device, 4, 4, &images::FORMAT);
+    }
+    if let Ok(table) = IntelAccelerator::load(s.platform) {
+        let (kind, settings) = (CL_ACCELERATOR_TYPE_MOTION_ESTIMATION_INTEL, [0_u32; 4]);
+        let accelerator = table.checked().clCreateAcceleratorINTEL(s.context, kind, &settings);
+        ask::clGetAcceleratorInfoINTEL(c, table, accelerator.unwrap());
+    }
+    if let Ok(table) = KhrUnifiedSvm::load(s.platform) {
+        let memory = cl::clSVMAlloc(s.context, CL_MEM_READ_WRITE, 16, 0).unwrap();
+        ask::clGetSVMPointerInfoKHR(c, table, s.context, s.device, memory.cast());
+    }
     let resolve = |name: &std::ffi::CStr| clGetExtensionFunctionAddress(name.as_ptr());
     ask::clGetICDLoaderInfoOCLICD(c, LoaderInfo::load_with(None, resolve).unwrap());
     // There is no OpenGL here, so both forms must give the same error.

@@ -17,7 +17,8 @@ mod svm;
 mod usm;
 
 use crate::{checked, scenarios, Group, Scenario};
-use kit::drivers::Fault::*;
+use kit::drivers::{Driver, Fault::*, SYSTEM_POCL};
+use kit::Case;
 use libopencl_sys::{Error, CL_INVALID_VALUE};
 
 const REFUSED: Result<(), Error> = Err(Error(CL_INVALID_VALUE));
@@ -37,9 +38,11 @@ pub const GROUPS: &[Group] = &[
             checked::devices::versions_agree_with_their_text,
             checked::devices::an_absent_type_of_device_is_an_empty_list,
             checked::kernels::arguments_are_values_slices_and_local_memory,
+            checked::kernels::a_null_buffer_is_a_null_handle,
             checked::kernels::a_local_size_of_zero_is_an_error,
             checked::keys::every_key_that_is_answered_raw_is_answered_typed,
             checked::programs::sources_may_be_empty_or_unterminated,
+            checked::programs::a_pieces_final_zeros_are_left_out,
             checked::programs::a_failed_build_has_a_log,
             checked::programs::a_binary_makes_the_round_trip,
             checked::programs::a_bad_binary_is_refused_with_its_status[CrashesOnBadBinary, AcceptsBadBinary],
@@ -49,6 +52,11 @@ pub const GROUPS: &[Group] = &[
                 [ExitsOnDuplicateSymbol, LinksDuplicateSymbol, GivesNoProgramForFailedLink],
         ],
     ),
+    (
+        |driver| driver.name == "oclgrind",
+        scenarios![checked::callbacks::a_contexts_callback_hears_of_a_failure],
+    ),
+    (|driver| driver.sub_groups, scenarios![checked::kernels::sub_group_queries_take_their_inputs]),
     (|driver| driver.sub_devices, scenarios![checked::devices::a_sub_device_runs_commands]),
     (
         |driver| !driver.sub_devices,
@@ -132,3 +140,13 @@ pub const GROUPS: &[Group] = &[
         ],
     ),
 ];
+
+/// This has no session, since it chooses the devices before the driver starts.
+pub fn with_two_devices(driver: &'static Driver) -> Option<Case> {
+    let name = format!(
+        "{}::checked::programs::binaries_pair_up_with_devices_or_are_an_error",
+        driver.name
+    );
+    let test = move || unsafe { programs::binaries_pair_up_with_devices_or_are_an_error(driver) };
+    (driver.platform == SYSTEM_POCL.platform).then(|| Case::new(name, test).on(&[driver]))
+}

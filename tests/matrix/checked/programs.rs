@@ -1,7 +1,7 @@
 //! Sources, binaries, logs, and separate compilation.
 
 use crate::session::Session;
-use kit::guarded;
+use kit::{drivers::Fault, guarded};
 use libopencl_sys::checked::{self as cl, info};
 use libopencl_sys::*;
 use std::ptr::null_mut;
@@ -36,6 +36,37 @@ pub unsafe fn sources_may_be_empty_or_unterminated(s: &Session) {
     assert_eq!(info::<CL_PROGRAM_SOURCE>(program(s, "")).unwrap(), "");
     let none: [&str; 0] = [];
     assert_eq!(cl::clCreateProgramWithSource(s.context, &none), Err(Error(CL_INVALID_VALUE)));
+}
+
+pub unsafe fn a_pieces_final_zeros_are_left_out(s: &Session) {
+    let parts =
+        [c"int unused(void) { return 1; }\n".to_bytes_with_nul(), b"\0\0", STEP.as_bytes(), b"\0"];
+    let whole = cl::clCreateProgramWithSource(s.context, &parts.map(guarded)).unwrap();
+    cl::clBuildProgram(whole, &[], c"").unwrap();
+    assert_eq!(run(s, whole), 41);
+}
+
+/// PoCL makes a device of each name in its variable.
+pub unsafe fn binaries_pair_up_with_devices_or_are_an_error(driver: &kit::drivers::Driver) {
+    std::env::set_var("POCL_DEVICES", "pthread pthread");
+    let platform = cl::clGetPlatformIDs().unwrap()[0];
+    let devices = cl::clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL).unwrap();
+    let context = cl::clCreateContext(&[], &devices, None).unwrap();
+    let lengths = |built_for: &[cl_device_id]| {
+        let program = cl::clCreateProgramWithSource(context, &[STEP]).unwrap();
+        cl::clBuildProgram(program, built_for, c"").unwrap();
+        let lengths =
+            info::<CL_PROGRAM_BINARIES>(program).map(|all| all.iter().map(Vec::len).collect());
+        assert_eq!(lengths, info::<CL_PROGRAM_BINARY_SIZES>(program));
+        lengths.map(|lengths| Vec::from_iter(lengths.into_iter().map(|length| length > 0)))
+    };
+    assert_eq!(lengths(&devices), Ok(vec![true, true]));
+    let expected = match driver.has(Fault::LeavesOutUnbuiltDevices) {
+        true => Err(Error(CL_INVALID_VALUE)),
+        false => Ok(vec![false, true]),
+    };
+    let outcome = lengths(&devices[1..]);
+    assert!(outcome == expected || driver.is_unlisted && outcome == Ok(vec![false, true]));
 }
 
 pub unsafe fn a_failed_build_has_a_log(s: &Session) {

@@ -38,6 +38,8 @@ pub unsafe fn a_kernel_uses_host_device_and_shared_memory(s: &Session) {
         let size = usm.clGetMemAllocInfoINTEL(s.context, memory.cast(), CL_MEM_ALLOC_SIZE_INTEL);
         assert_eq!(size, Ok(memory.len()));
         usm.clSetKernelArgMemPointerINTEL(kernel, 0, memory.cast()).unwrap();
+        let (key, flag) = (CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL, guarded(&[CL_TRUE]));
+        cl::clSetKernelExecInfo(kernel, key, &flag[0]).unwrap();
         cl::clEnqueueNDRangeKernel(s.queue, kernel, None, &[4], None, &[], None).unwrap();
         assert_eq!(content(s, usm, memory), [3, 5, 7, 9]);
     }

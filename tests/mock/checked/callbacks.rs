@@ -2,10 +2,9 @@
 
 use super::*;
 use crate::allocator;
+use kit::fatal_signal;
 use libopencl_sys::checked as cl;
 use std::ffi::{c_int, c_void, CStr};
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::Mutex;
@@ -127,6 +126,18 @@ pub unsafe fn a_closure_is_dropped_if_the_call_is_refused(mock: &Mock) {
     }
 }
 
+pub unsafe fn a_callback_without_its_data_runs_no_closure(mock: &Mock) {
+    let [lose_data, call_back]: [unsafe extern "C" fn(); 2] =
+        [c"mock_lose_data", c"mock_call_back"].map(|name| control(mock.platform, name));
+    for register in FUNCTIONS {
+        register(mock.handle(0), Token::new(mock.handle(0))).unwrap();
+        lose_data();
+        assert_eq!(counts(), [0, 0]);
+        call_back();
+        assert_eq!(counts(), [1, 1]);
+    }
+}
+
 pub unsafe fn a_closure_may_run_on_another_thread(mock: &Mock) {
     let call_back: unsafe extern "C" fn() = control(mock.platform, c"mock_call_back");
     for register in FUNCTIONS {
@@ -134,22 +145,6 @@ pub unsafe fn a_closure_may_run_on_another_thread(mock: &Mock) {
         std::thread::spawn(move || call_back()).join().unwrap();
         assert_eq!(counts(), [1, 1]);
     }
-}
-
-/// The signal that ends a copy of this process in `work`. A panic that unwinds gives none.
-unsafe fn fatal_signal<T>(work: impl FnOnce() -> T) -> Option<c_int> {
-    extern "C" {
-        fn fork() -> c_int;
-        fn waitpid(child: c_int, status: &mut c_int, options: c_int) -> c_int;
-        fn _exit(status: c_int) -> !;
-    }
-    let (child, mut status) = (fork(), 0);
-    if child == 0 {
-        _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-        _exit(0);
-    }
-    assert_eq!(waitpid(child, &mut status, 0), child);
-    ExitStatus::from_raw(status).signal()
 }
 
 pub unsafe fn a_panic_in_a_callback_aborts(mock: &Mock) {
@@ -168,7 +163,7 @@ pub unsafe fn a_panic_in_a_callback_aborts(mock: &Mock) {
     assert_eq!(fatal_signal(create), SIGABRT);
 }
 
-pub unsafe fn a_contexts_callback_gets_nulls_as_empty(mock: &Mock) {
+pub unsafe fn a_contexts_callback_is_safe_from_whatever_the_driver_passes(mock: &Mock) {
     static HEARD: Mutex<Vec<String>> = Mutex::new(Vec::new());
     fn hear(text: &CStr, data: &[u8]) {
         HEARD.lock().unwrap().push(format!("{text:?} {:?}", String::from_utf8_lossy(data)));
@@ -176,7 +171,8 @@ pub unsafe fn a_contexts_callback_gets_nulls_as_empty(mock: &Mock) {
     for callback in [Some(hear as fn(&CStr, &[u8])), None] {
         cl::clCreateContext(&[], &[mock.handle(0)], callback).unwrap();
     }
-    assert_eq!(*HEARD.lock().unwrap(), [r#""text" "dat""#, r#""no data" """#, r#""" """#]);
+    let heard = [("text", "dat"), ("no data", ""), ("", ""), ("huge", ""), ("swapped", "")];
+    assert_eq!(*HEARD.lock().unwrap(), heard.map(|(text, data)| format!("{text:?} {data:?}")));
 }
 
 pub unsafe fn the_program_of_a_failed_link_is_handed_over_or_released(mock: &Mock) {

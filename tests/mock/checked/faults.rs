@@ -96,6 +96,7 @@ pub unsafe fn a_huge_size_is_not_allocated(mock: &Mock) {
     let (device, program): (cl_device_id, cl_program) = (mock.handle(0), mock.handle(1));
     for size in HUGE.into_iter().chain([1 << 34]) {
         mock.script(device, KEY, &[claiming(size, text("a"))]);
+        mock.script(program, CL_PROGRAM_NUM_DEVICES, &[values(&[2_u32])]);
         mock.script(program, CL_PROGRAM_BINARY_SIZES, &[values(&[1, size])]);
         mock.script(
             mock.platform,
@@ -142,19 +143,22 @@ pub unsafe fn binaries_are_whole_or_an_error(mock: &Mock) {
     let program: cl_program = mock.handle(0);
     let (three, two) = (|| values(&[3_usize, 0, 2]), || values(&[3_usize, 0]));
     let whole = || Ok(vec![vec![1; 3], vec![], vec![3; 2]]);
-    // The answer about the sizes, then the sizes that the driver goes by.
+    // The number of devices, the answer about the sizes, and the sizes that the driver goes by.
     let cases = [
-        (three(), three(), whole()),
-        (three(), silent(three()), whole()),
-        (bytes([]), bytes([]), Ok(vec![])),
-        (two(), three(), Err(INVALID)),
-        (two(), truncating(three()), Err(INVALID)),
-        (three(), two(), Err(INVALID)),
-        (bytes([0; 12]), two(), Err(INVALID)),
-        (silent(three()), three(), Err(INVALID)),
-        (three(), failure(-7777), Err(Error(-7777))),
+        (3, three(), three(), whole()),
+        (3, three(), silent(three()), whole()),
+        (0, bytes([]), bytes([]), Ok(vec![])),
+        (3, two(), two(), Err(INVALID)),
+        (2, three(), three(), Err(INVALID)),
+        (2, two(), three(), Err(INVALID)),
+        (2, two(), truncating(three()), Err(INVALID)),
+        (3, three(), two(), Err(INVALID)),
+        (2, bytes([0; 12]), two(), Err(INVALID)),
+        (3, silent(three()), three(), Err(INVALID)),
+        (3, three(), failure(-7777), Err(Error(-7777))),
     ];
-    for (number, (sizes, binaries, expected)) in cases.into_iter().enumerate() {
+    for (number, (devices, sizes, binaries, expected)) in cases.into_iter().enumerate() {
+        mock.script(program, CL_PROGRAM_NUM_DEVICES, &[values::<u32>(&[devices])]);
         mock.script(program, CL_PROGRAM_BINARY_SIZES, &[sizes]);
         mock.script(program, CL_PROGRAM_BINARIES, &[binaries]);
         assert_eq!(info::<CL_PROGRAM_BINARIES>(program), expected, "case {number}");

@@ -243,6 +243,24 @@ pub unsafe fn a_new_image_needs_exactly_the_size_in_the_specifications_table(moc
     }
 }
 
+pub unsafe fn a_yuv_image_needs_exactly_the_size_in_its_extension(mock: &Mock) {
+    let (watch, flat) = (Watch::new(mock), Image::good(mock, &mut Random(37), 3));
+    let packed = [CL_YUYV_INTEL, CL_UYVY_INTEL, CL_YVYU_INTEL, CL_VYUY_INTEL];
+    // The bytes of a pixel, and of 8 by 4 pixels with a pitch of 0 and of 20.
+    let orders = packed.map(|order| (order, 2_usize, [64, 80]));
+    for (order, pixel, sizes) in orders.into_iter().chain([(CL_NV12_INTEL, 1, [48, 120])]) {
+        mock.script(mock.handle::<()>(0), CL_IMAGE_ELEMENT_SIZE, &[values(&[pixel])]);
+        let format =
+            cl_image_format { image_channel_order: order, image_channel_data_type: CL_UNORM_INT8 };
+        for (row, size) in [0, 20].into_iter().zip(sizes) {
+            let image = Image { format, size: [8, 4, 1], row, ..flat };
+            assert_eq!(watch.reach(|| image.create(mock, &block(size))), size);
+            assert_eq!(watch.refusal(|| image.create(mock, &block(size - 1))), INVALID);
+            image.is_created_as_of_old(&watch);
+        }
+    }
+}
+
 pub unsafe fn a_transfer_needs_exactly_its_last_pixel(mock: &Mock) {
     let (watch, mut random) = (Watch::new(mock), Random(32));
     for round in 0..ROUNDS {
@@ -280,7 +298,7 @@ pub unsafe fn a_zero_a_short_pitch_or_an_overflow_is_refused(mock: &Mock) {
 pub unsafe fn memory_needs_a_format_and_a_type_of_known_size(mock: &Mock) {
     let (watch, plenty) = (Watch::new(mock), block(1 << 12));
     let good = Image::good(mock, &mut Random(35), 3);
-    let unknown = [(CL_NV12_INTEL, CL_UNORM_INT8), (0x7777, CL_FLOAT), (CL_RGBA, 0x7777)];
+    let unknown = [(CL_NV21_IMG, CL_UNORM_INT8), (0x7777, CL_FLOAT), (CL_RGBA, 0x7777)];
     for (image_channel_order, image_channel_data_type) in unknown {
         let format = cl_image_format { image_channel_order, image_channel_data_type };
         let refusal = watch.refusal(|| Image { format, ..good }.create(mock, &plenty));

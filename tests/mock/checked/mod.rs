@@ -5,10 +5,12 @@ pub mod callbacks;
 pub mod costs;
 pub mod faults;
 pub mod images;
+pub mod keyed;
 pub mod old_driver;
 pub mod properties;
 pub mod rectangles;
 pub mod sizes;
+pub mod turns;
 
 use crate::control::*;
 use libopencl_sys::*;

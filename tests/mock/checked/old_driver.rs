@@ -27,6 +27,7 @@ pub unsafe fn versions_lists_and_binaries_are_answered(mock: &Mock) {
     assert_eq!(info::<CL_DEVICE_PLATFORM>(device), Ok(mock.platform));
     assert_eq!(info::<CL_DEVICE_VERSION>(device).as_deref(), Ok("OpenCL 1.1 "));
     assert_eq!(info::<CL_DEVICE_NUMERIC_VERSION>(device), Err(INVALID));
+    mock.script(program, CL_PROGRAM_NUM_DEVICES, &[values(&[1_u32])]);
     for key in [CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BINARIES] {
         mock.script(program, key, &[values(&[2_usize])]);
     }

@@ -234,17 +234,3 @@ pub unsafe fn an_origin_that_wraps_round_is_refused(mock: &Mock) {
         assert_eq!(calls.map(|call| watch.refusal(call)), [INVALID; 10]);
     }
 }
-
-pub unsafe fn a_sub_group_querys_input_is_whole_numbers(mock: &Mock) {
-    let (watch, kernel, device) = (Watch::new(mock), mock.handle(0), mock.handle(1));
-    let keys = [
-        CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
-        CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE,
-        CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT,
-    ];
-    for (key, length) in keys.into_iter().flat_map(|key| [(key, 0), (key, 1), (key, 3)]) {
-        let query =
-            || cl::clGetKernelSubGroupInfo::<usize>(kernel, device, key, &[4_u32; 3][..length]);
-        assert_eq!(watch.refusal(query), INVALID);
-    }
-}

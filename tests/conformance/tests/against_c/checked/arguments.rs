@@ -162,16 +162,24 @@ pub fn names(i: usize, count: usize) -> Vec<&'static CStr> {
     names
 }
 
-/// Sources or binaries. An empty one must point to a zero, since C reads on from a length of 0.
-pub fn texts(i: usize, count: usize, lengths: usize) -> Vec<&'static [u8]> {
-    let texts: [&[u8]; 3] = [b"one\0", &b"none"[..0], b"three"];
+pub fn strings(i: usize, count: usize, lengths: usize) -> Vec<&'static [u8]> {
+    texts(i, count, lengths, [3, 0, 5])
+}
+
+pub fn binaries(i: usize, count: usize, lengths: usize) -> Vec<&'static [u8]> {
+    texts(i, count, lengths, [5, 0, 5])
+}
+
+/// C gets these `sizes`. An empty text must point to a zero, since C reads on from a length of 0.
+fn texts(i: usize, count: usize, lengths: usize, sizes: [usize; 3]) -> Vec<&'static [u8]> {
+    let texts: [&[u8]; 3] = [b"one\0\0", &b"none"[..0], b"th\0ee"];
     let texts = Vec::from_iter(texts.into_iter().cycle().take(length(i, count)));
     if texts.is_empty() {
         null_at(i);
         null_at(lengths);
         return texts;
     }
-    copied(lengths, &Vec::from_iter(texts.iter().map(|text| text.len()))[..]);
+    copied(lengths, &Vec::from_iter(sizes.into_iter().cycle().take(texts.len()))[..]);
     let expected = texts.clone();
     expect(i, move |got| {
         expected.iter().enumerate().all(|(index, text)| match text {
@@ -230,7 +238,11 @@ pub fn place<T: Copy>(i: usize) -> &'static mut T {
 }
 
 pub fn optional<T: Copy>(i: usize) -> Option<&'static mut T> {
-    is_full().then(|| place(i)).or_else(|| none(i))
+    nullable(i, place)
+}
+
+pub fn nullable<T>(i: usize, argument: fn(usize) -> T) -> Option<T> {
+    is_full().then(|| argument(i)).or_else(|| none(i))
 }
 
 /// The place for a pitch, which the stub fills.

@@ -76,22 +76,35 @@ pub fn string(i: usize, call: impl FnOnce() -> Result<String, Error>) {
     judge(call(), calls, |text| text == "text");
 }
 
-pub fn strings(i: usize, call: impl FnOnce() -> Result<Vec<String>, Error>) {
+pub fn string_list(i: usize, call: impl FnOnce() -> Result<Vec<String>, Error>) {
     let pointers = bytes_of(&[c"one".as_ptr(), c"two".as_ptr()]);
     let calls = answer_in_two(i, pointers.len(), pointers);
     judge(call(), calls, |names| names == ["one", "two"]);
 }
 
-/// The stub is asked for the sizes first, and for `key` with a pointer for each.
-pub fn binaries(i: usize, key: usize, call: impl FnOnce() -> Result<Vec<Vec<u8>>, Error>) {
-    let sizes = [3_usize, 2];
-    let calls = answer_in_two(i, size_of_val(&sizes), bytes_of(&sizes));
-    expect(i - 1, move |got| [key as u64, CL_PROGRAM_BINARY_SIZES.into()].contains(&got[i - 1]));
-    expect(i + 1, move |got| match got[i + 1] {
-        list if got[i - 1] == key as u64 => {
-            write(entry(list, 0), b"one") && write(entry(list, 1), b"to")
-        }
-        list => list == 0 || write(list, &sizes),
+/// The stub answers the sizes of two binaries and the number of devices, and gives the binaries if
+/// `key` is theirs.
+fn answer_about_binaries(i: usize, key: usize) {
+    const SIZES: [usize; 2] = [3, 2];
+    let asked = move |got: &[u64]| got[i - 1] as cl_uint;
+    let keys = [key as cl_uint, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_NUM_DEVICES];
+    let size = move |got: &[u64]| if asked(got) == keys[2] { 4 } else { size_of_val(&SIZES) };
+    expect(i - 1, move |got| keys.contains(&asked(got)));
+    expect(i, move |got| got[i] == if got[i + 1] == 0 { 0 } else { size(got) as u64 });
+    expect(i + 1, move |got| match (asked(got), got[i + 1]) {
+        (CL_PROGRAM_BINARY_SIZES, list) => list == 0 || write(list, &SIZES),
+        (CL_PROGRAM_NUM_DEVICES, count) => write(count, &2_u32),
+        (_, list) => write(entry(list, 0), b"one") && write(entry(list, 1), b"to"),
     });
-    judge(call(), calls + 1, |binaries| binaries == [&b"one"[..], b"to"]);
+    expect(i + 2, move |got| write(got[i + 2], &size(got)));
+}
+
+pub fn binary_sizes(i: usize, key: usize, call: impl FnOnce() -> Result<Vec<usize>, Error>) {
+    answer_about_binaries(i, key);
+    judge(call(), 3, |sizes| sizes == [3, 2]);
+}
+
+pub fn binary_list(i: usize, key: usize, call: impl FnOnce() -> Result<Vec<Vec<u8>>, Error>) {
+    answer_about_binaries(i, key);
+    judge(call(), 4, |binaries| binaries == [&b"one"[..], b"to"]);
 }

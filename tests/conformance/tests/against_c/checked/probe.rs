@@ -79,7 +79,7 @@ unsafe extern "C" fn inspect() -> u64 {
     let got = Vec::from_iter(record.values[..record.count].iter().map(|value| value.bits));
     PROBE.with_borrow_mut(|probe| {
         if function != probe.stub {
-            return probe.describe_image(function, &got);
+            return probe.answer_question(function, &got);
         }
         probe.entries += 1;
         // The pointers of a call that should have been refused are not safe to follow.
@@ -99,7 +99,7 @@ unsafe extern "C" fn inspect() -> u64 {
 
 impl Probe {
     /// Answers the only other calls that a checked function may make.
-    unsafe fn describe_image(&mut self, function: &str, got: &[u64]) -> u64 {
+    unsafe fn answer_question(&mut self, function: &str, got: &[u64]) -> u64 {
         let may_ask = ["clEnqueueReadImage", "clEnqueueWriteImage", "clEnqueueMapImage"];
         let is_the_image = may_ask.contains(&self.stub) && self.checks[&1](&[0, got[0]]);
         let answer = match (function, got.get(1).map(|&key| key as cl_uint)) {
@@ -107,6 +107,8 @@ impl Probe {
             ("clGetMemObjectInfo", Some(CL_MEM_TYPE)) if is_the_image => {
                 bytes_of(&CL_MEM_OBJECT_IMAGE3D)
             }
+            // For the platform whose turn it waits for.
+            ("clGetPlatformIDs", _) if self.stub == "clCreateContextFromType" => return 0,
             _ => {
                 self.faults.push(format!("it called {function}"));
                 return FAILURE as u64;
