@@ -21,7 +21,11 @@ fn main() -> ExitCode {
 
 fn run() -> Result<(), String> {
     #[cfg(feature = "bindgen")]
-    generator::run(from_cargo("CARGO_MANIFEST_DIR").as_ref(), from_cargo("OUT_DIR").as_ref())?;
+    generator::run(
+        from_cargo("CARGO_MANIFEST_DIR").as_ref(),
+        variable("OPENCL_HEADERS_DIR").as_deref().map(Path::new),
+        from_cargo("OUT_DIR").as_ref(),
+    )?;
     if cfg!(feature = "dynamic") {
         return Ok(());
     }

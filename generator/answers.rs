@@ -1,36 +1,37 @@
-//! Reads `query-answers.tsv`: what the headers do not say about a query's key.
+//! What the headers do not say about a query's key: its function and its answer.
 
-use std::collections::HashMap;
-use std::sync::LazyLock;
+use super::{error::Result, model::Model};
 
 #[derive(Clone, Copy)]
-pub struct Row {
+pub struct Answer {
     pub function: &'static str,
-    /// A C type, or `?`.
-    answer: &'static str,
+    /// Unless it is not known.
+    pub c_type: Option<&'static str>,
 }
 
-static ROWS: LazyLock<HashMap<&str, Row>> = LazyLock::new(|| {
-    let row = |line: &'static str| {
-        let mut columns = line.split('\t');
-        Some((columns.next()?, Row { function: columns.next()?, answer: columns.next()? }))
-    };
-    let files = [include_str!("query-answers.tsv"), include_str!("vendors/query-answers.tsv")];
-    files.into_iter().flat_map(str::lines).filter_map(row).collect()
-});
-
-pub fn of(key: &str) -> Option<Row> {
-    ROWS.get(key).copied()
+/// The row of `query-answers.tsv` for a constant, if it is a key.
+pub fn of(constant: &str, Model { tables, bindings, .. }: &Model) -> Result<Option<Answer>> {
+    let Some(row) = tables.answers.row(constant) else { return Ok(None) };
+    let answer =
+        Answer { function: row.values[0], c_type: Some(row.values[1]).filter(|&c| c != "?") };
+    let function = bindings.functions.iter().find(|(name, _)| name == answer.function);
+    let is_query = function.is_some_and(|(_, it)| it.parameter("param_value_size_ret").is_some());
+    row.line.require(is_query, "the headers have no such query function")?;
+    let is_known =
+        |ty| ["char", "size_t", "void"].contains(&ty) || bindings.definition(ty).is_some();
+    row.line.require(answer.element().is_none_or(is_known), "the headers have no such type")?;
+    Ok(Some(answer))
 }
 
-impl Row {
-    pub fn c_type(self) -> Option<&'static str> {
-        Some(self.answer).filter(|&answer| answer != "?")
+impl Answer {
+    /// The C type without its `[]` and `*`.
+    pub fn element(self) -> Option<&'static str> {
+        self.c_type?.split(['[', '*']).next()
     }
 
     /// The answer's type in the checked form.
     pub fn rust_type(self) -> Option<String> {
-        self.c_type().map(rust_type)
+        self.c_type.map(rust_type)
     }
 }
 

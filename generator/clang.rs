@@ -1,8 +1,8 @@
 //! Runs bindgen.
 
 use super::constants::{Constant, STRING};
+use super::error::{unclassified, Result};
 use super::index::Macro;
-use super::{skip, Result};
 use bindgen::callbacks::{ItemInfo, ParseCallbacks};
 use std::panic;
 use std::path::Path;
@@ -20,6 +20,9 @@ const ARGUMENTS: [&str; 5] = [
 /// bindgen drops or mistypes many macros, so clang evaluates each as a variable with this prefix.
 const PREFIX: &str = "RS_";
 
+/// Matches the vector types, which are in `src/headers/vector.rs`.
+const VECTORS: &str = "cl_(u?(char|short|int|long)|half|float|double)(2|3|4|8|16)(__bindgen.*)?";
+
 #[derive(Debug)]
 struct StripPrefix;
 
@@ -34,7 +37,7 @@ pub fn generate(
     root: &Path,
     headers: &Path,
     vendors: &str,
-    constants: &[Constant<'_>],
+    constants: &[Constant],
 ) -> Result<String> {
     require_libclang()?;
     let mut source = String::from(include_str!("../wrapper.h")) + vendors;
@@ -49,7 +52,7 @@ pub fn generate(
         .allowlist_function(".*")
         .allowlist_type("_?cl.*|CL.*|pfn_.*")
         .allowlist_var(format!("{PREFIX}.*"))
-        .blocklist_type(skip::VECTORS)
+        .blocklist_type(VECTORS)
         .parse_callbacks(Box::new(StripPrefix))
         .override_abi(bindgen::Abi::System, ".*")
         .prepend_enum_name(false)
@@ -62,16 +65,16 @@ pub fn generate(
         .map_err(|e| {
             let remedy =
                 "follow clang's message. A header that they include goes in generator/include/";
-            super::unclassified(&format!("the headers in {}: {e}", headers.display()), remedy)
+            unclassified(&format!("the headers in {}: {e}", headers.display()), remedy)
         })?;
     Ok(bindings.to_string())
 }
 
 /// Declares a constant's variable, and asserts that an integer's type does not change its value.
-fn variable(Constant { definition, ty }: &Constant<'_>) -> String {
+fn variable(Constant { definition, ty }: &Constant) -> String {
     let Macro { name, body, place, .. } = definition;
     let declaration = format!("static const {ty} {PREFIX}{name} = {name};\n");
-    if matches!(*ty, STRING | "cl_float" | "cl_double") {
+    if matches!(&**ty, STRING | "cl_float" | "cl_double") {
         return declaration;
     }
     // A shift into the sign of an `int` makes a bit pattern, not a negative number.
@@ -80,8 +83,9 @@ fn variable(Constant { definition, ty }: &Constant<'_>) -> String {
     } else {
         format!("(({ty})({name}) < 0) == (({name}) < 0)")
     };
-    let message =
-        format!("{name} ({place}) does not fit {ty}: add its type to generator/constants.rs");
+    let message = format!(
+        "{name} ({place}) does not fit {ty}: add its type to generator/tables/types-by-name.tsv"
+    );
     format!("{declaration}_Static_assert(({ty})({name}) == ({name}) && {sign}, {message:?});\n")
 }
 

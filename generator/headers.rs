@@ -1,6 +1,6 @@
 //! Finds and reads the headers that `wrapper.h` includes.
 
-use super::Result;
+use super::error::Result;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -13,15 +13,16 @@ pub struct Headers {
 pub struct Header {
     pub name: &'static str,
     pub text: String,
+    /// Whether it is from outside the Khronos headers.
+    pub is_vendors: bool,
 }
 
 const REMEDY: &str = "Run scripts/setup in a checkout of libopencl-sys, or set OPENCL_HEADERS_DIR \
     to a folder that holds the CL/ of Khronos OpenCL-Headers v2026.05.29 or newer, or turn off \
     feature `bindgen` to use the committed bindings.";
 
-pub fn read(root: &Path) -> Result<Headers> {
-    let folder =
-        root.join(crate::variable("OPENCL_HEADERS_DIR").unwrap_or("khronos-headers".into()));
+pub fn read(root: &Path, other: Option<&Path>) -> Result<Headers> {
+    let folder = root.join(other.unwrap_or("khronos-headers".as_ref()));
     let files = include_str!("../wrapper.h")
         .lines()
         .filter_map(|line| line.strip_prefix("#include <")?.strip_suffix('>'))
@@ -39,5 +40,5 @@ fn read_one(folder: &Path, name: &'static str) -> Result<Header> {
     if name == "CL/cl_version.h" && !text.contains("CL_VERSION_3_1") {
         return Err(format!("{} is older than OpenCL 3.1.\n{REMEDY}", path.display()));
     }
-    Ok(Header { name, text })
+    Ok(Header { name, text, is_vendors: false })
 }

@@ -1,9 +1,9 @@
 //! Reads what only the headers' text says: the version or extension of each name, and the comment
 //! that heads each group of macros.
 
+use super::error::{unclassified, Result};
 use super::headers::Header;
-use super::{unclassified, vendors, Result};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 #[derive(Clone, PartialEq)]
 pub enum Source {
@@ -25,6 +25,7 @@ pub struct Origin {
     pub last_current: Option<String>,
 }
 
+#[derive(Clone)]
 pub struct Macro {
     pub name: String,
     pub takes_arguments: bool,
@@ -40,16 +41,18 @@ pub struct Index {
     /// In the headers' order, each name once.
     pub macros: Vec<Macro>,
     origins: HashMap<String, Origin>,
-    typedefs: Vec<String>,
+    defined: HashSet<String>,
+    typedefs: HashSet<String>,
 }
 
 impl Index {
     /// Adds a header's names. One that is known keeps its origin.
     pub fn scan(&mut self, header: &Header) -> Result<()> {
-        let extension = super::look_up(&WHOLE_FILE, header.name)
-            .map(|name| Source::Extension { name: name.into(), beta: false });
-        let is_vendors = header.name == vendors::FILE;
-        let mut scanner = Scanner { extension, is_vendors, ..Scanner::default() };
+        // This header's names belong to an extension although they have no banner.
+        let extension = (header.name == "CL/cl_icd.h")
+            .then(|| Source::Extension { name: "cl_khr_icd".into(), beta: false });
+        let mut scanner =
+            Scanner { extension, is_vendors: header.is_vendors, ..Scanner::default() };
         let mut lines = (1..).zip(header.text.lines());
         while let Some((number, line)) = lines.next() {
             let mut line = line.to_owned();
@@ -68,12 +71,23 @@ impl Index {
     }
 
     pub fn is_typedef(&self, name: &str) -> bool {
-        self.typedefs.iter().any(|typedef| typedef == name)
+        self.typedefs.contains(name)
+    }
+
+    /// Every word of the headers' code.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.origins.keys().map(String::as_str)
+    }
+
+    /// The versions of OpenCL, oldest first, as in "1.2".
+    pub fn versions(&self) -> Vec<String> {
+        let numbers = self.macros.iter().filter_map(|it| it.name.strip_prefix("CL_VERSION_"));
+        let numbers = numbers.filter(|number| number.starts_with(char::is_numeric));
+        let mut versions = Vec::from_iter(numbers.map(dotted));
+        versions.sort();
+        versions
     }
 }
-
-/// Headers whose names belong to an extension although they have no banner.
-const WHOLE_FILE: [(&str, &str); 1] = [("CL/cl_icd.h", "cl_khr_icd")];
 
 /// Where the reader stands in one header.
 #[derive(Default)]
@@ -149,7 +163,7 @@ impl Scanner {
 
     fn read_macro(&mut self, definition: &str, comment: &str, place: String, index: &mut Index) {
         let (name, body) = split_word(definition);
-        if index.macros.iter().any(|known| known.name == name) {
+        if !index.defined.insert(name.into()) {
             return;
         }
         index.origins.insert(name.into(), self.origin(comment == "deprecated"));

@@ -1,6 +1,6 @@
 //! Reduces bindgen's output to plain items that hold on every target.
 
-use super::{unclassified, Result};
+use super::error::{unclassified, Result};
 use std::collections::HashMap;
 use syn::{
     Expr, FnArg, ForeignItem, GenericArgument, Item, Lit, Pat, PathArguments, ReturnType, Type,
@@ -15,6 +15,12 @@ pub struct Member {
 pub struct Signature {
     pub parameters: Vec<Member>,
     pub result: Option<String>,
+}
+
+impl Signature {
+    pub fn parameter(&self, name: &str) -> Option<&Member> {
+        self.parameters.iter().find(|parameter| parameter.name == name)
+    }
 }
 
 impl std::fmt::Display for Signature {
@@ -42,15 +48,36 @@ pub struct Bindings {
     pub types: Vec<(String, Definition)>,
     pub constants: Vec<(String, Value)>,
     pub functions: Vec<(String, Signature)>,
+    /// Where each name is in `types`.
+    positions: HashMap<String, usize>,
 }
 
 impl Bindings {
     /// What the type `name` is. For `typedef struct _x {…} x`, that is the struct.
     pub fn definition(&self, name: &str) -> Option<&Definition> {
-        match &self.types.iter().find(|(known, _)| known == name)?.1 {
+        match &self.types[*self.positions.get(name)?].1 {
             Definition::Alias(tag) if tag.strip_prefix('_') == Some(name) => self.definition(tag),
             definition => Some(definition),
         }
+    }
+
+    /// The type that `name` is another name for.
+    pub fn alias(&self, name: &str) -> Option<&str> {
+        match self.definition(name)? {
+            Definition::Alias(ty) => Some(ty),
+            _ => None,
+        }
+    }
+
+    pub fn is_flags(&self, ty: &str) -> bool {
+        self.alias(ty) == Some("cl_bitfield")
+    }
+
+    /// Whether `ty` is a typedef that says what its values are for, unlike `cl_uint`.
+    pub fn has_purpose(&self, ty: &str) -> bool {
+        let is_number = |ty: &str| ty.get(1..).is_some_and(|bits| bits.parse::<u8>().is_ok());
+        self.alias(ty).is_some_and(|target| !is_number(target))
+            && !["cl_bitfield", "cl_version"].contains(&ty)
     }
 }
 
@@ -71,7 +98,9 @@ pub fn parse(raw: &str) -> Result<Bindings> {
             unclassified(&what, "teach generator/rewrite.rs its form")
         })?;
     }
-    Ok(rewriter.bindings)
+    let mut bindings = rewriter.bindings;
+    bindings.positions = bindings.types.iter().map(|(name, _)| name.clone()).zip(0..).collect();
+    Ok(bindings)
 }
 
 #[derive(Default)]

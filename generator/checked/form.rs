@@ -1,12 +1,16 @@
 //! Applies the rules to one function.
 
-use super::rules::{fits, Rule, Slot};
+use super::rules::{Effect, Rule, Slot};
+use crate::generator::error::{unclassified, Result};
+use crate::generator::pattern::fits;
 use crate::generator::rewrite::{Bindings, Definition, Member, Signature};
-use crate::generator::{unclassified, Result};
 
 /// A function's checked form, as far as the rules have come.
 pub struct Form<'a> {
     pub name: &'a str,
+    pub raw_name: &'a str,
+    /// Its extension's table, unless it is a core function.
+    pub table: Option<String>,
     signature: &'a Signature,
     /// For each of C's parameters that a rule has claimed: its checked form, and C's argument.
     claims: Vec<Option<(Option<Member>, String)>>,
@@ -22,12 +26,15 @@ pub struct Form<'a> {
 impl<'a> Form<'a> {
     pub fn new(
         name: &'a str,
-        signature: &'a Signature,
+        (raw_name, signature): &'a (String, Signature),
+        table: Option<String>,
         rules: &[Rule],
         bindings: &Bindings,
     ) -> Result<Self> {
         let mut form = Self {
             name,
+            raw_name,
+            table,
             signature,
             claims: signature.parameters.iter().map(|_| None).collect(),
             generics: Vec::new(),
@@ -38,11 +45,15 @@ impl<'a> Form<'a> {
             safety: Vec::new(),
         };
         for rule in rules {
-            let slots = rule.slots();
-            let starts = if slots.is_empty() { 1 } else { signature.parameters.len() };
+            // `unless` guards against functions to come, so any parameter shows that it is spelt right.
+            for Member { name, .. } in &signature.parameters {
+                rule.unless.iter().for_each(|pattern| _ = pattern.apply(name));
+            }
+            let starts = if rule.slots.is_empty() { 1 } else { signature.parameters.len() };
             for start in 0..starts {
-                if form.is_subject_to(rule) && form.has(&slots, start, bindings) {
-                    form.apply(rule, &slots, start);
+                if form.has(&rule.slots, start, bindings) && form.is_subject_to(rule) {
+                    form.note_use(rule, start, bindings);
+                    form.apply(rule, start);
                 }
             }
         }
@@ -64,26 +75,36 @@ impl<'a> Form<'a> {
     }
 
     fn is_subject_to(&self, rule: &Rule) -> bool {
-        let has = |glob| self.signature.parameters.iter().any(|p| fits(glob, &p.name));
-        rule.lines("for").all(|globs| globs.split(' ').any(|glob| fits(glob, self.name)))
-            && rule.lines("returns").all(|glob| fits(glob, &self.result))
-            && !rule.lines("unless").any(has)
+        let names = || self.signature.parameters.iter().map(|parameter| &parameter.name);
+        rule.functions.iter().all(|pattern| pattern.fits(self.name))
+            && rule.returns.iter().all(|pattern| pattern.fits(&self.result))
+            && rule.unless.iter().all(|pattern| !names().any(|name| pattern.fits(name)))
     }
 
     /// Whether the parameters from `start` on are those that `slots` look for.
     fn has(&self, slots: &[Slot], start: usize, bindings: &Bindings) -> bool {
         (start..).zip(slots).all(|(index, slot)| {
             self.signature.parameters.get(index).is_some_and(|Member { name, ty }| {
-                let pointee = ty.strip_prefix("*const ").and_then(|name| bindings.definition(name));
-                let is_struct = matches!(pointee, Some(Definition::Struct(_)));
-                fits(slot.name, name)
-                    && (fits(slot.ty, ty) || is_struct && slot.ty == "*const struct")
+                slot.name.fits(name)
+                    && spellings(ty, bindings).any(|ty| slot.ty.fits(ty))
                     && (slot.claim.is_none() || self.claims[index].is_none())
             })
         })
     }
 
-    fn apply(&mut self, rule: &Rule, slots: &[Slot], start: usize) {
+    fn note_use(&self, rule: &Rule, start: usize, bindings: &Bindings) {
+        rule.has_served.set(true);
+        rule.functions.iter().for_each(|pattern| _ = pattern.apply(self.name));
+        rule.returns.iter().for_each(|pattern| _ = pattern.apply(&self.result));
+        for (slot, Member { name, ty }) in
+            rule.slots.iter().zip(&self.signature.parameters[start..])
+        {
+            slot.name.apply(name);
+            spellings(ty, bindings).any(|ty| slot.ty.apply(ty));
+        }
+    }
+
+    fn apply(&mut self, Rule { slots, effects, .. }: &Rule, start: usize) {
         let (matched, result) =
             (&self.signature.parameters[start..][..slots.len()], self.result.clone());
         let fill = |template: &str| {
@@ -102,19 +123,22 @@ impl<'a> Form<'a> {
             let parameter = (ty != "-").then(|| Member { name: name.into(), ty: fill(ty) });
             *claim = Some((parameter, fill(argument.unwrap_or(&raw.name))));
         }
-        self.generics.extend(rule.lines("generic").map(fill));
-        self.statements.extend(rule.lines("first").map(fill));
-        self.docs.extend(rule.lines("doc").map(fill));
-        self.safety.extend(rule.lines("safety").map(fill));
-        for wrapper in rule.lines("around") {
-            self.body = fill(wrapper).replace("$call", &self.body);
+        for &(effect, template) in effects {
+            let text = fill(template);
+            match effect {
+                Effect::Generic => self.generics.push(text),
+                Effect::First => self.statements.push(text),
+                Effect::Around => self.body = text.replace("$call", &self.body),
+                Effect::Gives => self.result = text,
+                Effect::Doc => self.docs.push(text),
+                Effect::Safety => self.safety.push(text),
+            }
         }
-        self.result = rule.lines("gives").next().map_or(result.clone(), fill);
     }
 
     /// Stops at a pointer, callback or count that would be passed on unchecked.
     fn require_complete(&self, bindings: &Bindings) -> Result<()> {
-        let is_callback = |ty| matches!(bindings.definition(ty), Some(Definition::Alias(ty)) if fits("Option<%/%_t", ty));
+        let is_callback = |ty| bindings.alias(ty).is_some_and(|ty| fits("Option<%/%_t", ty));
         let all = self.signature.parameters.iter().zip(&self.claims);
         let mut unclaimed = all.filter(|(_, claim)| claim.is_none()).map(|(raw, _)| raw);
         let parameter = unclaimed.find(|Member { name, ty }| {
@@ -130,4 +154,11 @@ impl<'a> Form<'a> {
         let remedy = "add a rule to generator/checked/rules.txt, or a reason to generator/checked/exempt.txt";
         Err(unclassified(&format!("{what} of {} for the checked form", self.name), remedy))
     }
+}
+
+/// The ways in which a rule can name the type `ty`.
+fn spellings<'a>(ty: &'a str, bindings: &Bindings) -> impl Iterator<Item = &'a str> {
+    let pointee = ty.strip_prefix("*const ").and_then(|name| bindings.definition(name));
+    let is_struct = matches!(pointee, Some(Definition::Struct(_)));
+    [ty].into_iter().chain(is_struct.then_some("*const struct"))
 }

@@ -1,45 +1,52 @@
 //! Prints the keys that have a known answer, under the function that takes them.
 
-use super::Function;
-use crate::generator::rewrite::Bindings;
-use crate::generator::{answers, look_up, unclassified, Result};
+use super::form::Form;
+use crate::generator::answers::{self, Answer};
+use crate::generator::error::{unclassified, Result};
+use crate::generator::model::Model;
 
-/// Keys whose answer is read through another type, which is in `src/checked/irregular.rs`.
-const IRREGULAR: &[(&str, &str)] = &[
-    ("CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", "Widened"),
-    ("CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR", "LanguageVersion"),
-    ("CL_PROGRAM_BINARIES", "Binaries"),
-    ("CL_PROGRAM_BINARY_SIZES", "BinarySizes"),
-    ("CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE", "WidenedSize"),
-    ("CL_QUEUE_DEVICE_DEFAULT", "WidenedQueue"),
-];
+/// A key with a known answer.
+pub struct Key<'a> {
+    pub name: &'a str,
+    value: u32,
+    pub answer: Answer,
+    rust_type: String,
+}
 
-pub fn print(functions: &[Function<'_>], bindings: &Bindings) -> Result<String> {
+/// The typed keys of all functions. A key that moved into the core has two names, and the first
+/// stands for both.
+pub fn all(model: &Model) -> Result<Vec<Key<'_>>> {
+    let mut keys = Vec::<Key<'_>>::new();
+    for (name, value) in &model.bindings.constants {
+        let Some(answer) = answers::of(name, model)? else { continue };
+        let Some(rust_type) = answer.rust_type() else { continue };
+        let value =
+            value.literal.parse().map_err(|_| untyped(&format!("{name}, which is no u32")))?;
+        if !keys.iter().any(|key| (key.value, key.answer.function) == (value, answer.function)) {
+            keys.push(Key { name, value, answer, rust_type });
+        }
+    }
+    Ok(keys)
+}
+
+fn untyped(what: &str) -> String {
+    unclassified(what, "make its answer `?` in generator/query-answers.tsv")
+}
+
+pub fn print(keys: &[Key<'_>], forms: &[Form<'_>], model: &Model) -> Result<String> {
     let (mut text, mut seen) = (String::new(), Vec::new());
-    for Function { form, table, .. } in functions {
+    for form @ Form { table, .. } in forms {
         let mut rows = String::new();
-        for (key, value) in &bindings.constants {
-            let Some(row) = answers::of(key).filter(|row| row.function == form.name) else {
-                continue;
-            };
-            let (Some(answer), Ok(number)) = (row.rust_type(), value.literal.parse::<u32>()) else {
-                continue;
-            };
-            // A key that moved into the core has two names, and the first stands for both.
-            match seen.iter().find(|(place, _)| *place == (table, number)) {
-                None => seen.push(((table, number), form.name)),
-                Some((_, function)) if *function == form.name => continue,
-                Some((_, function)) => {
-                    let what = format!("{key}, whose value is also a key of {function}");
-                    return Err(unclassified(
-                        &what,
-                        "make its answer `?` in generator/query-answers.tsv",
-                    ));
-                }
+        let own = keys.iter().filter(|key| key.answer.function == form.name);
+        for Key { name, value, rust_type, .. } in own {
+            if let Some((_, other)) = seen.iter().find(|(place, _)| *place == (table, value)) {
+                return Err(untyped(&format!("{name}, whose value is also a key of {other}")));
             }
-            let wire = look_up(IRREGULAR, key).or((answer == "Vec<String>").then_some("Names"));
+            seen.push(((table, value), form.name));
+            let wire = model.tables.irregular.value(name);
+            let wire = wire.or((rust_type == "Vec<String>").then_some("Names"));
             let wire = wire.map(|wire| format!(" as {wire}")).unwrap_or_default();
-            rows += &format!("    {key} = {number:#X} => {answer}{wire};\n");
+            rows += &format!("    {name} = {value:#X} => {rust_type}{wire};\n");
         }
         if !rows.is_empty() {
             let object = form.parameters().into_iter().take_while(|p| p.name != "param_name");

@@ -3,13 +3,12 @@
 use super::headers::Header;
 use super::index::{words, Index};
 
-pub const FILE: &str = "generator/vendors/names.h";
-
 /// `names.h`, less each name that is in `index` already.
 pub fn header(index: &Index) -> Header {
     let is_new = |line: &&str| declared(line).is_none_or(|name| index.origin(name).is_err());
     let lines = include_str!("names.h").lines().filter(is_new);
-    Header { name: FILE, text: lines.flat_map(|line| [line, "\n"]).collect() }
+    let text = lines.flat_map(|line| [line, "\n"]).collect();
+    Header { name: "generator/vendors/names.h", text, is_vendors: true }
 }
 
 /// The name that a line declares.

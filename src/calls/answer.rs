@@ -54,7 +54,7 @@ pub(crate) unsafe fn info<H, T>(get: GetInfo<H>, handle: H, key: cl_uint) -> Res
 /// # Safety
 /// Any bytes are a valid `T`, and it has at least one.
 #[inline]
-pub(crate) unsafe fn list<T>(limit: usize, ask: Ask<'_>) -> Result<Vec<T>, Error> {
+pub(crate) unsafe fn of_any_size<T>(limit: usize, ask: Ask<'_>) -> Result<Vec<T>, Error> {
     for _ in 0..TRIES {
         let mut size = UNWRITTEN;
         check(ask(0, null_mut(), &mut size))?;
@@ -82,10 +82,10 @@ pub(crate) unsafe fn list<T>(limit: usize, ask: Ask<'_>) -> Result<Vec<T>, Error
     Err(Error(CL_INVALID_VALUE))
 }
 
-/// As [`list`], for a function that counts its entries.
+/// As [`of_any_size`], for a function that counts its entries.
 ///
 /// # Safety
-/// As for [`list`].
+/// As for [`of_any_size`].
 #[inline]
 pub(crate) unsafe fn enumeration<T>(ask: AskForCount<'_, T>) -> Result<Vec<T>, Error> {
     let mut in_bytes = |size: usize, buffer: *mut c_void, needed: &mut usize| {
@@ -97,7 +97,7 @@ pub(crate) unsafe fn enumeration<T>(ask: AskForCount<'_, T>) -> Result<Vec<T>, E
         status
     };
     // SAFETY: the caller's promise.
-    unsafe { list(LIMIT, &mut in_bytes) }
+    unsafe { of_any_size(LIMIT, &mut in_bytes) }
 }
 
 /// Makes "none found" an empty list.

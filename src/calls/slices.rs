@@ -31,14 +31,14 @@ pub(crate) fn pointer<T>(slice: &[T]) -> *const T {
 
 /// A list's count and pointer.
 #[inline]
-pub(crate) fn list<T>(slice: &[T]) -> Result<(cl_uint, *const T), Error> {
+pub(crate) fn count_and_pointer<T>(slice: &[T]) -> Result<(cl_uint, *const T), Error> {
     require(cl_uint::try_from(slice.len()).is_ok(), CL_INVALID_VALUE)?;
     Ok((slice.len() as cl_uint, pointer(slice)))
 }
 
 #[inline]
 pub(crate) fn wait_list(events: &[cl_event]) -> Result<(cl_uint, *const cl_event), Error> {
-    list(events).or(Err(Error(CL_INVALID_EVENT_WAIT_LIST)))
+    count_and_pointer(events).or(Err(Error(CL_INVALID_EVENT_WAIT_LIST)))
 }
 
 /// The place for a result that the caller may not want.

@@ -5,7 +5,7 @@ use alloc::string::String;
 
 /// The part of `bytes` before the first zero, which is all that a C program would see.
 #[inline]
-pub(crate) fn terminated(bytes: &[u8]) -> &[u8] {
+pub(crate) fn before_zero(bytes: &[u8]) -> &[u8] {
     core::ffi::CStr::from_bytes_until_nul(bytes).map_or(bytes, |string| string.to_bytes())
 }
 
@@ -13,7 +13,7 @@ pub(crate) fn terminated(bytes: &[u8]) -> &[u8] {
 #[cfg(feature = "checked")]
 #[inline]
 pub(crate) fn into_string(mut bytes: alloc::vec::Vec<u8>) -> Result<String, Error> {
-    bytes.truncate(terminated(&bytes).len());
+    bytes.truncate(before_zero(&bytes).len());
     String::from_utf8(bytes).or_else(|invalid| to_string(invalid.as_bytes()))
 }
 
@@ -34,7 +34,7 @@ pub(crate) fn to_string(bytes: &[u8]) -> Result<String, Error> {
 /// The names in an extension list. PoCL's list has runs of spaces.
 #[inline]
 pub(crate) fn names(list: &[u8]) -> impl Iterator<Item = &[u8]> {
-    terminated(list).split(u8::is_ascii_whitespace).filter(|name| !name.is_empty())
+    before_zero(list).split(u8::is_ascii_whitespace).filter(|name| !name.is_empty())
 }
 
 /// The major and minor number in `OpenCL 2.0 Vendor 1.1`.

@@ -64,7 +64,9 @@ impl<T: Plain> Answer for Vec<T> {
     fn read(key: cl_uint, mut ask: impl Ask, _: Seal) -> Result<Self, Error> {
         const { assert!(size_of::<T>() > 0, "an answer's element cannot be an empty array") };
         // SAFETY: any bytes are a valid `T`, and it has some.
-        unsafe { answer::list(LIMIT, &mut |size, value, written| ask(key, size, value, written)) }
+        unsafe {
+            answer::of_any_size(LIMIT, &mut |size, value, written| ask(key, size, value, written))
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Opens one candidate, and decides whether it is OpenCL.
 
 use super::system::{self, Handle};
-use super::Visibility;
+use super::visibility::Visibility;
 use core::ffi::{c_char, c_void, CStr};
 use core::mem::{transmute, ManuallyDrop};
 use std::{ffi::OsStr, string::String};

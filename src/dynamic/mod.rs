@@ -23,43 +23,27 @@ mod error;
 mod library;
 mod names;
 mod preloaded;
+mod search;
+mod state;
 #[cfg_attr(windows, path = "windows.rs")]
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(any(windows, unix)), path = "other.rs")]
 mod system;
+mod visibility;
 
 pub use error::{Attempt, LoadError};
 
+pub(crate) use state::address;
+
 use core::ffi::{c_void, CStr};
-use core::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
-use library::{Library, WITNESS};
+use core::sync::atomic::{AtomicPtr, Ordering};
+use library::WITNESS;
 use names::names;
-use std::ffi::{OsStr, OsString};
-use std::sync::OnceLock;
-use std::{boxed::Box, env, format, vec, vec::Vec};
+use state::{install, loaded_name};
+use std::{boxed::Box, ffi::OsStr, vec, vec::Vec};
 
-const VARIABLE: &str = "OPENCL_DYLIB_PATH";
-// What errors call the two sources that have no path.
-const PRELOADED: &str = "a preloaded library";
+/// What errors call the source that `load_with` makes.
 const RESOLVER: &str = "the resolver given to load_with";
-
-/// Who else sees the exports of a library that we open.
-#[derive(Clone, Copy)]
-enum Visibility {
-    Private,
-    /// Every library does, and so a tracer finds them with `RTLD_NEXT`.
-    Global,
-}
-
-/// Gives the address of a core function.
-type Source = Box<dyn Fn(&CStr) -> Option<*mut c_void> + Send + Sync>;
-
-/// The source in use, and its name.
-///
-/// Nothing is locked while a source is found. The system holds a lock of its own while it runs a
-/// library's constructor, and the constructor may call us. So threads search side by side, and the
-/// first to finish decides.
-static LOADED: OnceLock<(OsString, Source)> = OnceLock::new();
 
 /// Opens the OpenCL library, unless one is open already.
 ///
@@ -73,17 +57,7 @@ static LOADED: OnceLock<(OsString, Source)> = OnceLock::new();
 /// # Errors
 /// [`LoadError::NotFound`], with each candidate and why it failed.
 pub fn load() -> Result<(), LoadError> {
-    if LOADED.get().is_some() {
-        return Ok(());
-    }
-    let named = env::var_os(VARIABLE).filter(|path| !path.is_empty() && !system::is_privileged());
-    let (name, source) = match &named {
-        // SAFETY: the library that the user has named as OpenCL is trusted as a linked one is.
-        Some(path) => (&**path, unsafe { open(path, &format!(" (named by {VARIABLE})")) }?),
-        None => search()?,
-    };
-    install(name, source);
-    Ok(())
+    state::load()
 }
 
 /// Opens `path` as the OpenCL library. Call it before any OpenCL function.
@@ -99,12 +73,12 @@ pub fn load() -> Result<(), LoadError> {
 /// Opening a library runs its code. If it exports OpenCL's names, they must be OpenCL's functions.
 pub unsafe fn load_from(path: impl AsRef<OsStr>) -> Result<(), LoadError> {
     let requested = path.as_ref();
-    if LOADED.get().is_none() {
+    if loaded_name().is_none() {
         // SAFETY: the caller's promise.
-        install(requested, unsafe { open(requested, "") }?);
+        install(requested, unsafe { search::open(requested, "") }?);
     }
     match loaded_name() {
-        loaded if loaded == requested => Ok(()),
+        Some(loaded) if loaded == requested => Ok(()),
         _ => Err(already_loaded(requested)),
     }
 }
@@ -137,7 +111,7 @@ pub unsafe fn load_from(path: impl AsRef<OsStr>) -> Result<(), LoadError> {
 /// For each name, `resolve` gives null or that OpenCL function, which stays loaded for the rest of
 /// the process. It does not give this crate's function of that name, which would call itself.
 pub unsafe fn load_with(mut resolve: impl FnMut(&CStr) -> *mut c_void) -> Result<(), LoadError> {
-    if LOADED.get().is_none() {
+    if loaded_name().is_none() {
         // Atomic only so that threads may share the addresses.
         let table = Vec::from_iter(names().map(|name| (name, AtomicPtr::new(resolve(name)))));
         let source = move |wanted: &CStr| {
@@ -164,63 +138,7 @@ pub fn provides(function: &str) -> bool {
     names().find(|name| name.to_bytes() == function.as_bytes()).and_then(address).is_some()
 }
 
-pub(crate) fn address(name: &CStr) -> Option<*mut c_void> {
-    // Or a program without OpenCL would search the disk in every call. It is set after the search,
-    // so that no call takes a search that is under way for one that has failed.
-    static SEARCHED: AtomicBool = AtomicBool::new(false);
-    if !SEARCHED.load(Ordering::Acquire) {
-        drop(load());
-        SEARCHED.store(true, Ordering::Release);
-    }
-    LOADED.get()?.1(name)
-}
-
-/// Finds the system's library, and puts what is preloaded in front of it.
-fn search() -> Result<(&'static OsStr, Source), LoadError> {
-    let preloaded = preloaded::find();
-    let visibility = if preloaded.is_some() { Visibility::Global } else { Visibility::Private };
-    let mut attempts = Vec::new();
-    let found = candidates::CANDIDATES.iter().map(OsStr::new).find_map(|name| {
-        // SAFETY: the system's OpenCL library is trusted as a linked one is.
-        let library = unsafe { Library::open(name, visibility) };
-        let note = |reason| attempts.push(Attempt { candidate: name.into(), reason });
-        Some((name, library.map_err(note).ok()?))
-    });
-    let (name, library) = found.unzip();
-    let is_complete = preloaded.as_ref().is_some_and(|scope| scope.export(WITNESS).is_some());
-    // A simulator needs no library behind it.
-    let name = name.or(is_complete.then_some(PRELOADED.as_ref()));
-    let source = move |name: &CStr| {
-        let first = preloaded.as_ref().and_then(|scope| scope.export(name));
-        first.or_else(|| library.as_ref()?.address(name))
-    };
-    Ok((name.ok_or(LoadError::NotFound { attempts })?, Box::new(source)))
-}
-
-/// Opens `path` as the only source. `note` follows the reason for a failure.
-///
-/// # Safety
-/// As for [`load_from`].
-unsafe fn open(path: &OsStr, note: &str) -> Result<Source, LoadError> {
-    // SAFETY: the caller's promise.
-    match unsafe { Library::open(path, Visibility::Private) } {
-        Ok(library) => Ok(Box::new(move |name| library.address(name))),
-        Err(reason) => {
-            let attempts = vec![Attempt { candidate: path.into(), reason: reason + note }];
-            Err(LoadError::NotFound { attempts })
-        }
-    }
-}
-
-/// Makes `source` the one in use unless another came first, and says whether it did.
-fn install(name: &OsStr, source: Source) -> bool {
-    LOADED.set((name.into(), source)).is_ok()
-}
-
-fn loaded_name() -> &'static OsStr {
-    LOADED.get().map_or(OsStr::new(""), |(name, _)| name)
-}
-
 fn already_loaded(requested: &OsStr) -> LoadError {
-    LoadError::AlreadyLoaded { loaded: loaded_name().into(), requested: requested.into() }
+    let loaded = loaded_name().unwrap_or_default().into();
+    LoadError::AlreadyLoaded { loaded, requested: requested.into() }
 }

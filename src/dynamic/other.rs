@@ -1,6 +1,6 @@
 //! Libraries and the process, on a system that opens no libraries, such as WebAssembly.
 
-use super::Visibility;
+use super::visibility::Visibility;
 use core::ffi::{c_void, CStr};
 use std::{ffi::OsStr, string::String};
 

@@ -1,6 +1,6 @@
 //! Libraries and the process, on Unix.
 
-use super::Visibility;
+use super::visibility::Visibility;
 use core::ffi::{c_int, c_void, CStr};
 use std::ffi::{CString, OsStr};
 use std::{os::unix::ffi::OsStrExt, string::String};

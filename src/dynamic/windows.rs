@@ -1,6 +1,6 @@
 //! Libraries and the process, on Windows.
 
-use super::Visibility;
+use super::visibility::Visibility;
 use core::ffi::{c_void, CStr};
 use libloading::os::windows::*;
 use std::path::{absolute, Path};

@@ -37,7 +37,7 @@ macro_rules! extension_tables {
         pub(super) const EXTENSIONS: &[&Extension] = &[$($table::EXTENSION),*];
     $(
         #[$table_doc]
-        pub struct $table(super::loader::Table<$count>);
+        pub struct $table(super::loader::Addresses<$count>);
 
         __table_methods! {
             $table = $extension, Some(0 $(| adapter_bit!($kind $index))*), fallback;

@@ -53,7 +53,7 @@ macro_rules! extension {
     )*})+) => {$(
         $(#[$attribute])*
         $visibility struct $table(
-            $crate::ext::__private::Table<{
+            $crate::ext::__private::Addresses<{
                 $crate::ext::__private::count($extension, &[$(::core::stringify!($name)),*])
             }>,
         );

@@ -2,7 +2,7 @@
 
 use super::built_in::EXTENSIONS;
 use super::error::LoadError;
-use super::loader::{Table, CAPACITY};
+use super::loader::{Addresses, CAPACITY};
 use super::query::{self, Failure, Lister};
 use super::support::Support;
 use crate::calls::{room::collect, slices::require, text, Error};
@@ -53,8 +53,9 @@ pub unsafe fn inspect(platform: cl_platform_id) -> Result<Vec<Report>, Error> {
         let functions = extension.map_or(Ok(Vec::new()), |extension| {
             let version = version.map_err(|failure| extension.refusal(failure))?;
             // SAFETY: the caller's promise.
-            let table =
-                unsafe { Table::<CAPACITY>::from_support(extension, platform, version, &support) }?;
+            let table = unsafe {
+                Addresses::<CAPACITY>::from_support(extension, platform, version, &support)
+            }?;
             Ok(table.functions().collect())
         });
         let revision = support.revisions().map(|(oldest, _)| oldest);

@@ -1,4 +1,4 @@
-//! Loads the addresses of one extension's functions. Every public table wraps a [`Table`].
+//! Loads the addresses of one extension's functions. Every public table wraps its [`Addresses`].
 
 use super::error::{Dotted, LoadError};
 use super::query::{self, Failure, Lister};
@@ -37,7 +37,7 @@ pub(super) const CAPACITY: usize = u32::BITS as usize;
 
 /// The addresses of `N` functions.
 #[derive(Clone, Copy)]
-pub struct Table<const N: usize> {
+pub struct Addresses<const N: usize> {
     addresses: [*mut c_void; N],
     /// A bit for each function that is there with the headers' signature. Testing a bit lets the
     /// call go straight through memory, which is an instruction less than testing the address.
@@ -50,11 +50,11 @@ pub struct Table<const N: usize> {
 }
 
 // SAFETY: the addresses are those of functions, and OpenCL's functions may be called on any thread.
-unsafe impl<const N: usize> Send for Table<N> {}
+unsafe impl<const N: usize> Send for Addresses<N> {}
 // SAFETY: as above, and a table never changes.
-unsafe impl<const N: usize> Sync for Table<N> {}
+unsafe impl<const N: usize> Sync for Addresses<N> {}
 
-impl<const N: usize> Table<N> {
+impl<const N: usize> Addresses<N> {
     /// # Safety
     /// `platform` is null or valid.
     #[inline]
@@ -166,10 +166,9 @@ impl<const N: usize> Table<N> {
         let revision = revisions.map(|(oldest, _)| oldest);
         let mut table =
             Self { addresses: [core::ptr::null_mut(); N], current: 0, old: 0, revision, extension };
-        for (index, terminated) in extension.functions.iter().enumerate() {
+        for (index, name) in extension.functions.iter().enumerate() {
             // SAFETY: the name is an identifier and a zero.
-            let address =
-                resolve(unsafe { CStr::from_bytes_with_nul_unchecked(terminated.as_bytes()) });
+            let address = resolve(unsafe { CStr::from_bytes_with_nul_unchecked(name.as_bytes()) });
             table.current |= u32::from(!address.is_null()) << index;
             table.addresses[index] = address;
         }

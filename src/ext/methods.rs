@@ -1,6 +1,6 @@
 //! The methods of a table, be it the crate's own or one from `extension!`.
 
-/// Implements a struct around a `loader::Table`. `$fallback` is the macro that answers for a
+/// Implements a struct around `loader::Addresses`. `$fallback` is the macro that answers for a
 /// function that is not there; it gets that function's `$kind`.
 #[doc(hidden)]
 #[macro_export]
@@ -25,7 +25,7 @@ macro_rules! __table_methods {
                 platform: $crate::cl_platform_id,
             ) -> ::core::result::Result<Self, $crate::ext::LoadError> {
                 // SAFETY: the caller's promise.
-                unsafe { $crate::ext::__private::Table::load(Self::EXTENSION, platform) }.map(Self)
+                unsafe { $crate::ext::__private::Addresses::load(Self::EXTENSION, platform) }.map(Self)
             }
 
             /// Loads the table, if this device or its platform lists the extension.
@@ -37,7 +37,7 @@ macro_rules! __table_methods {
                 device: $crate::cl_device_id,
             ) -> ::core::result::Result<Self, $crate::ext::LoadError> {
                 // SAFETY: the caller's promise.
-                unsafe { $crate::ext::__private::Table::load_for_device(Self::EXTENSION, device) }.map(Self)
+                unsafe { $crate::ext::__private::Addresses::load_for_device(Self::EXTENSION, device) }.map(Self)
             }
 
             /// Loads the table from `resolve`, for an extension that no platform advertises. Only
@@ -52,7 +52,7 @@ macro_rules! __table_methods {
                 mut resolve: impl ::core::ops::FnMut(&::core::ffi::CStr) -> *mut ::core::ffi::c_void,
             ) -> ::core::result::Result<Self, $crate::ext::LoadError> {
                 // SAFETY: the names are identifiers, each with a zero added.
-                unsafe { $crate::ext::__private::Table::load_with(Self::EXTENSION, revision, &mut resolve) }.map(Self)
+                unsafe { $crate::ext::__private::Addresses::load_with(Self::EXTENSION, revision, &mut resolve) }.map(Self)
             }
 
             /// Whether the driver has the function of this C name.

@@ -56,6 +56,6 @@ pub use support::{platform_supports, supports};
 #[doc(hidden)]
 pub mod __private {
     pub use super::custom::{count, Last, Missing, Other};
-    pub use super::loader::{Extension, Table};
+    pub use super::loader::{Addresses, Extension};
     pub use crate::calls::slices::unlikely;
 }

@@ -56,9 +56,9 @@ impl Lister {
     /// The handle is valid.
     #[inline]
     unsafe fn info(self, key: cl_uint, name: &'static str) -> Result<Vec<u8>, Failure> {
-        // SAFETY: the caller's promise, and `list` passes a buffer of `size` bytes.
+        // SAFETY: the caller's promise, and it is given a buffer of `size` bytes.
         let answer = unsafe {
-            answer::list(answer::LIMIT, &mut |size, buffer, needed| match self {
+            answer::of_any_size(answer::LIMIT, &mut |size, buffer, needed| match self {
                 Self::Platform(platform) => clGetPlatformInfo(platform, key, size, buffer, needed),
                 Self::Device(device) => clGetDeviceInfo(device, key, size, buffer, needed),
             })
@@ -73,7 +73,7 @@ pub(super) fn revisions(records: &[u8]) -> impl Iterator<Item = (&[u8], cl_versi
     let records = records.chunks_exact(size_of::<cl_name_version>());
     records
         .filter_map(<[u8]>::split_first_chunk)
-        .map(|(version, name)| (text::terminated(name), cl_version::from_ne_bytes(*version)))
+        .map(|(version, name)| (text::before_zero(name), cl_version::from_ne_bytes(*version)))
 }
 
 /// The platform's major and minor OpenCL version.

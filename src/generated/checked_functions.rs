@@ -68,7 +68,7 @@ pub unsafe fn clGetHostTimer(device: cl_device_id, host_timestamp: &mut cl_ulong
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateContext.html)
 #[inline]
 pub unsafe fn clCreateContext(properties: &[cl_context_properties], devices: &[cl_device_id], pfn_notify: Option<fn(&CStr, &[u8])>) -> Result<cl_context, Error> {
-    let (num_devices, devices) = list(devices)?;
+    let (num_devices, devices) = count_and_pointer(devices)?;
     let properties = property_list(properties)?;
     let (pfn_notify, user_data) = on_error(pfn_notify)?;
     create(|errcode_ret| raw::clCreateContext(pointer(&properties), num_devices, devices, pfn_notify, user_data, errcode_ret))
@@ -307,7 +307,7 @@ pub unsafe fn clCreateProgramWithSource(context: cl_context, strings: &[impl AsR
 /// Each binary is whole. Drivers trust the sizes inside it, and read past the end of a cut one.
 #[inline]
 pub unsafe fn clCreateProgramWithBinary(context: cl_context, device_list: &[cl_device_id], binaries: &[impl AsRef<[u8]>], binary_status: Option<&mut [cl_int]>) -> Result<cl_program, Error> {
-    let (num_devices, device_list) = list(device_list)?;
+    let (num_devices, device_list) = count_and_pointer(device_list)?;
     beside(num_devices, binaries)?;
     let binaries = Texts::binaries(binaries)?;
     let binary_status = binary_status.map_or(Ok(null_mut()), |results| results_beside(num_devices, results))?;
@@ -317,7 +317,7 @@ pub unsafe fn clCreateProgramWithBinary(context: cl_context, device_list: &[cl_d
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithBuiltInKernels.html)
 #[inline]
 pub unsafe fn clCreateProgramWithBuiltInKernels(context: cl_context, device_list: &[cl_device_id], kernel_names: &CStr) -> Result<cl_program, Error> {
-    let (num_devices, device_list) = list(device_list)?;
+    let (num_devices, device_list) = count_and_pointer(device_list)?;
     create(|errcode_ret| raw::clCreateProgramWithBuiltInKernels(context, num_devices, device_list, kernel_names.as_ptr(), errcode_ret))
 }
 
@@ -347,7 +347,7 @@ pub unsafe fn clReleaseProgram(program: cl_program) -> Result<(), Error> {
 /// It returns when the work is done.
 #[inline]
 pub unsafe fn clBuildProgram(program: cl_program, device_list: &[cl_device_id], options: &CStr) -> Result<(), Error> {
-    let (num_devices, device_list) = list(device_list)?;
+    let (num_devices, device_list) = count_and_pointer(device_list)?;
     check(raw::clBuildProgram(program, num_devices, device_list, text_or_null(options), None, null_mut()))
 }
 
@@ -356,9 +356,9 @@ pub unsafe fn clBuildProgram(program: cl_program, device_list: &[cl_device_id], 
 /// It returns when the work is done.
 #[inline]
 pub unsafe fn clCompileProgram(program: cl_program, device_list: &[cl_device_id], options: &CStr, input_headers: &[cl_program], header_include_names: &[&CStr]) -> Result<(), Error> {
-    let (num_input_headers, input_headers) = list(input_headers)?;
+    let (num_input_headers, input_headers) = count_and_pointer(input_headers)?;
     let header_include_names = names_beside(num_input_headers, header_include_names)?;
-    let (num_devices, device_list) = list(device_list)?;
+    let (num_devices, device_list) = count_and_pointer(device_list)?;
     check(raw::clCompileProgram(program, num_devices, device_list, text_or_null(options), num_input_headers, input_headers, pointer(&header_include_names).cast_mut(), None, null_mut()))
 }
 
@@ -369,8 +369,8 @@ pub unsafe fn clCompileProgram(program: cl_program, device_list: &[cl_device_id]
 #[inline]
 pub unsafe fn clLinkProgram(context: cl_context, device_list: &[cl_device_id], options: &CStr, input_programs: &[cl_program], failed: Option<&mut cl_program>) -> Result<cl_program, Error> {
     let failed = cleared(failed);
-    let (num_devices, device_list) = list(device_list)?;
-    let (num_input_programs, input_programs) = list(input_programs)?;
+    let (num_devices, device_list) = count_and_pointer(device_list)?;
+    let (num_input_programs, input_programs) = count_and_pointer(input_programs)?;
     link(failed, |errcode_ret| raw::clLinkProgram(context, num_devices, device_list, text_or_null(options), num_input_programs, input_programs, None, null_mut(), errcode_ret))
 }
 
@@ -495,7 +495,7 @@ pub unsafe fn clGetKernelSubGroupInfo<T: Answer>(kernel: cl_kernel, device: cl_d
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clWaitForEvents.html)
 #[inline]
 pub unsafe fn clWaitForEvents(event_list: &[cl_event]) -> Result<(), Error> {
-    let (num_events, event_list) = list(event_list)?;
+    let (num_events, event_list) = count_and_pointer(event_list)?;
     check(raw::clWaitForEvents(num_events, event_list))
 }
 
@@ -716,7 +716,7 @@ pub unsafe fn clEnqueueUnmapMemObject(command_queue: cl_command_queue, memobj: c
 #[inline]
 pub unsafe fn clEnqueueMigrateMemObjects(command_queue: cl_command_queue, mem_objects: &[cl_mem], flags: cl_mem_migration_flags, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let (num_mem_objects, mem_objects) = list(mem_objects)?;
+    let (num_mem_objects, mem_objects) = count_and_pointer(mem_objects)?;
     check(raw::clEnqueueMigrateMemObjects(command_queue, num_mem_objects, mem_objects, flags, num_events_in_wait_list, event_wait_list, optional(event)))
 }
 
@@ -753,7 +753,7 @@ pub unsafe fn clEnqueueBarrierWithWaitList(command_queue: cl_command_queue, even
 #[inline]
 pub unsafe fn clEnqueueSVMFree(command_queue: cl_command_queue, svm_pointers: &[*mut c_void], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let (num_svm_pointers, svm_pointers) = list(svm_pointers)?;
+    let (num_svm_pointers, svm_pointers) = count_and_pointer(svm_pointers)?;
     check(raw::clEnqueueSVMFree(command_queue, num_svm_pointers, svm_pointers.cast_mut(), None, null_mut(), num_events_in_wait_list, event_wait_list, optional(event)))
 }
 
@@ -762,7 +762,7 @@ pub unsafe fn clEnqueueSVMFree(command_queue: cl_command_queue, svm_pointers: &[
 /// The closure frees the pointers in the driver's place.
 #[inline]
 pub unsafe fn enqueue_svm_free_with(command_queue: cl_command_queue, svm_pointers: &[*mut c_void], pfn_free_func: impl FnOnce(cl_command_queue, &[*mut c_void]) + Send + 'static, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let ((num_svm_pointers, _), svm_pointers) = (list(svm_pointers)?, copied(svm_pointers, 0)?);
+    let ((num_svm_pointers, _), svm_pointers) = (count_and_pointer(svm_pointers)?, copied(svm_pointers, 0)?);
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
     check(on_free(svm_pointers, pfn_free_func, |svm_pointers, pfn_free_func, user_data| raw::clEnqueueSVMFree(command_queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, num_events_in_wait_list, event_wait_list, optional(event))))
 }
@@ -811,7 +811,7 @@ pub unsafe fn clEnqueueSVMUnmap(command_queue: cl_command_queue, svm_ptr: *mut c
 /// Each pointer and size lie within one allocation.
 #[inline]
 pub unsafe fn clEnqueueSVMMigrateMem(command_queue: cl_command_queue, svm_pointers: &[*const c_void], sizes: &[usize], flags: cl_mem_migration_flags, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_svm_pointers, svm_pointers) = list(svm_pointers)?;
+    let (num_svm_pointers, svm_pointers) = count_and_pointer(svm_pointers)?;
     let sizes = empty_or_beside(num_svm_pointers, sizes)?;
     let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
     check(raw::clEnqueueSVMMigrateMem(command_queue, num_svm_pointers, svm_pointers.cast_mut(), sizes, flags, num_events_in_wait_list, event_wait_list, optional(event)))
@@ -864,7 +864,7 @@ pub unsafe fn clEnqueueMarker(command_queue: cl_command_queue, event: Option<&mu
 /// OpenCL 1.0, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitForEvents.html)
 #[inline]
 pub unsafe fn clEnqueueWaitForEvents(command_queue: cl_command_queue, event_list: &[cl_event]) -> Result<(), Error> {
-    let (num_events, event_list) = list(event_list)?;
+    let (num_events, event_list) = count_and_pointer(event_list)?;
     check(raw::clEnqueueWaitForEvents(command_queue, num_events, event_list))
 }
 

@@ -8,7 +8,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// The manual shows [how to record and replay](crate::manual::checked#command-buffers).
     #[inline]
     pub unsafe fn clCreateCommandBufferKHR(&self, queues: &[cl_command_queue], properties: &[cl_command_buffer_properties_khr]) -> Result<cl_command_buffer_khr, Error> {
-        let (num_queues, queues) = list(queues)?;
+        let (num_queues, queues) = count_and_pointer(queues)?;
         let properties = property_list(properties)?;
         create(|errcode_ret| self.0.clCreateCommandBufferKHR(num_queues, queues, pointer(&properties), errcode_ret))
     }
@@ -35,7 +35,7 @@ impl Table<ext::KhrCommandBuffer> {
     #[inline]
     pub unsafe fn clEnqueueCommandBufferKHR(&self, queues: &[cl_command_queue], command_buffer: cl_command_buffer_khr, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_queues, queues) = list(queues)?;
+        let (num_queues, queues) = count_and_pointer(queues)?;
         check(self.0.clEnqueueCommandBufferKHR(num_queues, queues.cast_mut(), command_buffer, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 
@@ -44,7 +44,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandBarrierWithWaitListKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
+        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
         let properties = property_list(properties)?;
         check(self.0.clCommandBarrierWithWaitListKHR(command_buffer, command_queue, pointer(&properties), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
     }
@@ -54,7 +54,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyBufferKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_buffer: cl_mem, src_offset: usize, dst_offset: usize, size: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
+        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
         let properties = property_list(properties)?;
         span(dst_offset, size)?;
         span(src_offset, size)?;
@@ -66,7 +66,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyBufferRectKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_buffer: cl_mem, src_origin: [usize; 3], dst_origin: [usize; 3], region: [usize; 3], src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
+        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
         let properties = property_list(properties)?;
         rectangle_end(src_origin, region, src_row_pitch, src_slice_pitch)?;
         rectangle_end(dst_origin, region, dst_row_pitch, dst_slice_pitch)?;
@@ -78,7 +78,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyBufferToImageKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_image: cl_mem, src_offset: usize, dst_origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
+        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
         let properties = property_list(properties)?;
         let dst_origin = image_origin(dst_origin, region)?;
         buffer_offset(src_offset)?;
@@ -90,7 +90,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyImageKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_image: cl_mem, dst_image: cl_mem, src_origin: impl Origin, dst_origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
+        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
         let properties = property_list(properties)?;
         let src_origin = image_origin(src_origin, region)?;
         let dst_origin = image_origin(dst_origin, region)?;
@@ -102,7 +102,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyImageToBufferKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_image: cl_mem, dst_buffer: cl_mem, src_origin: impl Origin, region: [usize; 3], dst_offset: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
+        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
         let properties = property_list(properties)?;
         let src_origin = image_origin(src_origin, region)?;
         buffer_offset(dst_offset)?;
@@ -114,7 +114,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandFillBufferKHR<V: Value + ?Sized>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], buffer: cl_mem, pattern: &V, offset: usize, size: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
+        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
         let properties = property_list(properties)?;
         let (pattern_size, pattern) = fill_pattern(pattern)?;
         span(offset, size)?;
@@ -126,7 +126,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandFillImageKHR<T: Channel>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], image: cl_mem, fill_color: &[T; 4], origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
+        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
         let properties = property_list(properties)?;
         let fill_color = padded_color(fill_color);
         let origin = image_origin(origin, region)?;
@@ -139,7 +139,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandNDRangeKernelKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], kernel: cl_kernel, global_work_offset: Option<&[usize]>, global_work_size: &[usize], local_work_size: Option<&[usize]>, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
+        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
         let (work_dim, global_work_offset, global_work_size, local_work_size) = work(global_work_offset, global_work_size, local_work_size)?;
         let properties = property_list(properties)?;
         check(self.0.clCommandNDRangeKernelKHR(command_buffer, command_queue, pointer(&properties), kernel, work_dim, global_work_offset, global_work_size, local_work_size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
@@ -157,7 +157,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandSVMMemcpyKHR<T: Copy, U: Copy>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], dst_ptr: *mut [T], src_ptr: *const [U], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
+        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
         let properties = property_list(properties)?;
         let size = size_of_memory(src_ptr)?;
         holds(dst_ptr, size)?;
@@ -169,7 +169,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandSVMMemFillKHR<T: Copy, V: Value + ?Sized>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], svm_ptr: *mut [T], pattern: &V, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = list(sync_point_wait_list)?;
+        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
         let properties = property_list(properties)?;
         let (pattern_size, pattern) = fill_pattern(pattern)?;
         let size = size_of_memory(svm_ptr)?;
@@ -184,9 +184,9 @@ impl Table<ext::KhrCommandBufferMultiDevice> {
     /// `cl_khr_command_buffer_multi_device` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRemapCommandBufferKHR.html)
     #[inline]
     pub unsafe fn clRemapCommandBufferKHR(&self, command_buffer: cl_command_buffer_khr, automatic: bool, queues: &[cl_command_queue], handles: &[cl_mutable_command_khr], handles_ret: &mut [cl_mutable_command_khr]) -> Result<cl_command_buffer_khr, Error> {
-        let (num_handles, handles) = list(handles)?;
+        let (num_handles, handles) = count_and_pointer(handles)?;
         let handles_ret = results_beside(num_handles, handles_ret)?;
-        let (num_queues, queues) = list(queues)?;
+        let (num_queues, queues) = count_and_pointer(queues)?;
         create(|errcode_ret| self.0.clRemapCommandBufferKHR(command_buffer, automatic.into(), num_queues, queues, num_handles, handles, handles_ret, errcode_ret))
     }
 }
@@ -200,7 +200,7 @@ impl Table<ext::KhrCommandBufferMutableDispatch> {
     /// Each config is a struct of its type, whose counts and sizes fit its pointers.
     #[inline]
     pub unsafe fn clUpdateMutableCommandsKHR(&self, command_buffer: cl_command_buffer_khr, config_types: &[cl_command_buffer_update_type_khr], configs: &[*const c_void]) -> Result<(), Error> {
-        let (num_configs, config_types) = list(config_types)?;
+        let (num_configs, config_types) = count_and_pointer(config_types)?;
         let configs = beside(num_configs, configs)?;
         check(self.0.clUpdateMutableCommandsKHR(command_buffer, num_configs, config_types, configs.cast_mut()))
     }
@@ -294,7 +294,7 @@ impl Table<ext::ExtMigrateMemobject> {
     #[inline]
     pub unsafe fn clEnqueueMigrateMemObjectEXT(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], flags: cl_mem_migration_flags_ext, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_mem_objects, mem_objects) = list(mem_objects)?;
+        let (num_mem_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueMigrateMemObjectEXT(command_queue, num_mem_objects, mem_objects, flags, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 }
@@ -316,7 +316,7 @@ impl Table<ext::ImgUseGrallocPtr> {
     #[inline]
     pub unsafe fn clEnqueueAcquireGrallocObjectsIMG(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueAcquireGrallocObjectsIMG(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 
@@ -324,7 +324,7 @@ impl Table<ext::ImgUseGrallocPtr> {
     #[inline]
     pub unsafe fn clEnqueueReleaseGrallocObjectsIMG(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueReleaseGrallocObjectsIMG(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 }
@@ -373,7 +373,7 @@ impl Table<ext::KhrExternalMemory> {
     #[inline]
     pub unsafe fn clEnqueueAcquireExternalMemObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_mem_objects, mem_objects) = list(mem_objects)?;
+        let (num_mem_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueAcquireExternalMemObjectsKHR(command_queue, num_mem_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 
@@ -381,7 +381,7 @@ impl Table<ext::KhrExternalMemory> {
     #[inline]
     pub unsafe fn clEnqueueReleaseExternalMemObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_mem_objects, mem_objects) = list(mem_objects)?;
+        let (num_mem_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueReleaseExternalMemObjectsKHR(command_queue, num_mem_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 }
@@ -422,7 +422,7 @@ impl Table<ext::KhrSemaphore> {
     /// `sema_payload_list` is empty, or as long as `sema_objects`.
     #[inline]
     pub unsafe fn clEnqueueWaitSemaphoresKHR(&self, command_queue: cl_command_queue, sema_objects: &[cl_semaphore_khr], sema_payload_list: &[cl_semaphore_payload_khr], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_sema_objects, sema_objects) = list(sema_objects)?;
+        let (num_sema_objects, sema_objects) = count_and_pointer(sema_objects)?;
         let sema_payload_list = empty_or_beside(num_sema_objects, sema_payload_list)?;
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
         check(self.0.clEnqueueWaitSemaphoresKHR(command_queue, num_sema_objects, sema_objects, sema_payload_list, num_events_in_wait_list, event_wait_list, optional(event)))
@@ -433,7 +433,7 @@ impl Table<ext::KhrSemaphore> {
     /// `sema_payload_list` is empty, or as long as `sema_objects`.
     #[inline]
     pub unsafe fn clEnqueueSignalSemaphoresKHR(&self, command_queue: cl_command_queue, sema_objects: &[cl_semaphore_khr], sema_payload_list: &[cl_semaphore_payload_khr], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_sema_objects, sema_objects) = list(sema_objects)?;
+        let (num_sema_objects, sema_objects) = count_and_pointer(sema_objects)?;
         let sema_payload_list = empty_or_beside(num_sema_objects, sema_payload_list)?;
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
         check(self.0.clEnqueueSignalSemaphoresKHR(command_queue, num_sema_objects, sema_objects, sema_payload_list, num_events_in_wait_list, event_wait_list, optional(event)))
@@ -498,7 +498,7 @@ impl Table<ext::ArmSharedVirtualMemory> {
     #[inline]
     pub unsafe fn clEnqueueSVMFreeARM(&self, command_queue: cl_command_queue, svm_pointers: &[*mut c_void], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_svm_pointers, svm_pointers) = list(svm_pointers)?;
+        let (num_svm_pointers, svm_pointers) = count_and_pointer(svm_pointers)?;
         check(self.0.clEnqueueSVMFreeARM(command_queue, num_svm_pointers, svm_pointers.cast_mut(), None, null_mut(), num_events_in_wait_list, event_wait_list, optional(event)))
     }
 
@@ -507,7 +507,7 @@ impl Table<ext::ArmSharedVirtualMemory> {
     /// The closure frees the pointers in the driver's place.
     #[inline]
     pub unsafe fn enqueue_svm_free_with(&self, command_queue: cl_command_queue, svm_pointers: &[*mut c_void], pfn_free_func: impl FnOnce(cl_command_queue, &[*mut c_void]) + Send + 'static, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let ((num_svm_pointers, _), svm_pointers) = (list(svm_pointers)?, copied(svm_pointers, 0)?);
+        let ((num_svm_pointers, _), svm_pointers) = (count_and_pointer(svm_pointers)?, copied(svm_pointers, 0)?);
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
         check(on_free(svm_pointers, pfn_free_func, |svm_pointers, pfn_free_func, user_data| self.0.clEnqueueSVMFreeARM(command_queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, num_events_in_wait_list, event_wait_list, optional(event))))
     }
@@ -883,7 +883,7 @@ impl Table<ext::KhrGlSharing> {
     #[inline]
     pub unsafe fn clEnqueueAcquireGLObjects(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueAcquireGLObjects(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 
@@ -891,7 +891,7 @@ impl Table<ext::KhrGlSharing> {
     #[inline]
     pub unsafe fn clEnqueueReleaseGLObjects(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueReleaseGLObjects(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 
@@ -942,7 +942,7 @@ impl Table<ext::KhrEglImage> {
     #[inline]
     pub unsafe fn clEnqueueAcquireEGLObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueAcquireEGLObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 
@@ -950,7 +950,7 @@ impl Table<ext::KhrEglImage> {
     #[inline]
     pub unsafe fn clEnqueueReleaseEGLObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueReleaseEGLObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 }
@@ -1008,7 +1008,7 @@ impl Table<ext::KhrD3d10Sharing> {
     #[inline]
     pub unsafe fn clEnqueueAcquireD3D10ObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueAcquireD3D10ObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 
@@ -1016,7 +1016,7 @@ impl Table<ext::KhrD3d10Sharing> {
     #[inline]
     pub unsafe fn clEnqueueReleaseD3D10ObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueReleaseD3D10ObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 }
@@ -1074,7 +1074,7 @@ impl Table<ext::KhrD3d11Sharing> {
     #[inline]
     pub unsafe fn clEnqueueAcquireD3D11ObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueAcquireD3D11ObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 
@@ -1082,7 +1082,7 @@ impl Table<ext::KhrD3d11Sharing> {
     #[inline]
     pub unsafe fn clEnqueueReleaseD3D11ObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueReleaseD3D11ObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 }
@@ -1103,7 +1103,7 @@ impl Table<ext::KhrDx9MediaSharing> {
     /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromDX9MediaAdapterKHR.html)
     #[inline]
     pub unsafe fn clGetDeviceIDsFromDX9MediaAdapterKHR(&self, platform: cl_platform_id, media_adapter_type: &[cl_dx9_media_adapter_type_khr], media_adapters: &[*mut c_void], media_adapter_set: cl_dx9_media_adapter_set_khr) -> Result<Vec<cl_device_id>, Error> {
-        let (num_media_adapters, media_adapter_type) = list(media_adapter_type)?;
+        let (num_media_adapters, media_adapter_type) = count_and_pointer(media_adapter_type)?;
         let media_adapters = beside(num_media_adapters, media_adapters)?;
         or_none(enumeration(&mut |num_entries, devices, num_devices| self.0.clGetDeviceIDsFromDX9MediaAdapterKHR(platform, num_media_adapters, media_adapter_type.cast_mut(), media_adapters.cast_mut().cast(), media_adapter_set, num_entries, devices, num_devices)))
     }
@@ -1121,7 +1121,7 @@ impl Table<ext::KhrDx9MediaSharing> {
     #[inline]
     pub unsafe fn clEnqueueAcquireDX9MediaSurfacesKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueAcquireDX9MediaSurfacesKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 
@@ -1129,7 +1129,7 @@ impl Table<ext::KhrDx9MediaSharing> {
     #[inline]
     pub unsafe fn clEnqueueReleaseDX9MediaSurfacesKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueReleaseDX9MediaSurfacesKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 }
@@ -1160,7 +1160,7 @@ impl Table<ext::IntelDx9MediaSharing> {
     #[inline]
     pub unsafe fn clEnqueueAcquireDX9ObjectsINTEL(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueAcquireDX9ObjectsINTEL(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 
@@ -1168,7 +1168,7 @@ impl Table<ext::IntelDx9MediaSharing> {
     #[inline]
     pub unsafe fn clEnqueueReleaseDX9ObjectsINTEL(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueReleaseDX9ObjectsINTEL(command_queue, num_objects, mem_objects.cast_mut(), num_events_in_wait_list, event_wait_list, optional(event)))
     }
 }
@@ -1210,7 +1210,7 @@ impl Table<ext::IntelVaApiMediaSharing> {
     #[inline]
     pub unsafe fn clEnqueueAcquireVA_APIMediaSurfacesINTEL(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueAcquireVA_APIMediaSurfacesINTEL(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 
@@ -1218,7 +1218,7 @@ impl Table<ext::IntelVaApiMediaSharing> {
     #[inline]
     pub unsafe fn clEnqueueReleaseVA_APIMediaSurfacesINTEL(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = list(mem_objects)?;
+        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
         check(self.0.clEnqueueReleaseVA_APIMediaSurfacesINTEL(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
     }
 }

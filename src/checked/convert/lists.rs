@@ -1,6 +1,6 @@
 //! Lists that share another's count, and text.
 
-use crate::calls::slices::{list, pointer, require};
+use crate::calls::slices::{count_and_pointer, pointer, require};
 use crate::calls::{room::room, Error};
 use crate::headers::*;
 use alloc::vec::Vec;
@@ -75,7 +75,7 @@ impl Texts {
 
     #[inline]
     fn new(texts: &[impl AsRef<[u8]>], length: impl Fn(&[u8]) -> usize) -> Result<Self, Error> {
-        let (count, _) = list(texts)?;
+        let (count, _) = count_and_pointer(texts)?;
         let (mut pointers, mut lengths) = (room(texts.len())?, room(texts.len())?);
         for text in texts.iter().map(AsRef::as_ref) {
             let length = length(text);

@@ -44,14 +44,14 @@ fn pairs<T: Entry>(properties: &[T]) -> impl Iterator<Item = (u64, Option<u64>)>
     })
 }
 
-/// As [`terminated`], for keys and their values. The terminator would be taken for a missing value.
+/// As [`with_terminators`], for keys and their values. The terminator would be taken for a missing value.
 #[inline]
 pub(crate) fn property_list<T: Entry>(properties: &[T]) -> Result<Vec<T>, Error> {
     require(pairs(properties).all(|(_, value)| value.is_some()), CL_INVALID_VALUE)?;
-    terminated(properties)
+    with_terminators(properties)
 }
 
-/// As [`terminated`], for one scheme and its numbers. Zero is a compute unit's name, so no zero
+/// As [`with_terminators`], for one scheme and its numbers. Zero is a compute unit's name, so no zero
 /// ends a list of names.
 #[inline]
 pub(crate) fn partition<T: Entry>(properties: &[T]) -> Result<Vec<T>, Error> {
@@ -60,13 +60,13 @@ pub(crate) fn partition<T: Entry>(properties: &[T]) -> Result<Vec<T>, Error> {
     let mut tail = tail.take_while(|&entry| entry != CL_PARTITION_BY_NAMES_LIST_END_EXT);
     require(!tail.any(|entry| entry == CL_DEVICE_PARTITION_BY_NAMES_EXT), CL_INVALID_VALUE)?;
     require(!matches!(pairs(properties).next(), Some((_, None))), CL_INVALID_VALUE)?;
-    terminated(properties)
+    with_terminators(properties)
 }
 
 /// A copy with two zeros added, of which one may end an inner list. A list with no entry gives an
 /// empty copy, which goes as null.
 #[inline]
-fn terminated<T: Entry>(properties: &[T]) -> Result<Vec<T>, Error> {
+fn with_terminators<T: Entry>(properties: &[T]) -> Result<Vec<T>, Error> {
     if pairs(properties).next().is_none() {
         return Ok(Vec::new());
     }

@@ -13,7 +13,7 @@ fn left_out_by(kind: &str, name: &str) -> Option<&'static str> {
         else {
             return false;
         };
-        match pattern.trim().split_once('*') {
+        match pattern.trim().split_once('%') {
             Some((start, end)) => name.starts_with(start) && name.ends_with(end),
             None => pattern.trim() == name,
         }

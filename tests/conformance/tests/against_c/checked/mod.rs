@@ -85,7 +85,7 @@ fn every_function_is_either_checked_or_exempt() {
 #[test]
 fn every_key_with_a_known_answer_asks_its_function_for_the_size_that_c_gives() {
     let rows = include_str!("../../../../../generator/query-answers.tsv").lines();
-    let rows = rows.filter(|row| !row.starts_with('#')).skip(1);
+    let rows = rows.filter(|row| !row.starts_with('#'));
     assert_eq!(KEYS.len(), rows.filter(|row| !row.ends_with("\t?")).count());
     for (fill, fails) in [(Fill::Full, false), (Fill::Empty, false), (Fill::Full, true)] {
         run_all(KEYS, fill, fails);

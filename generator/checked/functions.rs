@@ -1,0 +1,50 @@
+//! Prints the checked functions and methods.
+
+use super::form::Form;
+use crate::generator::{docs::origins, error::Result, model::Model};
+
+pub fn core(forms: &[Form<'_>], model: &Model) -> Result<String> {
+    all_of(None, forms, model)
+}
+
+/// A table gets its `checked` even if all its functions are exempt.
+pub fn methods(tables: &[String], forms: &[Form<'_>], model: &Model) -> Result<String> {
+    let mut text = String::new();
+    for table in tables {
+        let body = all_of(Some(table), forms, model)?;
+        let body = body.replace("\n", "\n    ").replace("    \n", "\n");
+        text += &format!("checked_table!({table});\n\n");
+        if !body.is_empty() {
+            text += &format!("impl Table<ext::{table}> {{\n    {}\n}}\n\n", body.trim_end());
+        }
+    }
+    Ok(text.trim_end().to_owned() + "\n")
+}
+
+fn all_of(table: Option<&String>, forms: &[Form<'_>], model: &Model) -> Result<String> {
+    let own = forms.iter().filter(|form| form.table.as_ref() == table);
+    Ok(own.map(|form| print(form, model)).collect::<Result<Vec<_>>>()?.join("\n"))
+}
+
+fn print(form @ Form { raw_name, table, .. }: &Form<'_>, model: &Model) -> Result<String> {
+    let mut text = origins::function(raw_name, model)? + "\n";
+    for (heading, lines) in [("", &form.docs), ("/// # Safety\n", &form.safety)] {
+        if !lines.is_empty() {
+            text += &format!("///\n{heading}/// {}\n", lines.join("\n/// "));
+        }
+    }
+    let (receiver, callee) = match table {
+        Some(_) => (Some("&self".into()), format!("self.0.{raw_name}")),
+        None => (None, format!("raw::{raw_name}")),
+    };
+    let parameters = form.parameters().into_iter().map(|p| format!("{}: {}", p.name, p.ty));
+    let parameters = Vec::from_iter(receiver.into_iter().chain(parameters)).join(", ");
+    let generics = format!("<{}>", form.generics.join(", ")).replace("<>", "");
+    let result =
+        if form.result.is_empty() { String::new() } else { format!(" -> {}", form.result) };
+    text += &format!("#[inline]\npub unsafe fn {}{generics}({parameters}){result} {{\n", form.name);
+    for line in form.statements.iter().chain([&form.body(&callee)]) {
+        text += &format!("    {line}\n");
+    }
+    Ok(text + "}\n")
+}
