@@ -14,14 +14,16 @@ fn main() -> std::process::ExitCode {
 }
 
 unsafe fn run() -> Result<()> {
-    let Setup { platform, context, queue, .. } = Setup::with(CL_KHR_COMMAND_BUFFER_EXTENSION_NAME)?;
+    let setup @ Setup { platform, context, queue, .. } =
+        Setup::with(CL_KHR_COMMAND_BUFFER_EXTENSION_NAME)?;
     let table = KhrCommandBuffer::load(platform)?.checked();
 
     let mut values: [cl_int; 4] = [1, 2, 3, 4];
     let (range, size) = ([values.len()], size_of_val(&values));
     let work = cl::clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, &values)?;
     let copy = cl::clCreateBuffer(context, CL_MEM_READ_WRITE, size)?;
-    let kernel = common::kernel(cl::clCreateProgramWithSource(context, &[SOURCE])?, c"twice")?;
+    let program = cl::clCreateProgramWithSource(context, &[SOURCE])?;
+    let kernel = common::kernel(program, c"twice")?;
     cl::clSetKernelArg(kernel, 0, &work)?;
 
     let commands = table.clCreateCommandBufferKHR(&[queue], &[])?;
@@ -63,5 +65,11 @@ unsafe fn run() -> Result<()> {
         println!("replay {replay}: {values:?}");
     }
     assert_eq!(values, [8, 16, 24, 32]);
-    Ok(table.clReleaseCommandBufferKHR(commands)?)
+
+    table.clReleaseCommandBufferKHR(commands)?;
+    cl::clReleaseKernel(kernel)?;
+    cl::clReleaseProgram(program)?;
+    cl::clReleaseMemObject(copy)?;
+    cl::clReleaseMemObject(work)?;
+    setup.release()
 }

@@ -22,7 +22,8 @@ unsafe fn run() -> Result<()> {
     let devices = cl::clGetDeviceIDs(common::platforms()?[0], CL_DEVICE_TYPE_ALL)?;
     let context = cl::clCreateContext(&[], &devices, None)?;
     let queues = queue::create_all(context, &devices, false)?;
-    let kernel = common::kernel(cl::clCreateProgramWithSource(context, &[SOURCE])?, c"collatz")?;
+    let program = cl::clCreateProgramWithSource(context, &[SOURCE])?;
+    let kernel = common::kernel(program, c"collatz")?;
 
     let mut numbers = Vec::from_iter(1..=N);
     let share = numbers.len().div_ceil(queues.len());
@@ -35,13 +36,18 @@ unsafe fn run() -> Result<()> {
             cl::clSetKernelArg(kernel, 0, &buffer)?;
             cl::clEnqueueNDRangeKernel(queue, kernel, None, &[part.len()], None, &[], None)?;
             cl::clEnqueueReadBuffer(queue, buffer, false, 0, part, &[], None)?;
+            // The commands keep the buffer alive until they have run.
+            cl::clReleaseMemObject(buffer)?;
             Ok(cl::clFlush(queue)?)
         };
     let enqueued = queues.iter().zip(numbers.chunks_mut(share)).enumerate().try_for_each(enqueue);
     // Also after a failure: reads into `numbers` may be under way.
     queue::finish(&queues)?;
     enqueued?;
+    cl::clReleaseKernel(kernel)?;
+    cl::clReleaseProgram(program)?;
     queue::release(&queues)?;
+    cl::clReleaseContext(context)?;
 
     let checksum: u64 = (1..).zip(&numbers).map(|(start, steps)| start * steps).sum();
     println!("most steps: {}, checksum: {checksum}", numbers.iter().max().unwrap_or(&0));

@@ -14,14 +14,15 @@ fn main() -> std::process::ExitCode {
 }
 
 unsafe fn run() -> Result<()> {
-    let Setup { platform, device, context, queue } =
+    let setup @ Setup { platform, device, context, queue } =
         Setup::with(CL_INTEL_UNIFIED_SHARED_MEMORY_EXTENSION_NAME)?;
     let usm = IntelUnifiedSharedMemory::load(platform)?.checked();
 
     let shared = usm.clSharedMemAllocINTEL(context, device, &[], size_of_val(&INPUT), 0)?;
     usm.clEnqueueMemcpyINTEL(queue, true, shared, &INPUT, &[], None)?;
 
-    let kernel = common::kernel(cl::clCreateProgramWithSource(context, &[SOURCE])?, c"square")?;
+    let program = cl::clCreateProgramWithSource(context, &[SOURCE])?;
+    let kernel = common::kernel(program, c"square")?;
     usm.clSetKernelArgMemPointerINTEL(kernel, 0, shared.cast())?;
     cl::clEnqueueNDRangeKernel(queue, kernel, None, &[INPUT.len()], None, &[], None)?;
     cl::clFinish(queue)?;
@@ -29,5 +30,9 @@ unsafe fn run() -> Result<()> {
     let squares = shared.cast::<[cl_int; 4]>().read();
     println!("squares: {squares:?}");
     assert_eq!(squares, [1, 4, 9, 16]);
-    Ok(usm.clMemBlockingFreeINTEL(context, shared.cast())?)
+
+    cl::clReleaseKernel(kernel)?;
+    cl::clReleaseProgram(program)?;
+    usm.clMemBlockingFreeINTEL(context, shared.cast())?;
+    setup.release()
 }

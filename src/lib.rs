@@ -24,6 +24,12 @@
 //!     cl::clSetKernelArg(kernel, 0, &buffer)?;
 //!     cl::clEnqueueNDRangeKernel(queue, kernel, None, &[values.len()], None, &[], None)?;
 //!     cl::clEnqueueReadBuffer(queue, buffer, true, 0, &mut values, &[], None)?;
+//!
+//!     cl::clReleaseMemObject(buffer)?;
+//!     cl::clReleaseKernel(kernel)?;
+//!     cl::clReleaseProgram(program)?;
+//!     cl::clReleaseCommandQueue(queue)?;
+//!     cl::clReleaseContext(context)?;
 //! }
 //! assert_eq!(values, [2, 4, 6]);
 //! # Ok::<(), Error>(())

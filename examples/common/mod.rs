@@ -27,7 +27,7 @@ pub unsafe fn platforms() -> Result<Vec<cl_platform_id>> {
     Ok(platforms.ok_or("no OpenCL platform. Install a driver, such as PoCL")?)
 }
 
-/// A context and a queue on one device. They last until the example exits.
+/// A context and a queue on one device.
 pub struct Setup {
     pub platform: cl_platform_id,
     pub device: cl_device_id,
@@ -56,13 +56,18 @@ impl Setup {
         Self::on(platform, *devices.first().ok_or("the first platform has no device")?)
     }
 
+    pub unsafe fn release(self) -> Result<()> {
+        cl::clReleaseCommandQueue(self.queue)?;
+        Ok(cl::clReleaseContext(self.context)?)
+    }
+
     unsafe fn on(platform: cl_platform_id, device: cl_device_id) -> Result<Self> {
         let context = cl::clCreateContext(&[], &[device], None)?;
         Ok(Self { platform, device, context, queue: cl::clCreateCommandQueue(context, device, 0)? })
     }
 }
 
-/// Builds `program` for all of its devices. The error has the first device's log.
+/// Builds `program` for all of its devices, and makes a kernel of it. The error has the first device's log.
 pub unsafe fn kernel(program: cl_program, name: &CStr) -> Result<cl_kernel> {
     if let Err(error) = cl::clBuildProgram(program, &[], c"") {
         let device = info::<CL_PROGRAM_DEVICES>(program)?[0];

@@ -17,7 +17,7 @@ fn main() -> ExitCode {
 }
 
 unsafe fn run() -> Result<()> {
-    let Setup { platform, context, queue, .. } =
+    let setup @ Setup { platform, context, queue, .. } =
         Setup::with(CL_INTEL_PROGRAM_SCOPE_HOST_PIPE_EXTENSION_NAME)?;
     let pipes = IntelProgramScopeHostPipe::load(platform)?.checked();
     let il = KhrIlProgram::load(platform)?.checked();
@@ -36,7 +36,11 @@ unsafe fn run() -> Result<()> {
     }
     println!("answers: {answers:?}");
     assert_eq!(answers, [21, 23, 25, 27]);
-    Ok(cl::clFinish(queue)?)
+
+    cl::clFinish(queue)?;
+    cl::clReleaseKernel(kernel)?;
+    cl::clReleaseProgram(program)?;
+    setup.release()
 }
 
 fn assemble(text: &str) -> Result<Vec<u8>> {

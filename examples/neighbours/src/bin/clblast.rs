@@ -45,7 +45,7 @@ fn main() -> std::process::ExitCode {
 }
 
 unsafe fn run() -> Result<()> {
-    let Setup { context, mut queue, .. } = Setup::first()?;
+    let setup @ Setup { context, mut queue, .. } = Setup::first()?;
     let upload = |matrix: &[f32]| checked::clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, matrix);
     // Small integers, so that every sum is exact.
     let a = Vec::from_iter((0..M * K).map(|i| (i % 7) as f32));
@@ -79,5 +79,8 @@ unsafe fn run() -> Result<()> {
     let entry = |i: usize| (0..K).map(|k| a[i / N * K + k] * b[k * N + i % N]).sum::<f32>();
     assert_eq!(c, Vec::from_iter((0..M * N).map(entry)));
     println!("the {M} x {N} product is right");
-    Ok(())
+    for buffer in [a_buffer, b_buffer, c_buffer] {
+        checked::clReleaseMemObject(buffer)?;
+    }
+    setup.release()
 }
