@@ -9,6 +9,7 @@ use std::sync::LazyLock;
 pub fn cargo(name: &str) -> Command {
     let mut command = Command::new("cargo");
     command.current_dir(root()).env("CARGO_TARGET_DIR", build_folder(name));
+    command.env("CARGO_INCREMENTAL", "0").env("CARGO_PROFILE_DEV_DEBUG", "false");
     // Those of the run that started this test.
     for variable in ["LD_LIBRARY_PATH", "OPENCL_LIB_DIR", "OPENCL_HEADERS_DIR", "OPENCL_DYLIB_PATH"]
     {

@@ -1,5 +1,7 @@
 //! Feature `bindgen`: its output, and what it says when it cannot go on.
 
+mod tables;
+
 use crate::cargo::{at, build_folder, cargo, needs_libclang, project};
 use kit::{assert_contains, cases, fails, root, scratch, succeeds, write, Case};
 use std::fs;
@@ -20,7 +22,7 @@ pub fn cases() -> Vec<Case> {
         generator_gives_each_item_its_line_of_docs,
         generator_says_what_to_do_without_libclang
     ];
-    with_libclang.into_iter().map(needs_libclang).chain(others).collect()
+    with_libclang.into_iter().chain(tables::cases()).map(needs_libclang).chain(others).collect()
 }
 
 fn build() -> Command {
@@ -29,9 +31,16 @@ fn build() -> Command {
     command
 }
 
-/// What a build with these headers says as it fails.
-fn failure_with(headers: &Path) -> String {
-    fails(build().env("OPENCL_HEADERS_DIR", headers))
+/// The build script with `features`, run without Cargo, which would lock its folder meanwhile.
+fn generator(features: &str) -> Command {
+    let messages = succeeds(build().args(["--features", features, "--message-format=json"]));
+    let is_it = |line: &&str| line.contains("libopencl-sys@") && line.contains("\"custom-build\"");
+    let (_, files) = messages.lines().find(is_it).unwrap().split_once("\"filenames\":[\"").unwrap();
+    let mut command = Command::new(files.split('"').next().unwrap());
+    command.env("CARGO_MANIFEST_DIR", root()).env("OUT_DIR", scratch());
+    command.env("TARGET", "x86_64-pc-windows-gnu").env("CARGO_CFG_TARGET_OS", "windows");
+    command.env_remove("OPENCL_HEADERS_DIR");
+    command
 }
 
 /// A folder with the pinned headers, but `file` passed through `edit`.
@@ -63,11 +72,10 @@ fn type_checks(main: &str, features: &str, headers: PathBuf) {
 }
 
 fn generator_output_is_what_is_committed() {
-    // Not the other tests' folder: they write other bindings there.
+    let mut script = Command::new(root().join("scripts/regenerate"));
+    script.arg("--check").env_remove("OPENCL_HEADERS_DIR");
     succeeds(
-        Command::new(root().join("scripts/regenerate"))
-            .arg("--check")
-            .env_remove("OPENCL_HEADERS_DIR"),
+        script.envs(cargo("generator").get_envs().filter_map(|(name, value)| Some((name, value?)))),
     );
 }
 
@@ -137,6 +145,8 @@ fn generator_gives_each_item_its_line_of_docs() {
 
 fn generator_says_what_to_do_without_headers() {
     let remedies = ["scripts/setup", "OPENCL_HEADERS_DIR", "turn off feature `bindgen`"];
+    let mut generator = generator("");
+    let mut failure_with = |headers: &Path| fails(generator.env("OPENCL_HEADERS_DIR", headers));
     let output = failure_with(&scratch().join("absent"));
     assert_contains(
         &output,
@@ -149,7 +159,7 @@ fn generator_says_what_to_do_without_headers() {
 }
 
 fn generator_says_what_to_do_without_libclang() {
-    let output = fails(build().env("LIBCLANG_PATH", scratch()));
+    let output = fails(generator("").env("LIBCLANG_PATH", scratch()));
     assert_contains(&output, &["needs libclang", "libclang-dev", "LIBCLANG_PATH"]);
     assert!(!output.contains("panicked"), "{output}");
 }
@@ -159,12 +169,12 @@ fn generator_stops_at_what_it_cannot_classify() {
         (
             "#define CL_NEW_END -1",
             "the constant CL_NEW_END (CL/cl_layer.h:",
-            "generator/constants.rs",
+            "generator/tables/types-by-name.tsv",
         ),
         (
             "/* cl_no_such_type */\n#define CL_NEW 1",
             "the constant CL_NEW ",
-            "generator/constants.rs",
+            "generator/tables/types-by-name.tsv",
         ),
         ("#define CL_NEW(x) x", "the macro CL_NEW ", "generator/left-out.txt"),
         ("typedef long cl_new;", "cl_new, which has no form", "generator/rewrite.rs"),
@@ -201,9 +211,10 @@ fn generator_stops_at_what_it_cannot_classify() {
         ),
         ("#include <vulkan.h>", "the headers in", "generator/include/"),
     ];
+    let mut generator = generator("");
     for (body, what, remedy) in cases {
         assert_contains(
-            &failure_with(&with_extension(body)),
+            &fails(generator.env("OPENCL_HEADERS_DIR", with_extension(body))),
             &[&format!("cannot classify {what}"), remedy],
         );
     }
@@ -253,12 +264,13 @@ fn generator_gives_a_new_extension_its_checked_form() {
 
 fn generator_stops_at_a_pointer_without_a_rule_only_for_the_checked_form() {
     let parameters = ["void *blob", "const cl_uint *numbers", "char *name", "size_t *sizes"];
+    let mut with_checked = generator("checked");
     for parameter in parameters {
         let headers =
             with_extension(&format!("extern cl_int\nclNewTEST(cl_mem buffer, {parameter});"));
         let name = parameter.split_once('*').unwrap().1;
         assert_contains(
-            &fails(build().args(["--features", "checked"]).env("OPENCL_HEADERS_DIR", headers)),
+            &fails(with_checked.env("OPENCL_HEADERS_DIR", headers)),
             &[
                 &format!("cannot classify the parameter {name} of clNewTEST"),
                 "generator/checked/rules.txt",

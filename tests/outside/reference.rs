@@ -2,27 +2,27 @@
 
 use crate::cargo::{build_folder, cargo};
 use kit::{assert_contains, cases, root, succeeds, Case};
+use pulldown_cmark::{BrokenLink, Event, Options, Parser, Tag};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 pub fn cases() -> Vec<Case> {
-    cases![
-        the_reference_has_a_short_front_page_and_a_page_for_every_name,
-        the_manuals_links_work_in_rustdoc_and_as_files,
-        items_show_their_feature_and_no_page_shows_the_builders_folder,
-    ]
+    cases![the_reference_builds_as_on_docs_rs, the_manuals_links_work_as_files]
 }
 
-/// Builds the docs as docs.rs does, in a folder of their own, and gives the crate's.
-fn build(name: &str) -> PathBuf {
+/// One test, since each test has a process of its own and would build the docs again.
+fn the_reference_builds_as_on_docs_rs() {
     let manifest = read(root().join("Cargo.toml"));
     let features =
         between(&manifest, "docs.rs]\nfeatures = [", "]").next().unwrap().replace('"', "");
-    let (mut command, folder) = (cargo(name), build_folder(name).join("doc"));
+    let (mut command, folder) = (cargo("reference"), build_folder("reference").join("doc"));
     _ = fs::remove_dir_all(&folder);
     command.args(["doc", "--lib", "--no-deps", "--features", &features]);
     succeeds(command.env("RUSTC_BOOTSTRAP", "1").env("RUSTDOCFLAGS", "--cfg docsrs -Dwarnings"));
-    folder.join("libopencl_sys")
+    let docs = &folder.join("libopencl_sys");
+    it_has_a_short_front_page_and_a_page_for_every_name(docs);
+    the_manuals_links_work(docs);
+    items_show_their_feature_and_no_page_shows_the_builders_folder(docs);
 }
 
 fn read(file: impl AsRef<Path>) -> String {
@@ -38,8 +38,7 @@ fn entries(folder: PathBuf) -> impl Iterator<Item = PathBuf> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
 }
 
-fn the_reference_has_a_short_front_page_and_a_page_for_every_name() {
-    let docs = build("reference");
+fn it_has_a_short_front_page_and_a_page_for_every_name(docs: &Path) {
     let front = read(docs.join("index.html"));
     assert!(front.len() < 20_000 && !front.contains("class=\"constant\""), "{front}");
 
@@ -76,10 +75,10 @@ fn the_reference_has_a_short_front_page_and_a_page_for_every_name() {
     assert_contains(&sampler, &["constant.CL_SAMPLER_FILTER_MODE.html"]);
 }
 
-fn the_manuals_links_work_in_rustdoc_and_as_files() {
-    let (docs, mut count) = (build("manual"), 0);
+fn the_manuals_links_work(docs: &Path) {
+    let mut count = 0;
     let pages = entries(docs.join("manual")).filter(|path| path.is_dir());
-    let pages = pages.chain([docs.clone()]).map(|folder| folder.join("index.html"));
+    let pages = pages.chain([docs.into()]).map(|folder| folder.join("index.html"));
     let items = entries(docs.join("checked")).chain([docs.join("ext/struct.KhrSemaphore.html")]);
     for page in pages.chain(items.filter(|path| path.extension() == Some("html".as_ref()))) {
         let html = read(&page);
@@ -97,12 +96,21 @@ fn the_manuals_links_work_in_rustdoc_and_as_files() {
         }
     }
     assert!(count > 15, "{count} links");
+}
 
+fn the_manuals_links_work_as_files() {
     for page in entries(root().join("docs")).chain([root().join("README.md")]) {
         let text = read(&page);
-        let links = between(&text, "](", ")").chain(between(&text, "]: ", "\n"));
-        for link in links.filter(|link| !link.starts_with("https:") && !link.contains(' ')) {
-            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+        let undefined =
+            |link: BrokenLink<'_>| panic!("{page:?} does not define [{}]", link.reference);
+        let events =
+            Parser::new_with_broken_link_callback(&text, Options::ENABLE_TABLES, Some(undefined));
+        let links = events.filter_map(|event| match event {
+            Event::Start(Tag::Link { dest_url, .. }) => Some(dest_url),
+            _ => None,
+        });
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((&link, ""));
             let target =
                 if file.is_empty() { text.clone() } else { read(page.with_file_name(file)) };
             let heading = format!("# {}\n", anchor.replace('-', " "));
@@ -114,8 +122,7 @@ fn the_manuals_links_work_in_rustdoc_and_as_files() {
     }
 }
 
-fn items_show_their_feature_and_no_page_shows_the_builders_folder() {
-    let docs = build("features");
+fn items_show_their_feature_and_no_page_shows_the_builders_folder(docs: &Path) {
     let needs = |page: &str| {
         Vec::from_iter(
             between(&read(docs.join(page)), "crate feature <code>", "<").map(String::from),
