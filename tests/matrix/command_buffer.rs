@@ -61,7 +61,7 @@ pub unsafe fn fill_through_a_table(s: &Session, value: cl_int) {
     assert_eq!(s.content::<cl_int>(buffer), [value, value, -1]);
 }
 
-pub unsafe fn buffer_commands_replay_in_sync_point_order(s: &Session) {
+pub unsafe fn buffer_commands_are_recorded_and_replayed(s: &Session) {
     let (t, commands) = begin(s);
     let (work, copy, rect) =
         (s.buffer(&Vec::from_iter(0..8)), s.buffer(&[0; 8]), s.buffer(&[0; 6]));
@@ -347,7 +347,11 @@ pub unsafe fn a_command_buffer_lists_its_queues_and_properties(s: &Session) {
     let ask = |key| {
         move |size, value, written| t.clGetCommandBufferInfoKHR(commands, key, size, value, written)
     };
-    assert_eq!(answer::<cl_command_queue>(ask(CL_COMMAND_BUFFER_QUEUES_KHR)), s.queue);
+    assert_eq!(
+        answer::<cl_command_queue>(ask(CL_COMMAND_BUFFER_QUEUES_KHR)),
+        s.queue,
+        "the listed queue"
+    );
     assert_eq!(
         answer::<[cl_properties; 3]>(ask(CL_COMMAND_BUFFER_PROPERTIES_ARRAY_KHR)),
         properties
@@ -426,7 +430,7 @@ pub unsafe fn a_recorded_argument_can_be_updated(s: &Session) {
     let (kernel, mut command) = (s.step_kernel(first), null_mut());
     let properties =
         [CL_MUTABLE_DISPATCH_UPDATABLE_FIELDS_KHR, CL_MUTABLE_DISPATCH_ARGUMENTS_KHR, 0];
-    ok(t.clCommandNDRangeKernelKHR(
+    check(t.clCommandNDRangeKernelKHR(
         commands,
         OWN_QUEUE,
         properties.as_ptr(),
@@ -439,7 +443,8 @@ pub unsafe fn a_recorded_argument_can_be_updated(s: &Session) {
         null(),
         null_mut(),
         &mut command,
-    ));
+    ))
+    .expect("the recording");
     ok(t.clFinalizeCommandBufferKHR(commands));
     replay(s, &t, commands);
 

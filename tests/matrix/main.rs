@@ -81,7 +81,7 @@ const GROUPS: &[Group] = &[
     (
         |driver| driver.command_buffer.is_some(),
         scenarios![
-            command_buffer::buffer_commands_replay_in_sync_point_order,
+            command_buffer::buffer_commands_are_recorded_and_replayed,
             command_buffer::image_commands_move_pixels,
             command_buffer::svm_commands_work_from_revision_0_9_4,
             command_buffer::state_and_info_can_be_queried,

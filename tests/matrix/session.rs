@@ -120,7 +120,7 @@ pub fn create<T>(call: impl FnOnce(*mut cl_int) -> *mut T) -> *mut T {
 #[track_caller]
 pub fn refusal<T>(call: impl FnOnce(*mut cl_int) -> *mut T) -> Error {
     let mut status = CL_SUCCESS;
-    assert!(call(&mut status).is_null());
+    assert!(call(&mut status).is_null(), "it was created");
     Error(status)
 }
 

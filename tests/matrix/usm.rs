@@ -119,7 +119,8 @@ pub unsafe fn allocations_describe_themselves(s: &Session) {
 
 pub unsafe fn a_host_allocation_has_no_device(s: &Session) {
     let (usm, [host, ..]) = allocate(s);
-    assert_eq!(describe::<cl_device_id>(s, &usm, host, CL_MEM_ALLOC_DEVICE_INTEL), null_mut());
+    let device: cl_device_id = describe(s, &usm, host, CL_MEM_ALLOC_DEVICE_INTEL);
+    assert_eq!(device, null_mut(), "the host allocation's device");
 }
 
 pub unsafe fn a_kernel_follows_a_pointer_that_is_no_argument(s: &Session) {

@@ -194,6 +194,10 @@ static void *create(void *context, cl_int *status) {
     return *status ? NULL : context;
 }
 
+static cl_mem sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_uint type, void *region, cl_int *status) {
+    return create(buffer, status);
+}
+
 /* A link that fails may still give a program, so the status and the program have a script each. */
 static cl_program link_program(cl_context context, cl_uint device_count, const cl_device_id *devices,
                                const char *options, cl_uint count, const cl_program *inputs,
@@ -242,6 +246,10 @@ __attribute__((constructor(101))) static void start(void) {
         .clEnqueueNDRangeKernel = (void *)enqueue,
         .clEnqueueFillBuffer = (void *)enqueue,
         .clEnqueueCopyBuffer = (void *)enqueue,
+        .clEnqueueCopyBufferRect = (void *)enqueue,
+        .clEnqueueCopyImage = (void *)enqueue,
+        .clEnqueueCopyImageToBuffer = (void *)enqueue,
+        .clCreateSubBuffer = (void *)sub_buffer,
         .clSetKernelArg = (void *)set_argument,
         .clSetKernelExecInfo = (void *)set_argument,
         .clReleaseEvent = (void *)release,

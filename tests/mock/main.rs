@@ -70,8 +70,6 @@ const TESTS: &[(&str, Test)] = tests![
     random::revisions_are_found_among_other_records,
     random::versions_choose_the_look_up,
     random::arbitrary_bytes_never_panic,
-    scarcity::a_report_that_does_not_fit_is_an_error,
-    scarcity::a_list_of_devices_that_does_not_fit_is_an_error,
     helpers::create_all_releases_what_it_made,
     helpers::finish_and_release_go_on_and_return_the_first_error,
     helpers::only_create_all_allocates,
@@ -79,6 +77,8 @@ const TESTS: &[(&str, Test)] = tests![
     old_driver::a_newer_driver_gets_the_marker_with_a_wait_list,
     old_driver::every_queue_helper_works,
     old_driver::extensions_are_found_and_loaded,
+    scarcity::a_report_that_does_not_fit_is_an_error,
+    scarcity::a_list_of_devices_that_does_not_fit_is_an_error,
 ];
 
 #[cfg(not(feature = "checked"))]
@@ -99,6 +99,7 @@ const OF_CHECKED: &[(&str, Test)] = tests![
     checked::images::a_mapping_ends_with_its_last_pixel,
     checked::images::a_zero_a_short_pitch_or_an_overflow_is_refused,
     checked::images::memory_needs_a_format_and_a_type_of_known_size,
+    checked::images::memory_is_refused_for_mipmaps_and_samples,
     checked::images::a_transfer_stops_if_the_driver_does_not_describe_the_image,
     checked::sizes::the_driver_touches_all_of_a_slice_and_no_more,
     checked::sizes::a_copy_needs_a_target_as_large_as_its_source,
@@ -144,11 +145,12 @@ const OF_CHECKED: &[(&str, Test)] = tests![
     checked::old_driver::a_kernel_is_run_with_a_callback,
 ];
 
-const VALGRIND: [&str; 5] = [
+const VALGRIND: [&str; 6] = [
     "valgrind",
     "--quiet",
     "--error-exitcode=99",
     "--leak-check=full",
+    "--read-inline-info=no",
     "--errors-for-leak-kinds=definite",
 ];
 
@@ -164,12 +166,22 @@ fn driver(folder: &Path) -> PathBuf {
 
 fn main() -> std::process::ExitCode {
     kit::stop_unless(kit::has_headers(), kit::NO_HEADERS);
-    let case = |&(name, test): &(&str, Test)| {
-        Case::new(name, move || unsafe { test(&Mock::open()) }).prepare(|command, folder| {
-            kit::drivers::select(command, folder, &[driver(folder)]);
-        })
+    let on_mock = |case: Case| {
+        case.prepare(|command, folder| _ = kit::drivers::select(command, folder, &[driver(folder)]))
     };
-    let tests = || TESTS.iter().chain(OF_CHECKED);
-    let watched = tests().map(|test| case(test).under(&VALGRIND).needs_program("valgrind"));
-    kit::run(tests().map(case).chain(watched).collect())
+    let run = |test: Test| unsafe { test(&Mock::open()) };
+    let tests = [TESTS, OF_CHECKED].concat();
+    let plain = tests.iter().map(|&(name, test)| Case::new(name, move || run(test)));
+    // Valgrind takes seconds to start, so it starts once for a module, and forks for each test.
+    let module = |name: &'static str| name.rsplit_once("::").unwrap().0;
+    let watched = tests.chunk_by(|a, b| module(a.0) == module(b.0)).map(|tests| {
+        let (name, tests) = (module(tests[0].0), tests.to_vec());
+        let all = move || {
+            tests
+                .iter()
+                .for_each(|&(name, test)| assert!(kit::forked(|| run(test)).success(), "{name}"))
+        };
+        Case::new(name, all).under(&VALGRIND).needs_program("valgrind")
+    });
+    kit::run(plain.chain(watched).map(on_mock).collect())
 }

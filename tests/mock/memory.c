@@ -1,7 +1,6 @@
 
 /* The part of the driver that touches the caller's memory: every byte that the specification lets
  * it, one at a time. It checks nothing, so valgrind sees whatever the caller lets through. */
-#include <sys/mman.h>
 
 /* What the last calls have touched. checked/mod.rs has the same. */
 static struct trace {
@@ -224,13 +223,6 @@ static cl_int sub_group_info(cl_kernel kernel, cl_device_id device, cl_uint key,
     return command(kernel, ENQUEUE);
 }
 
-/* Zeros that take no memory until they are read. */
-static void *mock_zeros(size_t size) {
-    void *zeros = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (zeros == MAP_FAILED) abort();
-    return zeros;
-}
-
 __attribute__((constructor)) static void start_memory(void) {
     dispatch.clCreateSubDevices = (void *)sub_devices;
     dispatch.clCreateCommandQueueWithProperties = queue_with_properties;
@@ -254,6 +246,6 @@ __attribute__((constructor)) static void start_memory(void) {
     dispatch.clGetProgramInfo = program_info;
     dispatch.clGetKernelSubGroupInfo = (void *)sub_group_info;
     mock_export("mock_sub_devices", sub_devices);
+    mock_export("mock_sub_group_info", sub_group_info);
     mock_export("mock_trace", &trace);
-    mock_export("mock_zeros", mock_zeros);
 }

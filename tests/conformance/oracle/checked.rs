@@ -41,14 +41,15 @@ pub fn table(items: &[Item]) -> String {
             _ => None,
         };
         for name in [&*function.name].into_iter().chain(second) {
-            for other_types in [false, true] {
-                let mut form = Form::new(function, name, other_types);
+            for types in [Types::First, Types::Second, Types::Shared] {
+                let mut form = Form::new(function, name, types);
                 form.take(function.parameters.len());
                 let call = format!("{}{name}({})", receiver(&table), form.arguments.join(", "));
                 rows.push(form.row(&form.outcome(), &call));
             }
         }
     }
+    rows.sort();
     rows.dedup();
     format!("&[\n{}]\n", rows.concat())
 }
@@ -60,12 +61,20 @@ pub fn receiver(table: &Option<String>) -> String {
     }
 }
 
+/// Which to take where a parameter takes several types.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Types {
+    First,
+    Second,
+    /// As `First`, but a new buffer's or image's memory is not mutable.
+    Shared,
+}
+
 /// A call in the making.
 pub struct Form<'a> {
     function: &'a Declaration,
     name: &'a str,
-    /// Whether to take the second choice where a parameter takes two types.
-    other_types: bool,
+    types: Types,
     pub arguments: Vec<String>,
     /// What is expected of the parameters that the checked form drops.
     pub statements: String,
@@ -83,8 +92,8 @@ enum Role {
 use Role::*;
 
 impl<'a> Form<'a> {
-    pub fn new(function: &'a Declaration, name: &'a str, other_types: bool) -> Self {
-        Self { function, name, other_types, arguments: vec![], statements: "".into(), count: None }
+    pub fn new(function: &'a Declaration, name: &'a str, types: Types) -> Self {
+        Self { function, name, types, arguments: vec![], statements: "".into(), count: None }
     }
 
     pub fn row(&self, outcome: &str, call: &str) -> String {
@@ -174,6 +183,10 @@ impl<'a> Form<'a> {
         }
     }
 
+    fn is_shared(&self) -> bool {
+        self.types == Types::Shared && self.find("host_ptr").is_some()
+    }
+
     fn by_value(&self, i: usize, name: &str, ty: &str) -> Role {
         let has = |pointer: &str| self.find(pointer).is_some();
         let sizes_a_pointer = match name.strip_suffix("_size") {
@@ -187,6 +200,25 @@ impl<'a> Form<'a> {
             _ if sizes_a_pointer => return Covered,
             "cl_bool" => format!("flag({i})"),
             "cl_buffer_create_type" => format!("create_type({i})"),
+            "cl_mem_flags" if self.is_shared() => format!("flags_for_shared_memory({i})"),
+            "cl_kernel_exec_info" | "cl_kernel_exec_info_arm" => {
+                format!("key({i}, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, CL_INVALID_VALUE)")
+            }
+            "cl_kernel_sub_group_info" if self.types != Types::Second => {
+                format!("key({i}, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, CL_INVALID_VALUE)")
+            }
+            "cl_accelerator_type_intel" => format!(
+                "key({i}, CL_ACCELERATOR_TYPE_MOTION_ESTIMATION_INTEL, \
+                 CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL)"
+            ),
+            "usize" if name.ends_with("offset") => format!("offset({i}, {})", number(name, i)),
+            "usize" if name.ends_with("pitch") && !name.starts_with("image_") => {
+                format!("given_pitch({i}, {}, CL_INVALID_VALUE)", number(name, i))
+            }
+            // Without the host's memory, a new image's pitch describes none.
+            "usize" if name.ends_with("pitch") && self.types != Types::Second => {
+                format!("given_pitch({i}, {}, CL_INVALID_IMAGE_SIZE)", number(name, i))
+            }
             "usize" => format!("given::<usize>({i}, {})", number(name, i)),
             _ => format!("same::<{ty}>({i})"),
         })
@@ -194,7 +226,7 @@ impl<'a> Form<'a> {
 
     /// The pointers that mean the same in every function.
     fn by_name(&self, i: usize, name: &str, ty: &str) -> Option<Role> {
-        let (target, other) = (target(ty), self.other_types);
+        let (target, other) = (target(ty), self.types == Types::Second);
         Some(Argument(match name {
             "errcode_ret" => return Some(Dropped(format!("errcode({i})"))),
             "user_data" => return Some(Covered),
@@ -202,8 +234,13 @@ impl<'a> Form<'a> {
             "options" => format!("options({i})"),
             _ if ty == "*const c_char" => format!("text({i})"),
             "old_properties" => return None,
+            "properties" if self.is_shared() => format!("properties_for_shared_memory({i})"),
             _ if name.ends_with("properties") || name.ends_with("props") => {
                 format!("properties::<{target}>({i})")
+            }
+            // A pitch comes with memory that the crate measures.
+            "region" if self.function.parameters.iter().any(|it| it.name.ends_with("pitch")) => {
+                format!("measured_region({i})")
             }
             "region" => format!("region({i})"),
             "array_region" | "mip_region" => format!("mip_region({i})"),
@@ -226,7 +263,11 @@ impl<'a> Form<'a> {
             .replace("c_void", if name == "media_adapters" { "*mut c_void" } else { "c_void" });
         Argument(match name {
             "global_work_size" => format!("global_sizes({i}, {count})"),
-            "global_work_offset" | "local_work_size" => format!("other_sizes({i})"),
+            "global_work_offset" => format!("other_sizes({i})"),
+            "local_work_size" => format!("local_sizes({i})"),
+            "event_wait_list" => format!("wait_list({i}, {count})"),
+            // Its count is a `size_t`.
+            _ if count > i => format!("&*results::<{element}>({i}, {count})"),
             "suggested_local_work_size" => format!("suggested_sizes({i})"),
             "lengths" => return Covered,
             "strings" | "binaries" => {
@@ -249,16 +290,23 @@ impl<'a> Form<'a> {
         let stem = name.trim_end_matches("_value");
         let own_size = self.find(&format!("{name}_size")).or(self.find(&format!("{stem}_size")));
         let pointer = ty.replace("c_void", "[_]");
-        Argument(match (name, own_size, self.find("size"), self.other_types) {
+        Argument(match (name, own_size, self.find("size"), self.types == Types::Second) {
             ("pattern", Some(size), ..) => format!("pattern({i}, {size})"),
             (_, Some(size), _, false) => format!("value::<u16>({i}, {size})"),
             (_, Some(size), _, true) => format!("one_value({i}, {size})"),
             ("il", ..) => format!("value::<u8>({i}, {})", self.find("length").unwrap()),
+            ("host_ptr", _, Some(size), _) if self.is_shared() => {
+                format!("memory({i}, {size}).cast_const()")
+            }
+            ("host_ptr", ..) if self.is_shared() => format!("plenty({i}).cast_const()"),
             ("host_ptr", _, Some(size), false) => format!("memory({i}, {size})"),
             ("host_ptr", _, Some(size), true) => format!("only_a_size({i}, {size})"),
             ("host_ptr", _, None, false) => format!("plenty({i})"),
             ("host_ptr", _, None, true) => format!("null_at({i})"),
             ("dst_ptr", ..) if self.find("src_ptr").is_some() => format!("larger_target({i})"),
+            (_, _, Some(size), _) if self.find("pattern").is_some() => {
+                format!("filled_memory({i}, {size})")
+            }
             (_, _, Some(size), _) if name.ends_with("ptr") => {
                 format!("memory({i}, {size}) as {pointer}")
             }

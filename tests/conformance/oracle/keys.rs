@@ -1,7 +1,12 @@
-//! Writes a typed query for each key with a known answer, and has C give its value and size.
+//! Writes a typed query for each key with a known answer.
+//!
+//! The headers do not say what a key answers, so the types here are the generator's own. C gives
+//! only each key's value, and the size of the type that the table names. That shows that the crate
+//! follows the table, not that the table is right: only a driver's answer shows that, in
+//! `tests/matrix/checked/keys.rs`.
 
 use super::calls::functions;
-use super::checked::{receiver, Form};
+use super::checked::{receiver, Form, Types};
 use super::parse::Item;
 
 const ANSWERS: &str = include_str!("../../../generator/query-answers.tsv");
@@ -27,7 +32,7 @@ pub fn facts() -> String {
 pub fn table(items: &[Item]) -> String {
     let call = |(row, [key, name, answer]): (usize, [&str; 3])| {
         let (function, _, table) = functions(items).find(|(it, ..)| it.name == name).expect(name);
-        let mut form = Form::new(function, key, false);
+        let mut form = Form::new(function, key, Types::First);
         let position = form.find("param_name").unwrap();
         form.take(position);
         form.statements += &format!("given({position}, c_key({row}) as u32); ");

@@ -1,6 +1,7 @@
 //! What each driver must support, and where each is known to be faulty. docs/drivers.md tells users
 //! the same.
 
+pub use crate::faults::Fault;
 use crate::{cache, pocl, write, Case, Failure};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -43,66 +44,6 @@ pub enum Library {
     Conda(&'static str),
     /// Needs hardware, so it runs only when `OPENCL_TEST_DRIVERS` names it.
     Hardware(&'static str),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Fault {
-    CrashesInRectCopyFromSubBuffer,
-    NoCallbackForFailedEvent,
-    NoCallbackForCompletedEvent,
-    HangsWhileUserEventIsOpen,
-    CallsBackWithoutTheFailure,
-    WaitIgnoresFailedUserEvent,
-    AcceptsMisalignedSubBuffer,
-    MisreportsUnknownContextProperty,
-    GarblesCommandBufferLists,
-    GivesMarkerEventForReplay,
-    AcceptsUnknownCommandProperty,
-    /// No error in the driver, but that code cannot be provoked.
-    FindsNoQueueIncompatible,
-    RefusesMutableUpdate,
-    GivesDeviceForHostAllocation,
-    LacksUsmMemset,
-    RefusesUsmAdviceZero,
-    RefusesUsmPlacementFlags,
-    RefusesSharedAllocationWithoutDevice,
-    CrashesInUsmFillOfOtherMemory,
-    Makes1dArrayByRowPitch,
-    Transfers1dArrayByRowPitch,
-    IgnoresPitchesOfNewImage,
-    /// No error in the driver, but the crate asks for more memory than it needs.
-    CountsNoPaddingChannel,
-    CrashesInFillOfBufferImage,
-    RefusesCopyOfBufferImage,
-    CountsBufferImageInBytes,
-    GivesNoRowPitchFor1dArray,
-    GivesNoProgramForFailedLink,
-    LeavesOutUnbuiltDevices,
-    ExitsOnDuplicateSymbol,
-    LinksDuplicateSymbol,
-    CrashesOnBadBinary,
-    CrashesInPartition,
-    AcceptsBadBinary,
-    MapsPadded3dImageWrongly,
-    RefusesCopyTo1dArray,
-}
-
-impl Fault {
-    /// How a scenario that meets the fault ends.
-    fn failure(self) -> Failure {
-        match self {
-            CrashesInRectCopyFromSubBuffer
-            | CrashesInUsmFillOfOtherMemory
-            | CrashesInFillOfBufferImage
-            | CrashesOnBadBinary
-            | CrashesInPartition => Failure::Crash,
-            ExitsOnDuplicateSymbol => Failure::Exit,
-            NoCallbackForFailedEvent | NoCallbackForCompletedEvent | HangsWhileUserEventIsOpen => {
-                Failure::Hang
-            }
-            _ => Failure::Panic,
-        }
-    }
 }
 
 const PLAIN: Driver = Driver {

@@ -4,15 +4,14 @@ use std::os::unix::process::ExitStatusExt;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::process::ExitStatus;
 
-/// The signal that ends a copy of this process in `work`. A panic that unwinds gives none.
-pub fn fatal_signal<T>(work: impl FnOnce() -> T) -> Option<i32> {
+/// How a copy of this process ends that does `work`. After a panic that unwinds, its code is 101.
+pub fn forked<T>(work: impl FnOnce() -> T) -> ExitStatus {
     unsafe {
         let (child, mut status) = (libc::fork(), 0);
         if child == 0 {
-            _ = catch_unwind(AssertUnwindSafe(work));
-            libc::_exit(0);
+            libc::_exit(catch_unwind(AssertUnwindSafe(work)).map_or(101, |_| 0));
         }
         assert_eq!(libc::waitpid(child, &mut status, 0), child);
-        ExitStatus::from_raw(status).signal()
+        ExitStatus::from_raw(status)
     }
 }

@@ -28,22 +28,22 @@ type Preparation = dyn Fn(&mut Command, &std::path::Path) + Sync;
 /// A way for a test's process to fail.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Failure {
-    Panic,
+    /// With one of these in its output.
+    Panic(&'static [&'static str]),
     Crash,
     Hang,
-    /// `exit(1)`, as LLVM ends a process.
-    Exit,
+    /// `exit(1)`, as LLVM ends a process, with this in its output.
+    Exit(&'static str),
 }
 
 impl Failure {
     /// `status` is that of `timeout`, which passes on its child's code or signal.
-    fn of(status: ExitStatus) -> Option<Self> {
-        match status.code() {
-            Some(1) => Some(Self::Exit),
-            Some(101) => Some(Self::Panic),
-            Some(124) => Some(Self::Hang),
-            Some(129..) | None => Some(Self::Crash),
-            Some(_) => None,
+    fn shows_in(self, status: ExitStatus, output: &str) -> bool {
+        match (self, status.code()) {
+            (Self::Exit(text), Some(1)) => output.contains(text),
+            (Self::Panic(texts), Some(101)) => texts.iter().any(|text| output.contains(text)),
+            (Self::Hang, Some(124)) | (Self::Crash, Some(129..) | None) => true,
+            _ => false,
         }
     }
 }
@@ -139,16 +139,15 @@ impl Case {
     }
 
     fn judge(&self, status: ExitStatus, output: &str) -> Outcome {
-        let (passed, failure) =
-            (status.success() && output.contains(FINISHED), Failure::of(status));
-        let ending = match failure {
-            Some(Failure::Hang) => format!("still running after {} s\n{output}", self.seconds),
-            _ => format!("{status}\n{output}"),
+        let passed = status.success() && output.contains(FINISHED);
+        let ending = match Failure::Hang.shows_in(status, output) {
+            true => format!("still running after {} s\n{output}", self.seconds),
+            false => format!("{status}\n{output}"),
         };
         match &self.expected {
             None if passed => Outcome::Passed,
             None => Outcome::Failed(ending),
-            Some((expected, reason)) if failure == Some(*expected) => {
+            Some((expected, reason)) if expected.shows_in(status, output) => {
                 Outcome::Skipped(format!("ran, and failed as expected: {reason}"))
             }
             Some((_, reason)) if passed => {

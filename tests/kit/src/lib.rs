@@ -2,6 +2,7 @@
 //! process, and ways to run other programs.
 
 pub mod drivers;
+mod faults;
 mod fork;
 mod guard;
 mod harness;
@@ -9,8 +10,8 @@ mod libraries;
 mod pocl;
 mod shell;
 
-pub use fork::fatal_signal;
-pub use guard::guarded;
+pub use fork::forked;
+pub use guard::{guarded, too_many};
 pub use harness::{run, stop_unless, Case, Failure};
 pub use libraries::*;
 pub use shell::*;

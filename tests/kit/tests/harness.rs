@@ -4,6 +4,7 @@ use kit::{assert_contains, cases, fails, succeeds, Case, Failure};
 use std::process::{Command, ExitCode};
 use std::{env, process, thread};
 
+const SIGN: Failure = Failure::Panic(&["a sign"]);
 const SAMPLES: &str = "HARNESS_SAMPLES";
 
 fn main() -> ExitCode {
@@ -24,10 +25,11 @@ fn main() -> ExitCode {
         Case::new("exits", || process::exit(0)),
         Case::new("hangs", hang).seconds(1),
         Case::new("lacks", || ()).needs("a tool", false),
-        Case::new("faulty::panics", || panic!()).fails(Failure::Panic, "a fault"),
+        Case::new("faulty::panics", || panic!("a sign")).fails(SIGN, "a fault"),
         Case::new("faulty::crashes", || process::abort()).fails(Failure::Crash, "a fault"),
-        Case::new("cured", || ()).fails(Failure::Panic, "a fault"),
-        Case::new("worse", || process::abort()).fails(Failure::Panic, "a fault"),
+        Case::new("cured", || ()).fails(SIGN, "a fault"),
+        Case::new("otherwise", || panic!("something else")).fails(SIGN, "a fault"),
+        Case::new("worse", || process::abort()).fails(SIGN, "a fault"),
     ])
 }
 
@@ -67,5 +69,8 @@ fn a_missing_tool_is_a_stated_skip_except_in_ci() {
 fn an_expected_failure_must_happen_and_in_the_expected_way() {
     assert_contains(&succeeds(&mut samples("faulty")), &["as expected: a fault", " 2 ignored"]);
     assert_contains(&fails(&mut samples("cured")), &["passed in spite of a fault"]);
-    assert_contains(&fails(&mut samples("worse")), &["expected a Panic from a fault"]);
+    for sample in ["worse", "otherwise"] {
+        let expected = r#"expected a Panic(["a sign"]) from a fault"#;
+        assert_contains(&fails(&mut samples(sample)), &[expected]);
+    }
 }

@@ -28,7 +28,7 @@ unsafe fn replay(s: &Session, table: Commands, commands: cl_command_buffer_khr) 
     s.finish();
 }
 
-pub unsafe fn buffer_commands_replay_in_sync_point_order(s: &Session) {
+pub unsafe fn buffer_commands_are_recorded_and_replayed(s: &Session) {
     let (t, commands) = begin(s, &[]);
     let (work, copy, rect) = (s.buffer(&[0, 1, 2, 3]), s.buffer(&[0; 4]), s.buffer(&[0; 2]));
     let (kernel, [mut filled, mut stepped, mut copied, mut barrier]) =
@@ -112,6 +112,17 @@ pub unsafe fn buffer_commands_replay_in_sync_point_order(s: &Session) {
     checked::clWaitForEvents(&[event]).unwrap();
     assert_eq!([s.content::<cl_int>(copy), s.content(rect)], [&[0, 3, 101, 11][..], &[3, 11]]);
     t.clReleaseCommandBufferKHR(commands).unwrap();
+}
+
+/// The queue is in order, so a replay cannot show that a sync point has arrived. A refusal can.
+pub unsafe fn a_command_waits_only_for_known_sync_points(s: &Session) {
+    let ((t, commands), buffer, mut known) = (begin(s, &[]), s.buffer(&[0]), u32::MAX);
+    let fill = |wait: &[_], point: Option<&mut _>| {
+        t.clCommandFillBufferKHR(commands, OWN, &[], buffer, &7, 0, 4, wait, point, None)
+    };
+    fill(&[], Some(&mut known)).unwrap();
+    assert_eq!(fill(&[known], None), Ok(()));
+    assert_eq!(fill(&[known, known + 77], None), Err(Error(CL_INVALID_SYNC_POINT_WAIT_LIST_KHR)));
 }
 
 pub unsafe fn image_commands_move_pixels(s: &Session) {
@@ -262,7 +273,7 @@ pub unsafe fn a_recorded_argument_can_be_updated(s: &Session) {
     let config = new_first_argument(command, &second);
     let types = [CL_STRUCTURE_TYPE_MUTABLE_DISPATCH_CONFIG_KHR];
     assert_eq!(mutable.clUpdateMutableCommandsKHR(commands, &types, &[]), REFUSED);
-    mutable.clUpdateMutableCommandsKHR(commands, &types, &[pointer(&config)]).unwrap();
+    mutable.clUpdateMutableCommandsKHR(commands, &types, &[pointer(&config)]).expect("the update");
     replay(s, t, commands);
     assert_eq!([s.content::<cl_int>(first), s.content(second)], [[3, 5], [21, 41]]);
     assert_eq!(mutable.info::<CL_MUTABLE_DISPATCH_KERNEL_KHR>(command), Ok(kernel));

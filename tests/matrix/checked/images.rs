@@ -153,7 +153,9 @@ pub unsafe fn each_format_takes_exactly_its_bytes(s: &Session) {
         let flags = CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR;
         let make = |bytes: &[u8]| cl::clCreateImage(s.context, flags, format, &desc, bytes);
         assert_eq!(make(&bytes[1..]).map(drop), REFUSED);
-        let (image, copy) = (make(bytes).unwrap(), guarded(&vec![0u8; size]));
+        let order = format.image_channel_order;
+        let image = make(bytes).unwrap_or_else(|e| panic!("memory for the order {order:#X}: {e}"));
+        let copy = guarded(&vec![0u8; size]);
         cl::clEnqueueReadImage(s.queue, image, true, [0; 3], FLAT.1, 0, 0, copy, &[], None)
             .unwrap();
         assert_eq!(copy, bytes);
@@ -273,8 +275,10 @@ unsafe fn is_copied(s: &Session, shape: Shape) {
     let ([first, second], (origin, inner)) = ([(); 2].map(|()| shape.image(s)), shape.inner());
     let pixels = Vec::from_iter(inner.numbered(TIGHT).into_iter().map(|pixel| pixel + 100));
     let (source, target) = (s.buffer(&pixels), s.buffer(&vec![0u32; pixels.len()]));
-    cl::clEnqueueCopyBufferToImage(s.queue, source, first, 0, [0; 3], inner.1, &[], None).unwrap();
-    cl::clEnqueueCopyImage(s.queue, first, second, [0; 3], origin, inner.1, &[], None).unwrap();
+    cl::clEnqueueCopyBufferToImage(s.queue, source, first, 0, [0; 3], inner.1, &[], None)
+        .expect("from a buffer");
+    cl::clEnqueueCopyImage(s.queue, first, second, [0; 3], origin, inner.1, &[], None)
+        .expect("between images");
     cl::clEnqueueCopyImageToBuffer(s.queue, second, target, origin, inner.1, 0, &[], None).unwrap();
     assert_eq!(s.content::<u32>(target), pixels);
     assert_eq!(shape.content(s, second), shape.with_inner(pixels));

@@ -101,7 +101,8 @@ pub const GROUPS: &[Group] = &[
     (
         |driver| driver.command_buffer.is_some(),
         scenarios![
-            checked::command_buffer::buffer_commands_replay_in_sync_point_order,
+            checked::command_buffer::buffer_commands_are_recorded_and_replayed,
+            checked::command_buffer::a_command_waits_only_for_known_sync_points,
             checked::command_buffer::image_commands_move_pixels,
             checked::command_buffer::svm_commands_work_from_revision_0_9_4,
             checked::command_buffer::properties_need_no_terminator_and_may_be_only_that,

@@ -129,6 +129,6 @@ pub unsafe fn a_failed_link_is_an_error(s: &Session) {
 }
 
 pub unsafe fn a_failed_link_has_a_log(s: &Session) {
-    let log = info::<CL_PROGRAM_BUILD_LOG>((failed_link(s), s.device)).unwrap();
+    let log = info::<CL_PROGRAM_BUILD_LOG>((failed_link(s), s.device)).expect("the log");
     kit::assert_contains(&log, &["defined_twice"]);
 }

@@ -1,7 +1,7 @@
 //! Shared virtual memory, of the coarse kind that every driver with SVM has.
 
 use super::{callbacks::received, REFUSED};
-use crate::session::Session;
+use crate::session::{eventually, Session};
 use kit::guarded;
 use libopencl_sys::{checked as cl, *};
 use std::ptr::{null_mut, slice_from_raw_parts_mut};
@@ -52,11 +52,28 @@ pub unsafe fn migration_keeps_the_data(s: &Session) {
     }
 }
 
+/// The bytes of this process's address space.
+fn address_space() -> usize {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let size = status.lines().find_map(|line| line.strip_prefix("VmSize:")?.strip_suffix("kB"));
+    size.unwrap().trim().parse::<usize>().unwrap() << 10
+}
+
 pub unsafe fn the_queue_frees_memory(s: &Session) {
-    let (pointers, mut event) = ([allocate(s).cast(), allocate(s).cast()], null_mut());
-    cl::clEnqueueSVMFree(s.queue, guarded(&pointers), &[], Some(&mut event)).unwrap();
-    cl::clWaitForEvents(&[event]).unwrap();
-    assert_eq!(cl::info::<CL_EVENT_COMMAND_TYPE>(event), Ok(CL_COMMAND_SVM_FREE));
+    // So large that the system gets it back.
+    const SIZE: usize = 96 << 20;
+    let free = |size| {
+        let pointers = [(); 2].map(|()| cl::clSVMAlloc(s.context, 0, size, 0).unwrap().cast());
+        let (before, mut event) = (address_space(), null_mut());
+        cl::clEnqueueSVMFree(s.queue, guarded(&pointers), &[], Some(&mut event)).unwrap();
+        cl::clWaitForEvents(&[event]).unwrap();
+        assert_eq!(cl::info::<CL_EVENT_COMMAND_TYPE>(event), Ok(CL_COMMAND_SVM_FREE));
+        before
+    };
+    // The driver's threads take address space of their own as they start.
+    free(16);
+    let before = free(SIZE);
+    eventually(|| address_space() < before - SIZE);
 }
 
 pub unsafe fn a_closure_frees_memory(s: &Session) {

@@ -1,10 +1,11 @@
 //! `cl_intel_unified_shared_memory`.
 
 use super::{svm::ints, REFUSED};
-use crate::session::Session;
+use crate::session::{pointer, Session};
 use kit::{drivers::Fault, guarded};
 use libopencl_sys::checked::{self as cl, Table};
 use libopencl_sys::{ext::IntelUnifiedSharedMemory, *};
+use std::ptr::{null, null_mut};
 
 type Usm = Table<IntelUnifiedSharedMemory>;
 
@@ -66,7 +67,7 @@ pub unsafe fn fills_and_copies_touch_exactly_their_slices(s: &Session) {
     }
 }
 
-/// A driver may refuse memory that is not its own, or a size that is no multiple of the pattern's.
+/// A driver may refuse memory that is not its own, as it then does a raw call.
 pub unsafe fn a_fill_of_the_hosts_own_memory_stays_inside_it(s: &Session) {
     let usm = IntelUnifiedSharedMemory::load(s.platform).unwrap().checked();
     // The first has room behind it, so that a crash there is no overrun.
@@ -75,10 +76,17 @@ pub unsafe fn a_fill_of_the_hosts_own_memory_stays_inside_it(s: &Session) {
         let memory = &mut guarded(&vec![0; length + room])[..length];
         let outcome = usm.clEnqueueMemFillINTEL(s.queue, memory, &[7, 7], &[], None);
         s.finish();
-        let is_refused = matches!(outcome, Err(Error(CL_INVALID_VALUE | CL_INVALID_OPERATION)));
-        assert!(is_refused || outcome.is_ok() && length == 4, "{outcome:?}");
-        assert_eq!(memory, vec![if is_refused { 0 } else { 7 }; length]);
+        assert_eq!(memory, vec![if outcome.is_ok() { 7 } else { 0 }; length]);
+        let (target, pattern) = (memory.as_mut_ptr().cast(), pointer(&[7, 7]));
+        let raw = || {
+            usm.raw().clEnqueueMemFillINTEL(s.queue, target, pattern, 8, 16, 0, null(), null_mut())
+        };
+        assert_eq!(outcome, if length == 4 { check(raw()) } else { REFUSED });
+        s.finish();
     }
+    let own = usm.clHostMemAllocINTEL(s.context, &[], 16, 0).unwrap();
+    usm.clEnqueueMemFillINTEL(s.queue, own, &[7, 8], &[], None).unwrap();
+    assert_eq!(content(s, usm, own), [7, 8, 7, 8]);
 }
 
 pub unsafe fn migration_and_advice_keep_the_data(s: &Session) {

@@ -2,9 +2,9 @@
 
 use super::*;
 use crate::allocator;
-use kit::fatal_signal;
 use libopencl_sys::checked as cl;
 use std::ffi::{c_int, c_void, CStr};
+use std::os::unix::process::ExitStatusExt;
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::Mutex;
@@ -116,7 +116,7 @@ pub unsafe fn a_closure_that_ran_in_a_failing_call_is_not_dropped_again(mock: &M
 }
 
 pub unsafe fn a_closure_is_dropped_if_the_call_is_refused(mock: &Mock) {
-    let (watch, queue, events) = (Watch::new(mock), mock.handle(0), too_many(mock));
+    let (watch, queue, events) = (Watch::new(mock), mock.handle(0), too_many());
     let refusal = watch.refusal(|| free_with(queue, &POINTERS, Token::new(queue), events));
     assert_eq!((refusal, counts()), (Error(CL_INVALID_EVENT_WAIT_LIST), [0, 1]));
     // The ICD loader refuses these.
@@ -145,6 +145,10 @@ pub unsafe fn a_closure_may_run_on_another_thread(mock: &Mock) {
         std::thread::spawn(move || call_back()).join().unwrap();
         assert_eq!(counts(), [1, 1]);
     }
+}
+
+fn fatal_signal<T>(work: impl FnOnce() -> T) -> Option<c_int> {
+    kit::forked(work).signal()
 }
 
 pub unsafe fn a_panic_in_a_callback_aborts(mock: &Mock) {
@@ -197,6 +201,6 @@ pub unsafe fn the_program_of_a_failed_link_is_handed_over_or_released(mock: &Moc
         assert_eq!(mock.calls()[1..], *release.as_slice());
     }
     let mut failed = stale;
-    let refusal = cl::clLinkProgram(context, too_many(mock), c"", &[stale], Some(&mut failed));
+    let refusal = cl::clLinkProgram(context, too_many(), c"", &[stale], Some(&mut failed));
     assert_eq!((refusal, failed), (Err(INVALID), null_mut()));
 }

@@ -90,6 +90,18 @@ impl Image {
         }
     }
 
+    /// Whether the numbers describe an image, however large, whose bytes can be counted.
+    fn is_describable(self) -> bool {
+        let [width, rows, slices] = self.size.map(|size| size as u128);
+        let step = |pitch: usize, least: u128| match pitch as u128 {
+            0 => Some(least),
+            pitch => (pitch >= least).then_some(pitch),
+        };
+        let size = step(self.row, width * self.pixel as u128)
+            .and_then(|row| step(self.slice, row.checked_mul(rows)?)?.checked_mul(slices));
+        !self.size.contains(&0) && size.is_some_and(|size| size <= usize::MAX as u128)
+    }
+
     /// The fields that the type does not use hold numbers that must not count.
     fn desc(self) -> cl_image_desc {
         let is_3d = self.kind == CL_MEM_OBJECT_IMAGE3D;
@@ -277,14 +289,22 @@ pub unsafe fn a_mapping_ends_with_its_last_pixel(mock: &Mock) {
 
 pub unsafe fn a_zero_a_short_pitch_or_an_overflow_is_refused(mock: &Mock) {
     let (watch, mut random, mut plenty) = (Watch::new(mock), Random(34), block(1 << 12));
-    let codes = [CL_INVALID_VALUE, CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE].map(Error);
     for round in 0..ROUNDS {
         let mut image = Image::good(mock, &mut random, round);
         image.create(mock, &plenty).unwrap();
         image.transfer(mock, true, &mut plenty).unwrap();
         image.spoil(&mut random);
-        assert!(codes.contains(&watch.refusal(|| image.create(mock, &plenty))), "{image:?}");
-        assert!(codes.contains(&watch.refusal(|| image.create_as_of_old(mock, &mut plenty))));
+        let is_old = [CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE3D].contains(&image.kind);
+        let codes = match image.is_describable() {
+            true => [CL_INVALID_VALUE; 2],
+            false if is_old => [CL_INVALID_IMAGE_DESCRIPTOR, CL_INVALID_IMAGE_SIZE],
+            false => [CL_INVALID_IMAGE_DESCRIPTOR; 2],
+        };
+        let refusals = [
+            watch.refusal(|| image.create(mock, &plenty)),
+            watch.refusal(|| image.create_as_of_old(mock, &mut plenty)),
+        ];
+        assert_eq!(refusals, codes.map(Error), "{image:?}");
         for reads in [true, false] {
             let transfer = || image.transfer(mock, reads, &mut plenty);
             assert_eq!(watch.refusal(transfer), INVALID, "{image:?}");
@@ -307,6 +327,20 @@ pub unsafe fn memory_needs_a_format_and_a_type_of_known_size(mock: &Mock) {
     }
     let refusal = watch.refusal(|| Image { kind: 0x7777, ..good }.create(mock, &plenty));
     assert_eq!(refusal, Error(CL_INVALID_IMAGE_DESCRIPTOR));
+}
+
+pub unsafe fn memory_is_refused_for_mipmaps_and_samples(mock: &Mock) {
+    let (watch, plenty) = (Watch::new(mock), block(1 << 12));
+    let (image, context) = (Image::good(mock, &mut Random(38), 3), mock.handle(0));
+    for [num_mip_levels, num_samples] in [[0, 0], [1, 1], [2, 0], [0, 2], [3, 3]] {
+        let desc = cl_image_desc { num_mip_levels, num_samples, ..image.desc() };
+        let create = || cl::clCreateImage(context, 0, &image.format, &desc, &*plenty);
+        match num_mip_levels.max(num_samples) {
+            0 | 1 => assert_eq!(create(), Ok(context.cast())),
+            _ => assert_eq!(watch.refusal(create), Error(CL_INVALID_IMAGE_DESCRIPTOR)),
+        }
+        cl::clCreateImage(context, 0, &image.format, &desc, ()).unwrap();
+    }
 }
 
 pub unsafe fn a_transfer_stops_if_the_driver_does_not_describe_the_image(mock: &Mock) {

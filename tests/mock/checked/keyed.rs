@@ -77,6 +77,12 @@ pub unsafe fn a_local_size_has_three_dimensions_or_those_of_its_array(mock: &Moc
         Ok(vec![16_usize, 1, 1])
     );
     assert_eq!(cl::clGetKernelSubGroupInfo(kernel, device, key, &1_usize), Ok([16_usize, 1]));
+    let twin = control(mock.platform, c"mock_sub_group_info");
+    let twin = ext::KhrSubgroups::load_with(None, |_| twin).unwrap().checked();
+    assert_eq!(
+        twin.clGetKernelSubGroupInfoKHR(kernel, device, key, &1_usize),
+        Ok(vec![16_usize, 1, 1])
+    );
     // For any other key the driver is asked for the size, which this one refuses.
     let other = CL_KERNEL_MAX_NUM_SUB_GROUPS;
     assert_eq!(cl::clGetKernelSubGroupInfo::<Vec<usize>>(kernel, device, other, &()), Err(INVALID));

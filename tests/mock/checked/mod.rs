@@ -13,6 +13,7 @@ pub mod sizes;
 pub mod turns;
 
 use crate::control::*;
+use kit::too_many;
 use libopencl_sys::*;
 use std::fmt::Debug;
 use std::slice;
@@ -97,13 +98,6 @@ fn or_least(pitch: usize, least: usize) -> usize {
     } else {
         pitch
     }
-}
-
-/// A list with more entries than a `cl_uint` can count. Cut to 32 bits, its length is 1.
-unsafe fn too_many<T>(mock: &Mock) -> &'static [*mut T] {
-    const LENGTH: usize = (1 << 32) + 1;
-    let zeros: unsafe extern "C" fn(usize) -> *const *mut T = control(mock.platform, c"mock_zeros");
-    slice::from_raw_parts(zeros(LENGTH * size_of::<usize>()), LENGTH)
 }
 
 /// A property test proves little unless each outcome is common.

@@ -96,7 +96,7 @@ pub unsafe fn a_size_that_overflows_is_refused(mock: &Mock) {
 }
 
 pub unsafe fn a_count_above_32_bits_is_refused(mock: &Mock) {
-    let (watch, events): (_, &[cl_event]) = (Watch::new(mock), too_many(mock));
+    let (watch, events): (_, &[cl_event]) = (Watch::new(mock), too_many());
     let (queue, context, kernel) = (mock.handle(0), mock.handle(1), mock.handle(2));
     let devices = slice::from_raw_parts(events.as_ptr().cast::<cl_device_id>(), events.len());
     let sizes = slice::from_raw_parts(events.as_ptr().cast::<usize>(), events.len());
@@ -153,84 +153,32 @@ pub unsafe fn a_launch_needs_lists_of_one_length_and_no_local_zero(mock: &Mock) 
     assert_often(&outcomes);
 }
 
-/// Real drivers' bounds checks pass these, and then they write before the memory.
+/// Real drivers' bounds checks pass these, and then they write before the memory. The tests against
+/// C show that each function has these checks, and this shows where they start.
 pub unsafe fn an_origin_that_wraps_round_is_refused(mock: &Mock) {
-    let (watch, queue, image): (_, cl_command_queue, cl_mem) =
+    let (watch, q, mem): (_, cl_command_queue, cl_mem) =
         (Watch::new(mock), mock.handle(0), mock.handle(1));
-    mock.script(image, CL_IMAGE_ELEMENT_SIZE, &[values(&[1_usize])]);
-    mock.script(image, CL_MEM_TYPE, &[values(&[CL_MEM_OBJECT_IMAGE3D])]);
-    let (zero, region, mut host) = ([0; 3], [2; 3], [0_u8; 8]);
-    let host = &raw mut host[..];
-    for axis in 0..3 {
-        let far: [usize; 3] =
-            std::array::from_fn(|index| if index == axis { usize::MAX } else { 0 });
-        let calls: [&dyn Fn() -> _; 10] = [
-            &|| cl::clEnqueueReadImage(queue, image, true, far, region, 0, 0, host, &[], None),
-            &|| cl::clEnqueueWriteImage(queue, image, true, far, region, 0, 0, host, &[], None),
-            &|| cl::clEnqueueFillImage(queue, image, &[0; 4], far, region, &[], None),
-            &|| {
-                cl::clEnqueueMapImage(queue, image, true, 0, far, region, &mut 0, &mut 0, &[], None)
-                    .map(drop)
-            },
-            &|| cl::clEnqueueCopyImage(queue, image, image, far, zero, region, &[], None),
-            &|| cl::clEnqueueCopyImage(queue, image, image, zero, far, region, &[], None),
-            &|| {
-                cl::clEnqueueCopyImageToBuffer(
-                    queue,
-                    image,
-                    image,
-                    zero,
-                    region,
-                    usize::MAX - 7,
-                    &[],
-                    None,
-                )
-            },
-            &|| {
-                cl::clEnqueueCopyBufferToImage(
-                    queue,
-                    image,
-                    image,
-                    usize::MAX - 7,
-                    zero,
-                    region,
-                    &[],
-                    None,
-                )
-            },
-            &|| {
-                cl::clEnqueueCopyBufferRect(
-                    queue,
-                    image,
-                    image,
-                    far,
-                    zero,
-                    region,
-                    0,
-                    0,
-                    0,
-                    0,
-                    &[],
-                    None,
-                )
-            },
-            &|| {
-                cl::clEnqueueCopyBufferRect(
-                    queue,
-                    image,
-                    image,
-                    zero,
-                    far,
-                    region,
-                    0,
-                    0,
-                    0,
-                    0,
-                    &[],
-                    None,
-                )
-            },
-        ];
-        assert_eq!(calls.map(|call| watch.refusal(call)), [INVALID; 10]);
+    let (zero, two, wait) = ([0; 3], [2; 3], &[]);
+    let at =
+        |axis, far| std::array::from_fn::<_, 3, _>(|index| if index == axis { far } else { 0 });
+    let rectangle =
+        |far| cl::clEnqueueCopyBufferRect(q, mem, mem, far, zero, two, 0, 0, 0, 0, wait, None);
+    let part = |origin| {
+        let region = cl_buffer_region { origin, size: 2 };
+        cl::clCreateSubBuffer(mem, 0, CL_BUFFER_CREATE_TYPE_REGION, &region).map(drop)
+    };
+    // Each call, and the last number that it takes.
+    let calls: [(&dyn Fn(usize) -> _, _); 8] = [
+        (&|x| cl::clEnqueueCopyImage(q, mem, mem, at(0, x), zero, two, wait, None), usize::MAX - 2),
+        (&|y| cl::clEnqueueCopyImage(q, mem, mem, zero, at(1, y), two, wait, None), usize::MAX - 2),
+        (&|z| cl::clEnqueueCopyImage(q, mem, mem, at(2, z), zero, two, wait, None), usize::MAX - 2),
+        (&|to| cl::clEnqueueCopyImageToBuffer(q, mem, mem, zero, two, to, wait, None), 1 << 63),
+        (&|x| rectangle(at(0, x)), usize::MAX - 8),
+        (&|y| rectangle(at(1, y)), (usize::MAX - 8) / 2),
+        (&|z| rectangle(at(2, z)), (usize::MAX - 8) / 4),
+        (&part, usize::MAX - 2),
+    ];
+    for (number, (call, last)) in calls.into_iter().enumerate() {
+        assert_eq!((call(last), watch.refusal(|| call(last + 1))), (Ok(()), INVALID), "{number}");
     }
 }

@@ -92,11 +92,8 @@ pub unsafe fn nobody_waits_for_a_platform_that_has_given_devices(mock: &Mock) {
 }
 
 pub unsafe fn a_forked_child_does_not_wait_for_its_parents_thread(mock: &Mock) {
-    let in_child = || {
-        if cl::clGetDeviceIDs(mock.platform, CL_DEVICE_TYPE_ALL) != Ok(vec![]) {
-            std::process::abort();
-        }
-    };
-    std::env::set_current_dir(kit::scratch()).unwrap();
-    assert_eq!(beside(mock, listing(mock.platform), || kit::fatal_signal(in_child)), None);
+    let list = || assert_eq!(cl::clGetDeviceIDs(mock.platform, CL_DEVICE_TYPE_ALL), Ok(vec![]));
+    let child = beside(mock, listing(mock.platform), || kit::forked(list));
+    // To valgrind, the child has leaked the memory of the thread that it lacks.
+    assert!(matches!(child.code(), Some(0 | 99)), "{child}");
 }

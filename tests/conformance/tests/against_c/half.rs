@@ -91,5 +91,9 @@ fn a_seeded_sample_rounds_as_in_c() {
 #[test]
 #[ignore = "slow: scripts/test --all runs it in a release build"]
 fn every_float_rounds_as_in_c() {
-    (0..=u32::MAX).for_each(float_agrees);
+    std::thread::scope(|scope| {
+        for sign in [0, 1 << 31] {
+            scope.spawn(move || (sign..=sign | u32::MAX >> 1).for_each(float_agrees));
+        }
+    });
 }

@@ -93,11 +93,21 @@ pub fn count(i: usize) {
 
 /// Any list but the first under its count may be one short.
 fn length(i: usize, count: usize) -> usize {
-    filled(2 + count) - usize::from(i > count + 1 && spoil(CL_INVALID_VALUE))
+    filled(2 + count)
+        - usize::from(i > count + 1 && spoil("a list that is short", CL_INVALID_VALUE))
 }
 
 pub fn list<T: Copy>(i: usize, count: usize) -> &'static [T] {
-    results(i, count)
+    countless(CL_INVALID_VALUE).unwrap_or_else(|| results(i, count))
+}
+
+pub fn wait_list(i: usize, count: usize) -> &'static [cl_event] {
+    countless(CL_INVALID_EVENT_WAIT_LIST).unwrap_or_else(|| results(i, count))
+}
+
+fn countless<T>(code: cl_int) -> Option<&'static [T]> {
+    (usize::BITS > 32 && spoil("a list too long to count", code))
+        .then(|| unsafe { kit::too_many() })
 }
 
 /// A list that the driver reads after the call, so C must get a copy.
@@ -125,15 +135,20 @@ pub fn optional_results<T: Copy>(i: usize, count: usize) -> Option<&'static mut 
 
 pub fn global_sizes(i: usize, work_dim: usize) -> &'static [usize] {
     given(work_dim, DIMENSIONS);
-    lent_list(i, if spoil(CL_INVALID_WORK_DIMENSION) { 0 } else { DIMENSIONS })
+    lent_list(i, if spoil("no dimension", CL_INVALID_WORK_DIMENSION) { 0 } else { DIMENSIONS })
 }
 
 pub fn suggested_sizes(i: usize) -> &'static mut [usize] {
-    lent_list(i, DIMENSIONS - usize::from(spoil(CL_INVALID_WORK_DIMENSION)))
+    lent_list(i, DIMENSIONS - usize::from(spoil("a dimension too few", CL_INVALID_WORK_DIMENSION)))
 }
 
 pub fn other_sizes(i: usize) -> Option<&'static [usize]> {
     is_full().then(|| &*suggested_sizes(i)).or_else(|| none(i))
+}
+
+pub fn local_sizes(i: usize) -> Option<&'static [usize]> {
+    let has_zero = spoil("a local size of 0", CL_INVALID_WORK_GROUP_SIZE);
+    other_sizes(i).map(|sizes| if has_zero { &[1, 1, 0] } else { sizes })
 }
 
 // Text.
@@ -192,6 +207,9 @@ fn texts(i: usize, count: usize, lengths: usize, sizes: [usize; 3]) -> Vec<&'sta
 
 /// A pair, with its final 0 or without.
 pub fn properties<T: Copy + Default>(i: usize) -> &'static [T] {
+    if spoil("a key without a value", CL_INVALID_VALUE) {
+        return samples(i, 1);
+    }
     let (pair, zero) = (&*samples(i, filled(2)), T::default());
     let list = [pair, &[zero][..usize::from(plan().fill == Fill::Required)]].concat();
     match list.is_empty() {
@@ -201,21 +219,60 @@ pub fn properties<T: Copy + Default>(i: usize) -> &'static [T] {
     list.leak()
 }
 
-// Origins and regions.
+pub fn properties_for_shared_memory(i: usize) -> &'static [u64] {
+    let is_used = spoil("a property that has shared memory used", CL_INVALID_HOST_PTR);
+    Some(properties(i)).filter(|_| !is_used).unwrap_or(&[CL_MEM_FLAGS as u64, CL_MEM_USE_HOST_PTR])
+}
+
+pub fn flags_for_shared_memory(i: usize) -> cl_mem_flags {
+    let is_used = spoil("a flag that has shared memory used", CL_INVALID_HOST_PTR);
+    given(i, if is_used { CL_MEM_USE_HOST_PTR } else { !CL_MEM_USE_HOST_PTR })
+}
+
+/// A key that the crate does not know, or `known`, whose size no value here has.
+pub fn key(i: usize, known: cl_uint, code: cl_int) -> cl_uint {
+    given(i, if spoil("a value that has not its key's size", code) { known } else { sample(i) })
+}
+
+// Offsets, origins and regions.
+
+pub fn offset(i: usize, offset: usize) -> usize {
+    given(
+        i,
+        if spoil("an offset that wraps round", CL_INVALID_VALUE) { usize::MAX } else { offset },
+    )
+}
+
+pub fn given_pitch(i: usize, pitch: usize, code: cl_int) -> usize {
+    given(i, if spoil("a pitch that is short", code) { 1 } else { pitch })
+}
+
+fn first_of_origin(i: usize) -> usize {
+    if spoil("an origin that wraps round", CL_INVALID_VALUE) {
+        usize::MAX
+    } else {
+        i
+    }
+}
 
 pub fn origin(i: usize) -> [usize; 3] {
     copied(i, &[i, i + 1, i + 2]);
-    [i, i + 1, i + 2]
+    [first_of_origin(i), i + 1, i + 2]
 }
 
 pub fn image_origin<const N: usize>(i: usize) -> [usize; N] {
     copied(i, &[i, i + 1, i + 2, if N == 4 { i + 3 } else { 0 }]);
-    std::array::from_fn(|axis| i + axis)
+    std::array::from_fn(|axis| if axis == 0 { first_of_origin(i) } else { i + axis })
 }
 
 pub fn region(i: usize) -> [usize; 3] {
     copied(i, &REGION);
     REGION
+}
+
+pub fn measured_region(i: usize) -> [usize; 3] {
+    let [width, height, depth] = region(i);
+    [width, height, if spoil("an empty region", CL_INVALID_VALUE) { 0 } else { depth }]
 }
 
 pub fn end_of_region(row: usize, slice: usize) -> usize {
@@ -245,11 +302,11 @@ pub fn nullable<T>(i: usize, argument: fn(usize) -> T) -> Option<T> {
     is_full().then(|| argument(i)).or_else(|| none(i))
 }
 
-/// The place for a pitch, which the stub fills.
+/// The place for a pitch, which the stub finds cleared and fills.
 pub fn pitch(i: usize, pitch: usize) -> &'static mut usize {
-    let place = Box::leak(Box::new(0));
+    let place = Box::leak(Box::new(77));
     let address = &raw const *place as u64;
-    expect(i, move |got| got[i] == address && write(address, &pitch));
+    expect(i, move |got| got[i] == address && holds(address, &0_usize) && write(address, &pitch));
     place
 }
 
@@ -268,11 +325,14 @@ pub fn image_desc(i: usize) -> &'static cl_image_desc {
 }
 
 pub fn create_type(i: usize) -> cl_buffer_create_type {
-    given(i, CL_BUFFER_CREATE_TYPE_REGION + u32::from(spoil(CL_INVALID_VALUE)))
+    given(
+        i,
+        CL_BUFFER_CREATE_TYPE_REGION + u32::from(spoil("an unknown create type", CL_INVALID_VALUE)),
+    )
 }
 
 pub fn buffer_create_info(i: usize) -> &'static cl_buffer_region {
-    boxed(i, cl_buffer_region { origin: 64, size: 32 })
+    boxed(i, cl_buffer_region { origin: first_of_origin(i), size: 32 })
 }
 
 // Values and memory, with their size at position `size`.
@@ -289,7 +349,7 @@ pub fn one_value(i: usize, size: usize) -> &'static u64 {
 
 pub fn pattern(i: usize, size: usize) -> &'static [u16] {
     given(size, 4_usize);
-    lent_list(i, if spoil(CL_INVALID_VALUE) { 0 } else { 2 })
+    lent_list(i, if spoil("an empty pattern", CL_INVALID_VALUE) { 0 } else { 2 })
 }
 
 pub fn colour<T: Copy>(i: usize) -> &'static [T; 4] {
@@ -301,17 +361,39 @@ pub fn colour<T: Copy>(i: usize) -> &'static [T; 4] {
 
 pub fn memory(i: usize, size: usize) -> *mut [u16] {
     given(size, filled(MEMORY) * 2);
-    lent(i, samples(i, filled(MEMORY)))
+    let memory = lent(i, samples::<u16>(i, filled(MEMORY)));
+    let overflows = spoil("memory whose size overflows", CL_INVALID_VALUE);
+    let length = memory.len() + if overflows { 1 << (usize::BITS - 1) } else { 0 };
+    std::ptr::slice_from_raw_parts_mut(memory.as_mut_ptr(), length)
+}
+
+pub fn filled_memory(i: usize, size: usize) -> *mut [u16] {
+    let is_odd = spoil("memory that ends in half a pattern", CL_INVALID_VALUE);
+    let memory = memory(i, size);
+    std::ptr::slice_from_raw_parts_mut(memory.cast(), memory.len() + usize::from(is_odd))
 }
 
 /// The target of a copy from [`memory`]: a byte larger, or a byte too small.
 pub fn larger_target(i: usize) -> *mut [u8] {
-    lent(i, samples(i, if spoil(CL_INVALID_VALUE) { 2 * MEMORY - 1 } else { 2 * MEMORY + 1 }))
+    lent(
+        i,
+        samples(
+            i,
+            if spoil("memory that is short", CL_INVALID_VALUE) {
+                2 * MEMORY - 1
+            } else {
+                2 * MEMORY + 1
+            },
+        ),
+    )
 }
 
 /// Memory that is enough for any rectangle or image here, or for none.
 pub fn plenty(i: usize) -> *mut [u16] {
-    lent(i, vec![0; if spoil(CL_INVALID_VALUE) { 1 } else { 1 << 17 }].leak())
+    lent(
+        i,
+        vec![0; if spoil("memory that is short", CL_INVALID_VALUE) { 1 } else { 1 << 17 }].leak(),
+    )
 }
 
 pub fn only_a_size(i: usize, size: usize) -> usize {

@@ -8,6 +8,7 @@ mod probe;
 
 use libopencl_sys::{checked as cl, *};
 use probe::{Call, Fill, Plan};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::{c_int, c_uint, c_void, CStr};
 use {arguments::*, callbacks::*, outcomes::*};
 
@@ -54,14 +55,40 @@ fn every_checked_function_returns_the_drivers_error() {
     run_all(CALLS, Fill::Full, true);
 }
 
+/// The oracle decides from C's parameters alone which mistakes a function can be given, so a rule
+/// that reaches too few functions fails here. The tests above make the nearest legal calls.
 #[test]
-fn every_argument_of_the_wrong_length_is_refused() {
-    let refusals = |call: &Call| {
+fn every_mistake_is_refused_by_every_function_that_it_fits() {
+    let mut functions = BTreeMap::<_, BTreeSet<_>>::new();
+    for call in CALLS {
         let plan = |number| Plan { fill: Fill::Full, fails: false, spoils: Some(number) };
-        (0..).take_while(|&number| call.run(plan(number))).count()
-    };
-    // 9 lists beside another, 12 of a range, 6 patterns, 4 targets, 10 memories and a create type.
-    assert_eq!(CALLS.iter().map(refusals).sum::<usize>(), 42);
+        for mistake in (0..).map_while(|number| call.run(plan(number))) {
+            functions.entry(mistake).or_default().insert((call.name, call.stub));
+        }
+    }
+    let counts = Vec::from_iter(functions.iter().map(|(&mistake, all)| (mistake, all.len())));
+    let expected = [
+        ("a dimension too few", 4),
+        ("a flag that has shared memory used", 7),
+        ("a key without a value", 36),
+        ("a list that is short", 8),
+        ("a list too long to count", 87),
+        ("a local size of 0", 2),
+        ("a pitch that is short", 8),
+        ("a property that has shared memory used", 3),
+        ("a value that has not its key's size", 5),
+        ("an empty pattern", 6),
+        ("an empty region", 7),
+        ("an offset that wraps round", 11),
+        ("an origin that wraps round", 16),
+        ("an unknown create type", 1),
+        ("memory that ends in half a pattern", 4),
+        ("memory that is short", 12),
+        ("memory whose size overflows", 20),
+        ("no dimension", 4),
+    ];
+    let can_be_made = |&(mistake, _): &(&str, _)| usize::BITS > 32 || !mistake.ends_with("count");
+    assert_eq!(counts, Vec::from_iter(expected.into_iter().filter(can_be_made)));
 }
 
 #[test]
@@ -83,7 +110,7 @@ fn every_function_is_either_checked_or_exempt() {
 }
 
 #[test]
-fn every_key_with_a_known_answer_asks_its_function_for_the_size_that_c_gives() {
+fn every_key_with_a_known_answer_asks_its_function_for_the_type_in_the_table() {
     let rows = include_str!("../../../../../generator/query-answers.tsv").lines();
     let rows = rows.filter(|row| !row.starts_with('#'));
     assert_eq!(KEYS.len(), rows.filter(|row| !row.ends_with("\t?")).count());

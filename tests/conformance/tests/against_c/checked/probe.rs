@@ -49,7 +49,8 @@ struct Probe {
     has_status: bool,
     checks: BTreeMap<usize, Check>,
     spoilable: usize,
-    refusal: Option<Error>,
+    /// The mistake that was made, and the error that it must give.
+    refusal: Option<(&'static str, Error)>,
     entries: usize,
     faults: Vec<String>,
 }
@@ -61,15 +62,15 @@ extern "C" {
 }
 
 impl Call {
-    /// Says whether an argument was spoilt.
-    pub fn run(&self, plan: Plan) -> bool {
+    /// Gives the mistake, if an argument was spoilt.
+    pub fn run(&self, plan: Plan) -> Option<&'static str> {
         PROBE.set(Probe { plan, stub: self.stub, has_status: self.has_status, ..Probe::default() });
         unsafe { set_inspector(Some(inspect)) };
         (self.run)();
         unsafe { set_inspector(None) };
         let Probe { faults, refusal, .. } = PROBE.take();
-        assert!(faults.is_empty(), "{} with {plan:?}: {faults:#?}", self.name);
-        refusal.is_some()
+        assert!(faults.is_empty(), "{} with {plan:?}, {refusal:?}: {faults:#?}", self.name);
+        refusal.map(|(mistake, _)| mistake)
     }
 }
 
@@ -128,11 +129,11 @@ pub fn expect(position: usize, check: impl Fn(&[u64]) -> bool + 'static) {
 }
 
 /// Says whether this argument is the one to get wrong. If so, the call must be refused with `code`.
-pub fn spoil(code: cl_int) -> bool {
+pub fn spoil(mistake: &'static str, code: cl_int) -> bool {
     PROBE.with_borrow_mut(|probe| {
         let is_chosen = probe.plan.spoils == Some(probe.spoilable);
         probe.spoilable += 1;
-        probe.refusal = probe.refusal.or(is_chosen.then_some(Error(code)));
+        probe.refusal = probe.refusal.or(is_chosen.then_some((mistake, Error(code))));
         is_chosen
     })
 }
@@ -144,7 +145,7 @@ pub fn judge<T>(result: Result<T, Error>, calls: usize, is_right: impl FnOnce(T)
         let is_allocator = ["clSVMAlloc", "clSVMAllocARM"].contains(&probe.stub);
         let failure = if is_allocator { CL_MEM_OBJECT_ALLOCATION_FAILURE } else { FAILURE };
         let expected = match probe.refusal {
-            Some(error) => (Err(error), 0),
+            Some((_, error)) => (Err(error), 0),
             None if probe.plan.fails => (Err(Error(failure)), 1),
             None => (Ok(true), calls),
         };
