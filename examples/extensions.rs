@@ -21,9 +21,10 @@ unsafe fn run() -> Result<()> {
 }
 
 fn print(report: &ext::Report) {
-    let dotted =
-        |v| format!("{}.{}.{}", CL_VERSION_MAJOR(v), CL_VERSION_MINOR(v), CL_VERSION_PATCH(v));
-    println!("  {} {}", report.name, report.revision.map_or("(no revision)".into(), dotted));
+    match report.revision {
+        Some(revision) => println!("  {} {}", report.name, names::cl_version(revision)),
+        None => println!("  {} (no revision)", report.name),
+    }
     match &report.functions {
         Ok(functions) => {
             for &(name, resolves) in functions {

@@ -16,6 +16,10 @@ impl Constant {
     pub fn is_error_code(&self) -> bool {
         self.ty == "cl_int" && self.definition.heading.starts_with("Error")
     }
+
+    pub fn is_execution_status(&self) -> bool {
+        self.definition.heading == "command execution status"
+    }
 }
 
 pub const STRING: &str = "char *const";

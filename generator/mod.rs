@@ -28,6 +28,7 @@ mod missing;
 mod records;
 
 mod docs;
+mod names;
 
 mod checked;
 mod raw;
@@ -49,6 +50,10 @@ pub fn run(root: &Path, other_headers: Option<&Path>, out: &Path) -> Result<()> 
     let is_pinned = other_headers.is_none();
     if is_pinned || cfg!(feature = "checked") {
         files.extend(checked::files(&model, &rules)?);
+    }
+    if is_pinned || cfg!(feature = "names") {
+        let names = names::Names::new(&model)?;
+        files.extend([("names.rs", names.print(&model)), checked::descriptions(&names, &model)?]);
     }
     let unused = model.tables.unused().chain(rules.iter().flat_map(|rule| rule.unused()));
     let unused = Vec::from_iter(unused).join("\n");

@@ -8,7 +8,7 @@ export CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/libopencl-sys
 
 # The features that only add to the API. The tests turn them all on; the linters try each alone too.
 # shellcheck disable=SC2034
-ADDITIONS=(bytemuck checked)
+ADDITIONS=(bytemuck checked names)
 
 die() {
     printf '%s\n' "$*" >&2

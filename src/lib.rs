@@ -76,6 +76,9 @@ macro_rules! generated {
 // The layers. Each imports only from those above it here, and none from the root.
 mod headers;
 
+#[cfg(feature = "names")]
+pub mod names;
+
 #[cfg(feature = "dynamic")]
 pub mod dynamic;
 

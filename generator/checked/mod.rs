@@ -7,7 +7,9 @@ mod form;
 mod functions;
 mod keys;
 
-use super::{error::Result, index::Source, model::Model, naming::table_name};
+mod describe;
+
+use super::{error::Result, index::Source, model::Model, names::Names, naming::table_name};
 use {form::Form, rules::Rule};
 
 /// Returns each file's name and text.
@@ -29,4 +31,9 @@ pub fn files(model: &Model, rules: &[Rule]) -> Result<[(&'static str, String); 3
         ("checked_tables.rs", functions::methods(&tables, &forms, model)?),
         ("checked_keys.rs", keys::print(&keys::all(model)?, &forms, model)?),
     ])
+}
+
+/// The file that needs feature `names` too.
+pub fn descriptions(names: &Names<'_>, model: &Model) -> Result<(&'static str, String)> {
+    Ok(("checked_descriptions.rs", describe::print(&keys::all(model)?, names, model)))
 }

@@ -50,7 +50,7 @@ impl<'a> Purposes<'a> {
         }
         match self.model.tables.purposes.value(name) {
             Some(purpose) => purpose.into(),
-            None if heading == "command execution status" => {
+            None if constant.is_some_and(|constant| constant.is_execution_status()) => {
                 "A command's status, the answer to `CL_EVENT_COMMAND_EXECUTION_STATUS`.".into()
             }
             None if place.starts_with("CL/cl_platform.h") => {

@@ -26,6 +26,7 @@ macro_rules! tables {
 tables! {
     adapted: 1 in "tables/adapted.tsv";
     also_in_lists: 2 in "tables/also-in-lists.tsv";
+    also_named_by: 2 in "tables/also-named-by.tsv";
     answers: 3 in "query-answers.tsv", "vendors/query-answers.tsv";
     documents: 2 in "tables/documents.tsv";
     exempt: 2 in "checked/exempt.txt";
@@ -35,7 +36,9 @@ tables! {
     owners: 2 in "tables/owners.tsv";
     purposes: 2 in "tables/purposes.tsv";
     second_forms: 2 in "tables/second-forms.tsv";
+    shown_as: 2 in "tables/shown-as.tsv";
     types_by_heading: 2 in "tables/types-by-heading.tsv";
     types_by_name: 2 in "tables/types-by-name.tsv";
+    unnamed: 2 in "tables/unnamed.tsv";
     versions: 2 in "tables/versions.tsv";
 }

@@ -79,6 +79,8 @@ misuses! {
     origin_is_sealed: "impl Mine {}", not "impl cl::Origin for Mine {}";
     buffer_memory_is_sealed: "impl Mine {}", not "impl cl::BufferMemory for Mine {}";
     image_memory_is_sealed: "impl Mine {}", not "impl cl::ImageMemory for Mine {}";
+    counted_is_sealed: "impl Mine {}", not "impl cl::Counted for Mine {}";
+    a_platform_has_no_count: "cl::retain(device)", not "cl::retain(any::<cl_platform_id>())";
     query_is_sealed:
         "type Known = cl::Key<CL_MEM_SIZE>; type Function = <Known as cl::Query>::Function;",
         not "type Known = cl::Key<CL_MEM_SIZE>; impl cl::Query for Mine { \

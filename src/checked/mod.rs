@@ -26,6 +26,9 @@
 
 mod answer;
 mod convert;
+mod counted;
+#[cfg(feature = "names")]
+mod describe;
 mod extras;
 mod functions;
 mod irregular;
@@ -37,6 +40,9 @@ mod misuse;
 
 pub use answer::Answer;
 pub use convert::{BufferMemory, Channel, ImageMemory, Origin, Value};
+pub use counted::{release, retain, Counted};
+#[cfg(feature = "names")]
+pub use describe::{describe_device, describe_platform};
 pub use keys::{info, Key, Object, Query};
 pub use table::Table;
 pub use {extras::*, functions::*};

@@ -20,6 +20,7 @@ fn main() {
     let mut items = parse::items(&compiler.preprocess());
     compiler.write("names.rs", &names::lists(&items, &compiler.header_texts()));
     compiler.write("public.rs", &names::public());
+    compiler.write("namers.rs", &names::namers());
     items.retain(|item| !names::is_left_out(item.kind(), &item.name));
     compiler.write("facts.rs", &facts::table(&items, &compiler));
     compiler.write("signatures.rs", &calls::signatures(&items));

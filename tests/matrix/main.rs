@@ -185,8 +185,7 @@ fn case(driver: &'static Driver, scenario: &'static Scenario) -> Case {
     let case =
         Case::new(name, move || unsafe { (scenario.test)(&Session::open(driver)) }).seconds(60);
     let case = case.on_faulty(driver, scenario.faults);
-    match scenario.name.contains("host_pipe::") {
-        true => case.needs_program("spirv-as"),
-        false => case,
-    }
+    let tools = [("host_pipe::", "spirv-as"), ("clinfo", "clinfo")].into_iter();
+    let tools = tools.filter(|(word, _)| scenario.name.contains(word));
+    tools.fold(case, |case, (_, program)| case.needs_program(program))
 }

@@ -26,6 +26,9 @@ pub const WAIT: u64 = 0x1000D;
 pub const MARKER: u64 = 0x1000E;
 pub const WAIT_IN_QUEUE: u64 = 0x1000F;
 pub const MARKER_WITH_LIST: u64 = 0x10010;
+/// Answers each query that has no script of its own.
+#[cfg(all(feature = "checked", feature = "names"))]
+pub const ANY_KEY: u64 = 0x10011;
 
 /// What one call gets.
 #[derive(Clone, Default)]

@@ -12,7 +12,8 @@
 /* Keys for calls that have no query name. control.rs has the same. */
 enum {
     CREATE_QUEUE = 0x10001, FINISH, RELEASE_QUEUE, ENQUEUE, LOOK_UP, LOOK_UP_FOR_PLATFORM, CREATE,
-    SET_ARGUMENT, REGISTER, LINK, LINKED, RELEASE, WAIT, MARKER, WAIT_IN_QUEUE, MARKER_WITH_LIST
+    SET_ARGUMENT, REGISTER, LINK, LINKED, RELEASE, WAIT, MARKER, WAIT_IN_QUEUE, MARKER_WITH_LIST,
+    ANY_KEY
 };
 
 /* As a reply's `claimed`: the driver writes no size at all. */
@@ -135,7 +136,7 @@ static cl_int platform_info(cl_platform_id platform, cl_platform_info key, size_
 
 /* Stands for the query function of each other kind of object. */
 static cl_int info(const void *object, cl_uint key, size_t size, void *value, size_t *size_ret) {
-    return answer(object, key, CL_INVALID_VALUE, size, value, size_ret);
+    return answer(object, script_of(object, key)->count ? key : ANY_KEY, CL_INVALID_VALUE, size, value, size_ret);
 }
 
 /* Set by a test: runs in each call that may start the devices. */

@@ -81,8 +81,6 @@ const TESTS: &[(&str, Test)] = tests![
     scarcity::a_list_of_devices_that_does_not_fit_is_an_error,
 ];
 
-#[cfg(not(feature = "checked"))]
-const OF_CHECKED: &[(&str, Test)] = &[];
 #[cfg(feature = "checked")]
 const OF_CHECKED: &[(&str, Test)] = tests![
     scarcity::valid_text_is_not_copied,
@@ -145,6 +143,23 @@ const OF_CHECKED: &[(&str, Test)] = tests![
     checked::old_driver::a_kernel_is_run_with_a_callback,
 ];
 
+#[cfg(all(feature = "checked", feature = "names"))]
+const OF_NAMES: &[(&str, Test)] = tests![
+    checked::describe::an_old_driver_is_described_by_what_it_answers,
+    checked::describe::each_kind_of_answer_has_its_form,
+    checked::describe::a_key_that_fails_or_gives_garbage_is_left_out,
+    checked::describe::pointers_are_followed_only_where_the_device_knows_the_key,
+    checked::describe::arbitrary_answers_never_panic,
+];
+
+const GROUPS: &[&[(&str, Test)]] = &[
+    TESTS,
+    #[cfg(feature = "checked")]
+    OF_CHECKED,
+    #[cfg(all(feature = "checked", feature = "names"))]
+    OF_NAMES,
+];
+
 const VALGRIND: [&str; 6] = [
     "valgrind",
     "--quiet",
@@ -170,7 +185,7 @@ fn main() -> std::process::ExitCode {
         case.prepare(|command, folder| _ = kit::drivers::select(command, folder, &[driver(folder)]))
     };
     let run = |test: Test| unsafe { test(&Mock::open()) };
-    let tests = [TESTS, OF_CHECKED].concat();
+    let tests = GROUPS.concat();
     let plain = tests.iter().map(|&(name, test)| Case::new(name, move || run(test)));
     // Valgrind takes seconds to start, so it starts once for a module, and forks for each test.
     let module = |name: &'static str| name.rsplit_once("::").unwrap().0;

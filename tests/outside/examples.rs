@@ -16,18 +16,16 @@ const EXAMPLES: [(&str, &str, &[&str]); 9] = [
         "devices",
         "pocl-3.1",
         &[
-            "  CL_PLATFORM_NAME: \"Portable",
-            "    CL_DEVICE_AVAILABLE: true\n",
-            "name: \"cl_khr_command_buffer\"",
+            "  CL_PLATFORM_NAME: Portable",
+            "    CL_DEVICE_TYPE: CL_DEVICE_TYPE_CPU\n",
+            "    CL_DEVICE_AVAILABLE: CL_TRUE\n",
+            "cl_khr_command_buffer 0.9.0",
         ],
     ),
     (
         "devices",
         "oclgrind",
-        &[
-            "  CL_PLATFORM_NAME: \"Oclgrind\"",
-            "    CL_DEVICE_MAX_WORK_ITEM_SIZES: [1024, 1024, 1024]",
-        ],
+        &["  CL_PLATFORM_NAME: Oclgrind", "    CL_DEVICE_MAX_WORK_ITEM_SIZES: 1024, 1024, 1024"],
     ),
     ("usm", "pocl-7.1", &["squares: [1, 4, 9, 16]"]),
     ("host_pipe", "intel-fpga", &["answers: [21, 23, 25, 27]"]),
@@ -94,7 +92,7 @@ pub fn cases() -> Vec<Case> {
 }
 
 fn built(name: &str, file: &str) -> PathBuf {
-    succeeds(cargo("examples").args(["build", "--features", "checked", "--example", name]));
+    succeeds(cargo("examples").args(["build", "--features", "checked,names", "--example", name]));
     build_folder("examples").join("debug/examples").join(file)
 }
 

@@ -16,6 +16,7 @@ pub fn cases() -> Vec<Case> {
         generator_takes_in_a_new_extension,
         generator_lets_khronos_take_over_a_vendors_name,
         generator_gives_a_new_extension_its_checked_form,
+        generator_names_new_constants_or_stops_only_for_that_feature,
         generator_stops_at_a_pointer_without_a_rule_only_for_the_checked_form,
     ];
     let others = cases![
@@ -279,4 +280,18 @@ fn generator_stops_at_a_pointer_without_a_rule_only_for_the_checked_form() {
     }
     let body = format!("extern cl_int\nclNewTEST({});", parameters.join(", "));
     succeeds(build().env("OPENCL_HEADERS_DIR", with_extension(&body)));
+}
+
+fn generator_names_new_constants_or_stops_only_for_that_feature() {
+    let mut with_names = generator("names");
+    let body = "typedef cl_bitfield cl_new_flags;\n/* cl_new_flags */\n#define CL_NEW_FLAG 4\n\
+        /* cl_command_type */\n#define CL_COMMAND_NEW 0x7777";
+    succeeds(with_names.env("OPENCL_HEADERS_DIR", with_extension(body)));
+    let names = fs::read_to_string(scratch().join("names.rs")).unwrap();
+    assert_contains(&names, &["names!(flags cl_new_flags: CL_NEW_FLAG);", " CL_COMMAND_NEW"]);
+
+    let headers = with_extension("/* cl_uint */\n#define CL_NEW 1");
+    let remedy = "generator/tables/unnamed.tsv";
+    assert_contains(&fails(&mut with_names), &["CL_NEW, which no function can name", remedy]);
+    succeeds(generator("").env("OPENCL_HEADERS_DIR", headers));
 }

@@ -7,6 +7,7 @@ mod declared;
 mod examples;
 mod generator;
 mod linking;
+mod names;
 mod package;
 mod reference;
 mod targets;
@@ -19,6 +20,7 @@ fn main() -> std::process::ExitCode {
         windows::cases(),
         generator::cases(),
         checked::cases(),
+        names::cases(),
         declared::cases(),
         apple::cases(),
         reference::cases(),

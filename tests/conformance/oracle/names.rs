@@ -67,3 +67,11 @@ pub fn public() -> String {
     };
     rows().filter_map(import).collect()
 }
+
+/// Each function of the module `names` that takes a number, as one that takes C's.
+pub fn namers() -> String {
+    let rows = API.lines().filter_map(|line| line.strip_prefix("names::")?.split_once(": fn("));
+    let rows = rows.filter(|(name, claim)| !name.contains("::") && claim.starts_with(['i', 'u']));
+    let row = |(name, _)| format!("({name:?}, |value| names::{name}(value as _)),\n");
+    format!("&[\n{}]\n", rows.map(row).collect::<String>())
+}

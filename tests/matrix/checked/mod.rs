@@ -4,6 +4,9 @@
 mod buffers;
 mod callbacks;
 mod command_buffer;
+mod counted;
+#[cfg(feature = "names")]
+mod describe;
 mod devices;
 mod every_key;
 mod host_pipe;
@@ -35,6 +38,7 @@ pub const GROUPS: &[Group] = &[
             checked::callbacks::a_closure_takes_a_handle_along,
             checked::callbacks::destructors_run_last_registered_first,
             checked::callbacks::a_refused_closure_is_dropped,
+            checked::counted::each_kind_of_handle_is_retained_and_released,
             checked::devices::versions_agree_with_their_text,
             checked::devices::an_absent_type_of_device_is_an_empty_list,
             checked::kernels::arguments_are_values_slices_and_local_memory,
@@ -55,6 +59,14 @@ pub const GROUPS: &[Group] = &[
     (
         |driver| driver.name == "oclgrind",
         scenarios![checked::callbacks::a_contexts_callback_hears_of_a_failure],
+    ),
+    #[cfg(feature = "names")]
+    (
+        |_| true,
+        scenarios![
+            checked::describe::a_device_has_the_names_that_clinfo_prints,
+            checked::describe::answers_read_as_a_person_would_write_them,
+        ],
     ),
     (|driver| driver.sub_groups, scenarios![checked::kernels::sub_group_queries_take_their_inputs]),
     (|driver| driver.sub_devices, scenarios![checked::devices::a_sub_device_runs_commands]),

@@ -3,6 +3,8 @@
 
 pub mod callbacks;
 pub mod costs;
+#[cfg(feature = "names")]
+pub mod describe;
 pub mod faults;
 pub mod images;
 pub mod keyed;

@@ -6,6 +6,8 @@ mod checked;
 mod facts;
 mod half;
 mod names;
+#[cfg(feature = "names")]
+mod values_by_name;
 mod version;
 
 fn numbers(seed: u64) -> impl Iterator<Item = u64> {
