@@ -31,6 +31,7 @@ mod docs;
 mod names;
 
 mod checked;
+mod debug;
 mod raw;
 
 use error::Result;
@@ -54,6 +55,7 @@ pub fn run(root: &Path, other_headers: Option<&Path>, out: &Path) -> Result<()> 
     if is_pinned || cfg!(feature = "names") {
         let names = names::Names::new(&model)?;
         files.extend([("names.rs", names.print(&model)), checked::descriptions(&names, &model)?]);
+        files.push(("debug_signatures.rs", debug::print(&names, &model)?));
     }
     let unused = model.tables.unused().chain(rules.iter().flat_map(|rule| rule.unused()));
     let unused = Vec::from_iter(unused).join("\n");

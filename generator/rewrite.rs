@@ -73,6 +73,11 @@ impl Bindings {
         self.alias(ty) == Some("cl_bitfield")
     }
 
+    /// Whether `ty` is a typedef with constants of its own, and so has a function in `names`.
+    pub fn has_constants(&self, ty: &str) -> bool {
+        self.has_purpose(ty) && self.constants.iter().any(|(_, value)| value.ty == ty)
+    }
+
     /// Whether `ty` is a typedef that says what its values are for, unlike `cl_uint`.
     pub fn has_purpose(&self, ty: &str) -> bool {
         let is_number = |ty: &str| ty.get(1..).is_some_and(|bits| bits.parse::<u8>().is_ok());

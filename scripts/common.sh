@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # tests/kit looks in the same place.
 export CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/libopencl-sys
 
-# The features that only add to the API. The tests turn them all on; the linters try each alone too.
+# The features that only add to the API, and change no call. The tests turn them all on; the linters try each alone too.
 # shellcheck disable=SC2034
 ADDITIONS=(bytemuck checked names)
 

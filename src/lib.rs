@@ -39,6 +39,7 @@
 //! |---|---|
 //! | Constants, types and raw functions | The [reference](mod@reference), with a page for each version, from [OpenCL 1.0](reference::opencl_1_0) on, and for each extension |
 //! | Slices, closures and typed queries | [The checked form](manual::checked), and the module `checked` |
+//! | Finding out what went wrong | [Feature `debug`](manual::debugging), and feature `names`, which prints values by name |
 //! | Extension functions | The tables in [`ext`], and [`extension!`] for your own |
 //! | Starting on a machine without OpenCL | [Feature `dynamic`](manual::platforms#run-time-loading) |
 //! | Threads, OpenGL, drivers' faults, other bindings | The [manual] |
@@ -53,7 +54,7 @@
 #![cfg_attr(feature = "bindgen", doc(html_no_source))]
 
 extern crate alloc;
-#[cfg(feature = "dynamic")]
+#[cfg(any(feature = "debug", feature = "dynamic"))]
 extern crate std;
 
 /// Includes one of the generator's files, as committed. The path starts at the caller's file, so
@@ -73,6 +74,12 @@ macro_rules! generated {
     };
 }
 
+// Where the layers call into `debug`. Without the feature, each hook is nothing.
+#[macro_use]
+#[cfg_attr(feature = "debug", path = "debug/hooks/on.rs")]
+#[cfg_attr(not(feature = "debug"), path = "debug/hooks/off.rs")]
+mod hooks;
+
 // The layers. Each imports only from those above it here, and none from the root.
 mod headers;
 
@@ -85,6 +92,9 @@ pub mod dynamic;
 #[macro_use]
 mod calls;
 
+#[cfg(feature = "debug")]
+pub mod debug;
+
 pub mod ext;
 
 #[cfg(feature = "checked")]
@@ -96,7 +106,7 @@ pub use calls::{check, error_name, Error};
 pub use sendable::{Sendable, SendableHandle};
 // rustdoc shows these thousands of names in `reference`, and not on the front page.
 #[cfg_attr(doc, doc(hidden))]
-pub use {calls::functions::*, headers::*};
+pub use {headers::*, hooks::functions::*};
 
 #[cfg(doc)]
 #[cfg_attr(docsrs, doc(auto_cfg = false))]

@@ -26,6 +26,8 @@ pub fn time() {
         ("`checked`", "checked"),
         ("`dynamic`", "ours-dynamic"),
         ("`checked` and `dynamic`", "checked-dynamic"),
+        ("`names`", "names"),
+        ("`checked` and `debug`", "debug"),
         ("Peer: opencl-dynamic-sys", "opencl-dynamic-sys"),
         ("Peer: ocl-core", "ocl-core"),
         ("Peer: opencl-sys", "opencl-sys"),
@@ -39,7 +41,7 @@ pub fn time() {
     // In turns, so that a busy spell hits all alike.
     let rounds = [(); 5].map(|()| builds.map(|(_, feature)| clean_build_seconds(feature)));
     let best = |index: usize| rounds.iter().map(|round| round[index]).fold(f64::MAX, f64::min);
-    let all @ [.., sys, cl3]: [f64; 9] = std::array::from_fn(best);
+    let all @ [.., sys, cl3]: [f64; 11] = std::array::from_fn(best);
 
     heading(&["Clean debug build", "User CPU, s", "÷ opencl-sys", "÷ cl3"]);
     for ((what, _), seconds) in builds.into_iter().zip(all) {
@@ -58,6 +60,7 @@ pub fn size() {
     for (what, name, feature) in [
         ("Linked", "saxpy", "ours-default"),
         ("Linked, with feature `checked` on and unused", "saxpy", "checked"),
+        ("Linked, with feature `names` on and unused", "saxpy", "names"),
         ("Linked, in the checked form", "saxpy_checked", "checked"),
         ("`dynamic`", "saxpy", "ours-dynamic"),
         ("`dynamic`, in the checked form", "saxpy_checked", "checked-dynamic"),

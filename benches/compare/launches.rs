@@ -1,20 +1,17 @@
 //! Kernel launches a second, on the drivers in `OPENCL_TEST_DRIVERS` or else on three CPU drivers.
 
 use crate::{heading, programs};
-use kit::{drivers, succeeds};
+use kit::drivers::{self, Driver};
+use kit::succeeds;
+use std::path::PathBuf;
 
 const ROUNDS: usize = 15;
 /// Of 100 launches each.
 const BATCHES: &str = "300";
 
 pub fn rates() {
-    let chosen = match std::env::var_os("OPENCL_TEST_DRIVERS") {
-        Some(_) => drivers::selected(),
-        None => ["pocl-3.1", "pocl-7.1", "intel-cpu"].map(drivers::named).into(),
-    };
     let c = programs::c("driver.c");
-    let [linked, loaded] =
-        ["checked", "checked-dynamic"].map(|feature| programs::rust("driver", feature, "release"));
+    let [linked, loaded] = ["checked", "checked-dynamic"].map(in_rust);
     // C's second run shows the noise.
     let runs = [
         (&c, "enqueue"),
@@ -24,7 +21,6 @@ pub fn rates() {
         (&linked, "replay"),
         (&linked, "checked"),
     ];
-
     heading(&[
         "Driver",
         "C, launches/s",
@@ -34,34 +30,67 @@ pub fn rates() {
         "Checked ÷ C",
         "Replay ÷ enqueue",
     ]);
-    for driver in chosen {
-        let mut rounds = [[f64::NAN; 6]; ROUNDS];
-        for (number, round) in rounds.iter_mut().enumerate() {
-            // Each round starts with another program, so that none always follows the same one.
-            for index in (0..runs.len()).map(|step| (number + step) % runs.len()) {
-                let (program, mode) = runs[index];
-                if mode != "replay" || driver.command_buffer.is_some() {
-                    let output = succeeds(programs::on(driver, program).args([BATCHES, mode]));
-                    round[index] = output.lines().next().unwrap().parse().unwrap();
-                }
+    for driver in chosen() {
+        let rounds = measure(driver, runs);
+        let rate = quartiles(rounds.map(|round| round[0]))[1];
+        let ratios = [(1, 0), (2, 0), (3, 0), (5, 0), (4, 2)].map(|pair| ratio(&rounds, pair));
+        println!("| {} | {rate:.0} | {} |", driver.name, ratios.join(" | "));
+    }
+}
+
+/// What feature `debug` costs in speed and in memory.
+pub fn with_debug() {
+    let [off, on] = ["checked", "debug"].map(in_rust);
+    let runs = [(&off, "checked"), (&on, "checked"), (&off, "events"), (&on, "events")];
+    heading(&["Rate with `debug` ÷ without", "Launches", "Each with an event"]);
+    for driver in chosen() {
+        let rounds = measure(driver, runs);
+        let ratios = [(1, 0), (3, 2)].map(|pair| ratio(&rounds, pair));
+        println!("| {} | {} |", driver.name, ratios.join(" | "));
+    }
+    let driver = chosen()[0];
+    heading(&[&format!("Events made and released on {}", driver.name), "Most memory, KiB"]);
+    for count in ["1000000", "10000000"] {
+        println!("| {count} | {} |", figure(driver, &on, count, "memory"));
+    }
+}
+
+fn chosen() -> Vec<&'static Driver> {
+    match std::env::var_os("OPENCL_TEST_DRIVERS") {
+        Some(_) => drivers::selected(),
+        None => ["pocl-3.1", "pocl-7.1", "intel-cpu"].map(drivers::named).into(),
+    }
+}
+
+fn in_rust(feature: &str) -> PathBuf {
+    programs::rust("driver", feature, "release")
+}
+
+fn figure(driver: &Driver, program: &PathBuf, count: &str, mode: &str) -> f64 {
+    let output =
+        succeeds(programs::on(driver, program).env_remove("RUST_BACKTRACE").args([count, mode]));
+    output.lines().next().unwrap().parse().unwrap()
+}
+
+/// The rate of each program and mode, in each round.
+fn measure<const N: usize>(driver: &Driver, runs: [(&PathBuf, &str); N]) -> [[f64; N]; ROUNDS] {
+    let mut rounds = [[f64::NAN; N]; ROUNDS];
+    for (number, round) in rounds.iter_mut().enumerate() {
+        // Each round starts with another program, so that none always follows the same one.
+        for index in (0..N).map(|step| (number + step) % N) {
+            let (program, mode) = runs[index];
+            if mode != "replay" || driver.command_buffer.is_some() {
+                round[index] = figure(driver, program, BATCHES, mode);
             }
         }
-        let ratio = |above: usize, below: usize| match quartiles(
-            rounds.map(|round| round[above] / round[below]),
-        ) {
-            [low, ..] if low.is_nan() => "no command buffers".into(),
-            [low, median, high] => format!("{median:.2} ({low:.2}–{high:.2})"),
-        };
-        let rate = quartiles(rounds.map(|round| round[0]))[1];
-        println!(
-            "| {} | {rate:.0} | {} | {} | {} | {} | {} |",
-            driver.name,
-            ratio(1, 0),
-            ratio(2, 0),
-            ratio(3, 0),
-            ratio(5, 0),
-            ratio(4, 2)
-        );
+    }
+    rounds
+}
+
+fn ratio<const N: usize>(rounds: &[[f64; N]; ROUNDS], (above, below): (usize, usize)) -> String {
+    match quartiles(rounds.map(|round| round[above] / round[below])) {
+        [low, ..] if low.is_nan() => "no command buffers".into(),
+        [low, median, high] => format!("{median:.2} ({low:.2}–{high:.2})"),
     }
 }
 

@@ -1,5 +1,5 @@
 //! Measures this crate beside C and its peers, and prints the tables of docs/performance.md.
-//! Arguments choose among `calls`, `checked`, `load`, `build`, `size` and `launches`.
+//! Arguments choose among `calls`, `checked`, `load`, `build`, `size`, `launches` and `debug`.
 
 mod build;
 mod instructions;
@@ -8,13 +8,14 @@ mod programs;
 
 use std::process::ExitCode;
 
-const PARTS: [(&str, fn()); 6] = [
+const PARTS: [(&str, fn()); 7] = [
     ("calls", instructions::calls),
     ("checked", instructions::checked),
     ("load", instructions::load),
     ("build", build::time),
     ("size", build::size),
     ("launches", launches::rates),
+    ("debug", launches::with_debug),
 ];
 
 fn main() -> ExitCode {

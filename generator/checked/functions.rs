@@ -2,6 +2,7 @@
 
 use super::form::Form;
 use crate::generator::{docs::origins, error::Result, model::Model};
+use crate::generator::{pattern::fits, rewrite::Member};
 
 pub fn core(forms: &[Form<'_>], model: &Model) -> Result<String> {
     all_of(None, forms, model)
@@ -43,8 +44,28 @@ fn print(form @ Form { raw_name, table, .. }: &Form<'_>, model: &Model) -> Resul
     let result =
         if form.result.is_empty() { String::new() } else { format!(" -> {}", form.result) };
     text += &format!("#[inline]\npub unsafe fn {}{generics}({parameters}){result} {{\n", form.name);
-    for line in form.statements.iter().chain([&form.body(&callee)]) {
-        text += &format!("    {line}\n");
+    let mut lines = form.statements.clone();
+    lines.push(form.body(&callee));
+    if !form.result.is_empty() {
+        let body = lines.iter().map(|line| format!("    {line}"));
+        lines = [scope(form, model)].into_iter().chain(body).chain(["})".into()]).collect();
     }
-    Ok(text + "}\n")
+    Ok(format!("{text}    {}\n}}\n", lines.join("\n    ")))
+}
+
+/// Opens the hook through which feature `debug` sees a call as one, with its arguments.
+fn scope(form: &Form<'_>, model: &Model) -> String {
+    let shown = |Member { name, ty }: &Member| match &**ty {
+        // What the call consumes or changes, and the program's own values.
+        _ if fits("%impl %/%&mut %/%fn(%/&V/%[T%/%[U%", ty) => None,
+        _ if model.bindings.has_constants(ty) => Some(format!("{name} = names::{ty}({name})")),
+        "&cl_image_format" => Some(format!("{name} = names::cl_image_format(*{name})")),
+        "Option<&[usize]>" => Some(format!("{name} = {name}.map(List)")),
+        _ if ty.starts_with("&[") => Some(format!("{name} = List({name})")),
+        _ => Some(name.clone()),
+    };
+    let parameters = form.parameters();
+    let arguments = Vec::from_iter(parameters.iter().copied().filter_map(shown)).join(", ");
+    let data = parameters.iter().find(|it| fits("&V/impl BufferMemory/%const [T]", &it.ty));
+    format!("scope!({} ({arguments}) [{}] {{", form.raw_name, data.map_or("", |it| &it.name))
 }

@@ -3,7 +3,8 @@
 //! Each `ask` takes a size in bytes, a buffer of that size, and the place for the answer's size.
 
 use super::error::{check, Error};
-use super::{room::zeroed, slices::require};
+use super::refusal::{refuse, require};
+use super::room::zeroed;
 use crate::headers::*;
 use alloc::vec::Vec;
 use core::ffi::c_void;
@@ -31,7 +32,11 @@ pub(crate) unsafe fn fixed<T>(
 ) -> Result<T, Error> {
     let (mut answer, mut written) = (MaybeUninit::<T>::zeroed(), 0);
     check(ask(size_of::<T>(), answer.as_mut_ptr().cast(), &mut written))?;
-    require(written == size_of::<T>(), CL_INVALID_VALUE)?;
+    require(
+        written == size_of::<T>(),
+        CL_INVALID_VALUE,
+        rule!("the answer has {written} bytes, but its type has {}", size_of::<T>()),
+    )?;
     // SAFETY: the caller's promise.
     Ok(unsafe { answer.assume_init() })
 }
@@ -62,7 +67,12 @@ pub(crate) unsafe fn of_any_size<T>(limit: usize, ask: Ask<'_>) -> Result<Vec<T>
             0 => return Ok(Vec::new()),
             // PoCL says "empty" in this way. If it is true, the answer fits in no bytes.
             UNWRITTEN => size = 0,
-            _ if size > limit => return Err(Error(CL_OUT_OF_HOST_MEMORY)),
+            _ if size > limit => {
+                return Err(refuse(
+                    CL_OUT_OF_HOST_MEMORY,
+                    rule!("the answer has {size} bytes, and the limit is {limit}"),
+                ))
+            }
             _ => {}
         }
         // SAFETY: the caller's promise.
@@ -73,13 +83,24 @@ pub(crate) unsafe fn of_any_size<T>(limit: usize, ask: Ask<'_>) -> Result<Vec<T>
                 answer.truncate(written / size_of::<T>());
                 return Ok(answer);
             }
-            CL_SUCCESS if written <= size => break,
+            CL_SUCCESS if written <= size => {
+                return Err(refuse(
+                    CL_INVALID_VALUE,
+                    rule!(
+                        "the answer has {written} bytes, but each element has {}",
+                        size_of::<T>()
+                    ),
+                ))
+            }
             // The answer has grown. What fitted may end in half a name, so it cannot be used.
             CL_SUCCESS | CL_INVALID_VALUE => {}
             status => return Err(Error(status)),
         }
     }
-    Err(Error(CL_INVALID_VALUE))
+    Err(refuse(
+        CL_INVALID_VALUE,
+        rule!("the answer did not fit the size that the driver gave, {TRIES} times"),
+    ))
 }
 
 /// As [`of_any_size`], for a function that counts its entries.

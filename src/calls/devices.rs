@@ -6,7 +6,9 @@
 //! loader's lock. So a thread waits for its turn only for a while.
 
 use super::answer::{self, AskForCount};
-use super::{error::Error, functions::clGetPlatformIDs, registry::Registry, system};
+use super::{
+    error::Error, functions::clGetPlatformIDs, refusal::refuse, registry::Registry, system,
+};
 use crate::headers::*;
 use alloc::vec::Vec;
 use core::ptr::null_mut;
@@ -46,7 +48,12 @@ pub(crate) fn in_turn<T>(
         Ok(_) => turn.store(STARTED, SeqCst),
         Err(_) if is_in_turn => _ = turn.compare_exchange(process, FREE, SeqCst, SeqCst),
         // Out of turn, "none" may mean "not yet".
-        Err(Error(CL_DEVICE_NOT_FOUND)) => return Err(Error(CL_DEVICE_NOT_AVAILABLE)),
+        Err(Error(CL_DEVICE_NOT_FOUND)) => {
+            return Err(refuse(
+                CL_DEVICE_NOT_AVAILABLE,
+                rule!("another thread has been starting the platform for over {PATIENCE} ms"),
+            ))
+        }
         Err(_) => {}
     }
     outcome

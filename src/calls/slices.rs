@@ -1,23 +1,8 @@
 //! Turns slices into the counts, sizes and pointers that C takes.
 
-use super::error::Error;
+use super::{error::Error, refusal::require};
 use crate::headers::*;
 use core::ptr::{self, null, null_mut};
-
-/// Refuses a call with `code` unless `condition` holds.
-#[inline]
-pub(crate) fn require(condition: bool, code: cl_int) -> Result<(), Error> {
-    if !condition {
-        unlikely();
-        return Err(Error(code));
-    }
-    Ok(())
-}
-
-/// Marks a branch as rare, so that the compiler keeps its work off the common path.
-#[cold]
-#[inline]
-pub fn unlikely() {}
 
 /// Drivers demand null for an empty list.
 #[inline]
@@ -32,7 +17,11 @@ pub(crate) fn pointer<T>(slice: &[T]) -> *const T {
 /// A list's count and pointer.
 #[inline]
 pub(crate) fn count_and_pointer<T>(slice: &[T]) -> Result<(cl_uint, *const T), Error> {
-    require(cl_uint::try_from(slice.len()).is_ok(), CL_INVALID_VALUE)?;
+    require(
+        cl_uint::try_from(slice.len()).is_ok(),
+        CL_INVALID_VALUE,
+        rule!("a list has {} entries, but OpenCL counts in 32 bits", slice.len()),
+    )?;
     Ok((slice.len() as cl_uint, pointer(slice)))
 }
 
@@ -50,14 +39,22 @@ pub(crate) fn optional<T>(place: Option<&mut T>) -> *mut T {
 /// The size of `length` elements.
 #[inline]
 pub(crate) fn size_in_bytes<T>(length: usize) -> Result<usize, Error> {
-    require(length.checked_mul(size_of::<T>()).is_some(), CL_INVALID_VALUE)?;
+    require(
+        length.checked_mul(size_of::<T>()).is_some(),
+        CL_INVALID_VALUE,
+        rule!("{length} elements of {} bytes are more than a usize counts", size_of::<T>()),
+    )?;
     Ok(length * size_of::<T>())
 }
 
 /// Refuses a range whose end would wrap round in a driver's bounds check.
 #[inline]
 pub(crate) fn span(offset: usize, size: usize) -> Result<(), Error> {
-    require(offset.checked_add(size).is_some(), CL_INVALID_VALUE)
+    require(
+        offset.checked_add(size).is_some(),
+        CL_INVALID_VALUE,
+        rule!("the offset {offset} and the size {size} add up to more than a usize counts"),
+    )
 }
 
 /// A kernel's `work_dim`, and its offsets, global sizes and local sizes.
@@ -68,18 +65,26 @@ pub(crate) fn work(
     local: Option<&[usize]>,
 ) -> Result<(cl_uint, *const usize, *const usize, *const usize), Error> {
     let dimensions = global.len();
-    require((1..=cl_uint::MAX as usize).contains(&dimensions), CL_INVALID_WORK_DIMENSION)?;
-    let beside_global = |sizes: Option<&[usize]>| match sizes {
-        Some(sizes) => {
-            require(sizes.len() == dimensions, CL_INVALID_WORK_DIMENSION).map(|()| sizes.as_ptr())
-        }
-        None => Ok(null()),
+    require(
+        (1..=cl_uint::MAX as usize).contains(&dimensions),
+        CL_INVALID_WORK_DIMENSION,
+        rule!("the global size has {dimensions} dimensions, but needs 1 to 3"),
+    )?;
+    let beside_global = |sizes: Option<&[usize]>| {
+        let Some(sizes) = sizes else { return Ok(null()) };
+        let given = sizes.len();
+        let rule = rule!("the offset or local size has {given} entries, but needs {dimensions}");
+        require(given == dimensions, CL_INVALID_WORK_DIMENSION, rule).map(|()| sizes.as_ptr())
     };
     let pointers =
         (dimensions as cl_uint, beside_global(offset)?, global.as_ptr(), beside_global(local)?);
     // PoCL 5.0 and 6.0, and Oclgrind, divide by a local size.
     for &size in local.unwrap_or_default() {
-        require(size != 0, CL_INVALID_WORK_GROUP_SIZE)?;
+        require(
+            size != 0,
+            CL_INVALID_WORK_GROUP_SIZE,
+            rule!("a local size is 0. Pass None to let the driver choose"),
+        )?;
     }
     Ok(pointers)
 }

@@ -11,13 +11,13 @@ pub(super) fn sleep_a_millisecond() {
     }
     #[cfg(windows)]
     {
-        // With `dynamic`, `std` links kernel32, and the GNU targets then need no dlltool.
+        // Where there is `std`, it links kernel32, and the GNU targets then need no dlltool.
         #[cfg_attr(
-            all(not(feature = "dynamic"), target_arch = "x86"),
+            all(not(any(feature = "debug", feature = "dynamic")), target_arch = "x86"),
             link(name = "kernel32", kind = "raw-dylib", import_name_type = "undecorated")
         )]
         #[cfg_attr(
-            all(not(feature = "dynamic"), not(target_arch = "x86")),
+            all(not(any(feature = "debug", feature = "dynamic")), not(target_arch = "x86")),
             link(name = "kernel32", kind = "raw-dylib")
         )]
         unsafe extern "system" {
@@ -29,7 +29,7 @@ pub(super) fn sleep_a_millisecond() {
 
 /// A number above 0 that differs in a forked child.
 #[inline]
-pub(super) fn process() -> i32 {
+pub(crate) fn process() -> i32 {
     #[cfg(unix)]
     {
         unsafe extern "C" {

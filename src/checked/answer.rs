@@ -1,7 +1,7 @@
 //! The types that a query can answer in.
 
 use super::seal::Seal;
-use crate::calls::slices::require;
+use crate::calls::refusal::require;
 use crate::calls::{answer, text, Error};
 use crate::headers::{plain::Plain, *};
 use alloc::{string::String, vec::Vec};
@@ -46,7 +46,11 @@ pub(super) fn query<T: Answer>(
     ask: impl FnMut(cl_uint, usize, *mut c_void, &mut usize) -> cl_int,
 ) -> Result<T, Error> {
     // For this key the driver writes through the pointers that it finds in the buffer.
-    require(key != CL_PROGRAM_BINARIES || T::HOLDS_BINARIES, CL_INVALID_VALUE)?;
+    require(
+        key != CL_PROGRAM_BINARIES || T::HOLDS_BINARIES,
+        CL_INVALID_VALUE,
+        rule!("CL_PROGRAM_BINARIES needs memory for each binary. Ask with `info`"),
+    )?;
     T::read(key, ask, Seal)
 }
 

@@ -1,8 +1,9 @@
 //! Retaining and releasing any kind of handle.
 
 use super::seal::Seal;
-use crate::calls::{self as raw, check, Error};
+use crate::calls::{check, Error};
 use crate::headers::*;
+use crate::hooks::functions as raw;
 
 /// A core handle that has a reference count: a device, context, queue, memory object, program,
 /// kernel, event or sampler. It is sealed.

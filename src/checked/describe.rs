@@ -82,5 +82,6 @@ unsafe fn describe<H: Copy>(
 ) -> Vec<(&'static str, String)> {
     let asked = keys.iter().filter(|&&(key, ..)| may_ask(key));
     // SAFETY: the caller's promise.
-    asked.filter_map(|&(_, name, answer)| Some((name, unsafe { answer(handle) }?))).collect()
+    let answered = asked.filter_map(|&(_, name, answer)| Some((name, unsafe { answer(handle) }?)));
+    own_questions!(answered.collect())
 }

@@ -1,8 +1,9 @@
 //! The functions that have no C name.
 
 use super::functions::{clGetDeviceInfo, clGetPlatformInfo};
-use crate::calls::{check, clSetKernelArg, text, Error};
+use crate::calls::{check, refusal::refuse, text, Error};
 use crate::headers::*;
+use crate::hooks::functions::clSetKernelArg;
 use alloc::vec::Vec;
 
 /// Gives a kernel's `local` argument `bytes` of memory for each work-group.
@@ -29,8 +30,10 @@ pub unsafe fn set_local_argument(
 /// `platform` is valid.
 #[inline]
 pub unsafe fn platform_version(platform: cl_platform_id) -> Result<cl_version, Error> {
-    // SAFETY: the caller's promise.
-    packed("OpenCL ", &unsafe { clGetPlatformInfo::<Vec<u8>>(platform, CL_PLATFORM_VERSION) }?)
+    scope!(clGetPlatformInfo (platform) [] {
+        // SAFETY: the caller's promise.
+        packed("OpenCL ", &unsafe { clGetPlatformInfo::<Vec<u8>>(platform, CL_PLATFORM_VERSION) }?)
+    })
 }
 
 /// As [`platform_version`], from `CL_DEVICE_VERSION`.
@@ -39,8 +42,10 @@ pub unsafe fn platform_version(platform: cl_platform_id) -> Result<cl_version, E
 /// `device` is valid.
 #[inline]
 pub unsafe fn device_version(device: cl_device_id) -> Result<cl_version, Error> {
-    // SAFETY: the caller's promise.
-    packed("OpenCL ", &unsafe { clGetDeviceInfo::<Vec<u8>>(device, CL_DEVICE_VERSION) }?)
+    scope!(clGetDeviceInfo (device) [] {
+        // SAFETY: the caller's promise.
+        packed("OpenCL ", &unsafe { clGetDeviceInfo::<Vec<u8>>(device, CL_DEVICE_VERSION) }?)
+    })
 }
 
 /// The version that follows `prefix` in `text`.
@@ -50,6 +55,12 @@ pub(super) fn packed(prefix: &str, text: &[u8]) -> Result<cl_version, Error> {
         Some((major @ ..=CL_VERSION_MAJOR_MASK, minor @ ..=CL_VERSION_MINOR_MASK)) => {
             Ok(CL_MAKE_VERSION(major, minor, 0))
         }
-        _ => Err(Error(CL_INVALID_VALUE)),
+        _ => Err(refuse(
+            CL_INVALID_VALUE,
+            rule!(
+                "the version is {:?}, but needs to start with `{prefix}x.y`",
+                alloc::string::String::from_utf8_lossy(text::before_zero(text))
+            ),
+        )),
     }
 }

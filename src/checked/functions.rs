@@ -5,8 +5,9 @@
 
 use super::answer::{query, Answer};
 use super::convert::*;
-use crate::calls::{self as raw, check, Error};
+use crate::calls::{check, Error};
 use crate::headers::*;
+use crate::hooks::functions as raw;
 use alloc::vec::Vec;
 use core::ffi::{c_void, CStr};
 use core::ptr::null_mut;

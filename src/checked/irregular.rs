@@ -4,7 +4,7 @@ use super::answer::{Answer, Ask, LIMIT};
 use super::extras::packed;
 use super::seal::Seal;
 use crate::calls::room::{collect, zeroed};
-use crate::calls::{check, slices::require, text, Error};
+use crate::calls::{check, refusal::require, text, Error};
 use crate::headers::{plain::Plain, *};
 use alloc::{string::String, vec::Vec};
 use core::ffi::{c_char, c_void, CStr};
@@ -38,7 +38,8 @@ impl Wide for cl_command_queue {
     /// Half of any other handle is of no use.
     #[inline]
     fn widen(narrow: u32) -> Result<Self, Error> {
-        require(narrow == 0, CL_INVALID_VALUE).map(|()| null_mut())
+        require(narrow == 0, CL_INVALID_VALUE, rule!("the answer is half a handle"))
+            .map(|()| null_mut())
     }
 }
 
@@ -80,7 +81,7 @@ impl Answer for Names {
     #[inline]
     fn read(key: cl_uint, ask: impl Ask, _: Seal) -> Result<Self, Error> {
         let copy = |name: *const c_char| {
-            require(!name.is_null(), CL_INVALID_VALUE)?;
+            require(!name.is_null(), CL_INVALID_VALUE, rule!("a name in the answer is null"))?;
             // SAFETY: this type serves only keys whose answer is such pointers.
             text::to_string(unsafe { CStr::from_ptr(name) }.to_bytes())
         };
@@ -97,7 +98,12 @@ impl Answer for BinarySizes {
     fn read(key: cl_uint, mut ask: impl Ask, _: Seal) -> Result<Self, Error> {
         let sizes = Vec::read(key, &mut ask, Seal)?;
         let devices = cl_uint::read(CL_PROGRAM_NUM_DEVICES, ask, Seal)?;
-        require(sizes.len() == devices as usize, CL_INVALID_VALUE).map(|()| Self(sizes))
+        require(
+            sizes.len() == devices as usize,
+            CL_INVALID_VALUE,
+            rule!("the driver has {} binaries for {devices} devices. Build for all", sizes.len()),
+        )
+        .map(|()| Self(sizes))
     }
 }
 
@@ -110,7 +116,11 @@ impl Answer for Binaries {
     #[inline]
     fn read(key: cl_uint, mut ask: impl Ask, _: Seal) -> Result<Self, Error> {
         let room = |size: usize| {
-            require(size <= LIMIT, CL_OUT_OF_HOST_MEMORY)?;
+            require(
+                size <= LIMIT,
+                CL_OUT_OF_HOST_MEMORY,
+                rule!("a binary has {size} bytes, and the limit is {LIMIT}"),
+            )?;
             // SAFETY: these are bytes.
             unsafe { zeroed::<u8>(size) }
         };
@@ -127,7 +137,7 @@ impl Answer for Binaries {
         let size = size_of_val(&*targets);
         let mut written = size;
         check(ask(key, size, targets.as_mut_ptr().cast(), &mut written))?;
-        require(written == size, CL_INVALID_VALUE)?;
+        require(written == size, CL_INVALID_VALUE, rule!("the number of binaries has changed"))?;
         Ok(Self(binaries))
     }
 }

@@ -5,7 +5,7 @@ use super::error::LoadError;
 use super::loader::{Addresses, CAPACITY};
 use super::query::{self, Failure, Lister};
 use super::support::Support;
-use crate::calls::{room::collect, slices::require, text, Error};
+use crate::calls::{refusal::require, room::collect, text, Error};
 use crate::headers::{cl_platform_id, cl_version, CL_INVALID_PLATFORM};
 use alloc::{string::String, vec::Vec};
 
@@ -35,7 +35,7 @@ pub struct Report {
 /// `platform` is null or a valid platform.
 #[inline]
 pub unsafe fn inspect(platform: cl_platform_id) -> Result<Vec<Report>, Error> {
-    require(!platform.is_null(), CL_INVALID_PLATFORM)?;
+    require(!platform.is_null(), CL_INVALID_PLATFORM, rule!("the platform is null"))?;
     // SAFETY: the caller's promise.
     let listers = unsafe { query::listers(platform) };
     // SAFETY: the caller's promise.

@@ -182,6 +182,12 @@ impl<const N: usize> Addresses<N> {
         self.current & 1 << index != 0
     }
 
+    /// Whether the function is there, with any signature.
+    #[inline]
+    pub fn is_there(&self, index: usize) -> bool {
+        !self.addresses[index].is_null()
+    }
+
     #[inline]
     pub(super) fn is_old(&self, index: usize) -> bool {
         self.old & 1 << index != 0

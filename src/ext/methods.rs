@@ -74,12 +74,14 @@ macro_rules! __table_methods {
                     // SAFETY: the masks tell which signature the function has, if it is there. The
                     // caller answers for the arguments.
                     unsafe {
-                        if self.0.is_current($index) {
-                            self.0.function::<unsafe extern "system" fn($($type),*) $(-> $result)?>($index)($($argument),*)
-                        } else {
-                            $crate::ext::__private::unlikely();
-                            $fallback!($kind self.0, $index, $($argument: $type),*)
-                        }
+                        $crate::__watched!($kind $name($($argument: $type),*) self.0.is_there($index),
+                            if self.0.is_current($index) {
+                                self.0.function::<unsafe extern "system" fn($($type),*) $(-> $result)?>($index)($($argument),*)
+                            } else {
+                                $crate::ext::__private::unlikely();
+                                $fallback!($kind self.0, $index, $($argument: $type),*)
+                            }
+                        )
                     }
                 }
             )*

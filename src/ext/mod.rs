@@ -57,5 +57,5 @@ pub use support::{platform_supports, supports};
 pub mod __private {
     pub use super::custom::{count, Last, Missing, Other};
     pub use super::loader::{Addresses, Extension};
-    pub use crate::calls::slices::unlikely;
+    pub use crate::calls::refusal::unlikely;
 }

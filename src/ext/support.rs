@@ -1,7 +1,7 @@
 //! Finds out whether an extension is advertised, and in which revisions.
 
 use super::query::{self, Failure, Lister};
-use crate::calls::{slices::require, text, Error};
+use crate::calls::{refusal::require, text, Error};
 use crate::headers::*;
 
 /// Whether `device` lists `extension`, by its whole name.
@@ -17,7 +17,7 @@ use crate::headers::*;
 /// `device` is null or a valid device.
 #[inline]
 pub unsafe fn supports(device: cl_device_id, extension: &str) -> Result<bool, Error> {
-    require(!device.is_null(), CL_INVALID_DEVICE)?;
+    require(!device.is_null(), CL_INVALID_DEVICE, rule!("the device is null"))?;
     // SAFETY: the caller's promise.
     unsafe { lists(Lister::Device(device), extension) }.map_err(|failure| failure.1)
 }
@@ -33,7 +33,7 @@ pub unsafe fn supports(device: cl_device_id, extension: &str) -> Result<bool, Er
 /// `platform` is null or a valid platform.
 #[inline]
 pub unsafe fn platform_supports(platform: cl_platform_id, extension: &str) -> Result<bool, Error> {
-    require(!platform.is_null(), CL_INVALID_PLATFORM)?;
+    require(!platform.is_null(), CL_INVALID_PLATFORM, rule!("the platform is null"))?;
     // SAFETY: the caller's promise.
     unsafe { lists(Lister::Platform(platform), extension) }.map_err(|failure| failure.1)
 }

@@ -5,13 +5,17 @@
 /// The list is empty if there is no driver. With feature `dynamic` it is also empty without a library, and `dynamic::load()` says why.
 #[inline]
 pub unsafe fn clGetPlatformIDs() -> Result<Vec<cl_platform_id>, Error> {
-    or_none(enumeration(&mut |num_entries, platforms, num_platforms| raw::clGetPlatformIDs(num_entries, platforms, num_platforms)))
+    scope!(clGetPlatformIDs () [] {
+        or_none(enumeration(&mut |num_entries, platforms, num_platforms| raw::clGetPlatformIDs(num_entries, platforms, num_platforms)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetPlatformInfo.html)
 #[inline]
 pub unsafe fn clGetPlatformInfo<T: Answer>(platform: cl_platform_id, param_name: cl_platform_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetPlatformInfo(platform, param_name, size, answer, written))
+    scope!(clGetPlatformInfo (platform, param_name = names::cl_platform_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetPlatformInfo(platform, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDs.html)
@@ -19,59 +23,77 @@ pub unsafe fn clGetPlatformInfo<T: Answer>(platform: cl_platform_id, param_name:
 /// Threads [take turns](crate::manual::threads) in this call, since PoCL has no devices while it starts.
 #[inline]
 pub unsafe fn clGetDeviceIDs(platform: cl_platform_id, device_type: cl_device_type) -> Result<Vec<cl_device_id>, Error> {
-    device_list(platform, &mut |num_entries, devices, num_devices| raw::clGetDeviceIDs(platform, device_type, num_entries, devices, num_devices))
+    scope!(clGetDeviceIDs (platform, device_type = names::cl_device_type(device_type)) [] {
+        device_list(platform, &mut |num_entries, devices, num_devices| raw::clGetDeviceIDs(platform, device_type, num_entries, devices, num_devices))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceInfo.html)
 #[inline]
 pub unsafe fn clGetDeviceInfo<T: Answer>(device: cl_device_id, param_name: cl_device_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetDeviceInfo(device, param_name, size, answer, written))
+    scope!(clGetDeviceInfo (device, param_name = names::cl_device_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetDeviceInfo(device, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSubDevices.html)
 #[inline]
 pub unsafe fn clCreateSubDevices(in_device: cl_device_id, properties: &[cl_device_partition_property]) -> Result<Vec<cl_device_id>, Error> {
-    let properties = partition(properties)?;
-    or_none(enumeration(&mut |num_devices, out_devices, num_devices_ret| raw::clCreateSubDevices(in_device, pointer(&properties), num_devices, out_devices, num_devices_ret)))
+    scope!(clCreateSubDevices (in_device, properties = List(properties)) [] {
+        let properties = partition(properties)?;
+        or_none(enumeration(&mut |num_devices, out_devices, num_devices_ret| raw::clCreateSubDevices(in_device, pointer(&properties), num_devices, out_devices, num_devices_ret)))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainDevice.html)
 #[inline]
 pub unsafe fn clRetainDevice(device: cl_device_id) -> Result<(), Error> {
-    check(raw::clRetainDevice(device))
+    scope!(clRetainDevice (device) [] {
+        check(raw::clRetainDevice(device))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseDevice.html)
 #[inline]
 pub unsafe fn clReleaseDevice(device: cl_device_id) -> Result<(), Error> {
-    check(raw::clReleaseDevice(device))
+    scope!(clReleaseDevice (device) [] {
+        check(raw::clReleaseDevice(device))
+    })
 }
 
 /// OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetDefaultDeviceCommandQueue.html)
 #[inline]
 pub unsafe fn clSetDefaultDeviceCommandQueue(context: cl_context, device: cl_device_id, command_queue: cl_command_queue) -> Result<(), Error> {
-    check(raw::clSetDefaultDeviceCommandQueue(context, device, command_queue))
+    scope!(clSetDefaultDeviceCommandQueue (context, device, command_queue) [] {
+        check(raw::clSetDefaultDeviceCommandQueue(context, device, command_queue))
+    })
 }
 
 /// OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceAndHostTimer.html)
 #[inline]
 pub unsafe fn clGetDeviceAndHostTimer(device: cl_device_id, device_timestamp: &mut cl_ulong, host_timestamp: &mut cl_ulong) -> Result<(), Error> {
-    check(raw::clGetDeviceAndHostTimer(device, device_timestamp, host_timestamp))
+    scope!(clGetDeviceAndHostTimer (device) [] {
+        check(raw::clGetDeviceAndHostTimer(device, device_timestamp, host_timestamp))
+    })
 }
 
 /// OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetHostTimer.html)
 #[inline]
 pub unsafe fn clGetHostTimer(device: cl_device_id, host_timestamp: &mut cl_ulong) -> Result<(), Error> {
-    check(raw::clGetHostTimer(device, host_timestamp))
+    scope!(clGetHostTimer (device) [] {
+        check(raw::clGetHostTimer(device, host_timestamp))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateContext.html)
 #[inline]
 pub unsafe fn clCreateContext(properties: &[cl_context_properties], devices: &[cl_device_id], pfn_notify: Option<fn(&CStr, &[u8])>) -> Result<cl_context, Error> {
-    let (num_devices, devices) = count_and_pointer(devices)?;
-    let properties = property_list(properties)?;
-    let (pfn_notify, user_data) = on_error(pfn_notify)?;
-    create(|errcode_ret| raw::clCreateContext(pointer(&properties), num_devices, devices, pfn_notify, user_data, errcode_ret))
+    scope!(clCreateContext (properties = List(properties), devices = List(devices)) [] {
+        let (num_devices, devices) = count_and_pointer(devices)?;
+        let properties = property_list(properties)?;
+        let (pfn_notify, user_data) = on_error(pfn_notify)?;
+        create(|errcode_ret| raw::clCreateContext(pointer(&properties), num_devices, devices, pfn_notify, user_data, errcode_ret))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateContextFromType.html)
@@ -79,27 +101,35 @@ pub unsafe fn clCreateContext(properties: &[cl_context_properties], devices: &[c
 /// Threads [take turns](crate::manual::threads) in this call, since PoCL has no devices while it starts.
 #[inline]
 pub unsafe fn clCreateContextFromType(properties: &[cl_context_properties], device_type: cl_device_type, pfn_notify: Option<fn(&CStr, &[u8])>) -> Result<cl_context, Error> {
-    let properties = property_list(properties)?;
-    let (pfn_notify, user_data) = on_error(pfn_notify)?;
-    in_turn(platform_in(&properties), || create(|errcode_ret| raw::clCreateContextFromType(pointer(&properties), device_type, pfn_notify, user_data, errcode_ret)))
+    scope!(clCreateContextFromType (properties = List(properties), device_type = names::cl_device_type(device_type)) [] {
+        let properties = property_list(properties)?;
+        let (pfn_notify, user_data) = on_error(pfn_notify)?;
+        in_turn(platform_in(&properties), || create(|errcode_ret| raw::clCreateContextFromType(pointer(&properties), device_type, pfn_notify, user_data, errcode_ret)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainContext.html)
 #[inline]
 pub unsafe fn clRetainContext(context: cl_context) -> Result<(), Error> {
-    check(raw::clRetainContext(context))
+    scope!(clRetainContext (context) [] {
+        check(raw::clRetainContext(context))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseContext.html)
 #[inline]
 pub unsafe fn clReleaseContext(context: cl_context) -> Result<(), Error> {
-    check(raw::clReleaseContext(context))
+    scope!(clReleaseContext (context) [] {
+        check(raw::clReleaseContext(context))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetContextInfo.html)
 #[inline]
 pub unsafe fn clGetContextInfo<T: Answer>(context: cl_context, param_name: cl_context_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetContextInfo(context, param_name, size, answer, written))
+    scope!(clGetContextInfo (context, param_name = names::cl_context_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetContextInfo(context, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 3.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetContextDestructorCallback.html)
@@ -107,7 +137,9 @@ pub unsafe fn clGetContextInfo<T: Answer>(context: cl_context, param_name: cl_co
 /// The closure [must not wait](crate::manual::threads#callbacks), and holds a handle as a [`Sendable`](crate::Sendable).
 #[inline]
 pub unsafe fn clSetContextDestructorCallback(context: cl_context, pfn_notify: impl FnOnce(cl_context) + Send + 'static) -> Result<(), Error> {
-    check(on_release(pfn_notify, |pfn_notify, user_data| raw::clSetContextDestructorCallback(context, pfn_notify, user_data)))
+    scope!(clSetContextDestructorCallback (context) [] {
+        check(on_release(pfn_notify, |pfn_notify, user_data| raw::clSetContextDestructorCallback(context, pfn_notify, user_data)))
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueueWithProperties.html)
@@ -115,26 +147,34 @@ pub unsafe fn clSetContextDestructorCallback(context: cl_context, pfn_notify: im
 /// Some keys and values [need `.into()`](crate::manual::bindings#constants-in-property-lists).
 #[inline]
 pub unsafe fn clCreateCommandQueueWithProperties(context: cl_context, device: cl_device_id, properties: &[cl_queue_properties]) -> Result<cl_command_queue, Error> {
-    let properties = property_list(properties)?;
-    create(|errcode_ret| raw::clCreateCommandQueueWithProperties(context, device, pointer(&properties), errcode_ret))
+    scope!(clCreateCommandQueueWithProperties (context, device, properties = List(properties)) [] {
+        let properties = property_list(properties)?;
+        create(|errcode_ret| raw::clCreateCommandQueueWithProperties(context, device, pointer(&properties), errcode_ret))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainCommandQueue.html)
 #[inline]
 pub unsafe fn clRetainCommandQueue(command_queue: cl_command_queue) -> Result<(), Error> {
-    check(raw::clRetainCommandQueue(command_queue))
+    scope!(clRetainCommandQueue (command_queue) [] {
+        check(raw::clRetainCommandQueue(command_queue))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseCommandQueue.html)
 #[inline]
 pub unsafe fn clReleaseCommandQueue(command_queue: cl_command_queue) -> Result<(), Error> {
-    check(raw::clReleaseCommandQueue(command_queue))
+    scope!(clReleaseCommandQueue (command_queue) [] {
+        check(raw::clReleaseCommandQueue(command_queue))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetCommandQueueInfo.html)
 #[inline]
 pub unsafe fn clGetCommandQueueInfo<T: Answer>(command_queue: cl_command_queue, param_name: cl_command_queue_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetCommandQueueInfo(command_queue, param_name, size, answer, written))
+    scope!(clGetCommandQueueInfo (command_queue, param_name = names::cl_command_queue_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetCommandQueueInfo(command_queue, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateBuffer.html)
@@ -145,8 +185,10 @@ pub unsafe fn clGetCommandQueueInfo<T: Answer>(command_queue: cl_command_queue, 
 /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
 #[inline]
 pub unsafe fn clCreateBuffer(context: cl_context, flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
-    let (size, host_ptr) = new_buffer(flags, memory)?;
-    create(|errcode_ret| raw::clCreateBuffer(context, flags, size, host_ptr, errcode_ret))
+    scope!(clCreateBuffer (context, flags = names::cl_mem_flags(flags)) [memory] {
+        let (size, host_ptr) = new_buffer(flags, memory)?;
+        create(|errcode_ret| raw::clCreateBuffer(context, flags, size, host_ptr, errcode_ret))
+    })
 }
 
 /// OpenCL 1.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSubBuffer.html)
@@ -154,8 +196,10 @@ pub unsafe fn clCreateBuffer(context: cl_context, flags: cl_mem_flags, memory: i
 /// The only create type is `CL_BUFFER_CREATE_TYPE_REGION`.
 #[inline]
 pub unsafe fn clCreateSubBuffer(buffer: cl_mem, flags: cl_mem_flags, buffer_create_type: cl_buffer_create_type, buffer_create_info: &cl_buffer_region) -> Result<cl_mem, Error> {
-    let buffer_create_info = sub_region(buffer_create_type, buffer_create_info)?;
-    create(|errcode_ret| raw::clCreateSubBuffer(buffer, flags, buffer_create_type, buffer_create_info, errcode_ret))
+    scope!(clCreateSubBuffer (buffer, flags = names::cl_mem_flags(flags), buffer_create_type = names::cl_buffer_create_type(buffer_create_type), buffer_create_info) [] {
+        let buffer_create_info = sub_region(buffer_create_type, buffer_create_info)?;
+        create(|errcode_ret| raw::clCreateSubBuffer(buffer, flags, buffer_create_type, buffer_create_info, errcode_ret))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage.html)
@@ -166,15 +210,19 @@ pub unsafe fn clCreateSubBuffer(buffer: cl_mem, flags: cl_mem_flags, buffer_crea
 /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
 #[inline]
 pub unsafe fn clCreateImage(context: cl_context, flags: cl_mem_flags, image_format: &cl_image_format, image_desc: &cl_image_desc, memory: impl ImageMemory) -> Result<cl_mem, Error> {
-    let host_ptr = new_image(flags, image_format, image_desc, memory)?;
-    create(|errcode_ret| raw::clCreateImage(context, flags, image_format, image_desc, host_ptr, errcode_ret))
+    scope!(clCreateImage (context, flags = names::cl_mem_flags(flags), image_format = names::cl_image_format(*image_format), image_desc) [] {
+        let host_ptr = new_image(flags, image_format, image_desc, memory)?;
+        create(|errcode_ret| raw::clCreateImage(context, flags, image_format, image_desc, host_ptr, errcode_ret))
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreatePipe.html)
 #[inline]
 pub unsafe fn clCreatePipe(context: cl_context, flags: cl_mem_flags, pipe_packet_size: cl_uint, pipe_max_packets: cl_uint, properties: &[cl_pipe_properties]) -> Result<cl_mem, Error> {
-    let properties = property_list(properties)?;
-    create(|errcode_ret| raw::clCreatePipe(context, flags, pipe_packet_size, pipe_max_packets, pointer(&properties), errcode_ret))
+    scope!(clCreatePipe (context, flags = names::cl_mem_flags(flags), pipe_packet_size, pipe_max_packets, properties = List(properties)) [] {
+        let properties = property_list(properties)?;
+        create(|errcode_ret| raw::clCreatePipe(context, flags, pipe_packet_size, pipe_max_packets, pointer(&properties), errcode_ret))
+    })
 }
 
 /// OpenCL 3.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateBufferWithProperties.html)
@@ -185,10 +233,12 @@ pub unsafe fn clCreatePipe(context: cl_context, flags: cl_mem_flags, pipe_packet
 /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
 #[inline]
 pub unsafe fn clCreateBufferWithProperties(context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
-    let properties = property_list(properties)?;
-    let (own_flags, flags) = (flags, all_flags(flags, &properties));
-    let (size, host_ptr) = new_buffer(flags, memory)?;
-    create(|errcode_ret| raw::clCreateBufferWithProperties(context, pointer(&properties), own_flags, size, host_ptr, errcode_ret))
+    scope!(clCreateBufferWithProperties (context, properties = List(properties), flags = names::cl_mem_flags(flags)) [memory] {
+        let properties = property_list(properties)?;
+        let (own_flags, flags) = (flags, all_flags(flags, &properties));
+        let (size, host_ptr) = new_buffer(flags, memory)?;
+        create(|errcode_ret| raw::clCreateBufferWithProperties(context, pointer(&properties), own_flags, size, host_ptr, errcode_ret))
+    })
 }
 
 /// OpenCL 3.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImageWithProperties.html)
@@ -199,46 +249,60 @@ pub unsafe fn clCreateBufferWithProperties(context: cl_context, properties: &[cl
 /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
 #[inline]
 pub unsafe fn clCreateImageWithProperties(context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, image_format: &cl_image_format, image_desc: &cl_image_desc, memory: impl ImageMemory) -> Result<cl_mem, Error> {
-    let properties = property_list(properties)?;
-    let (own_flags, flags) = (flags, all_flags(flags, &properties));
-    let host_ptr = new_image(flags, image_format, image_desc, memory)?;
-    create(|errcode_ret| raw::clCreateImageWithProperties(context, pointer(&properties), own_flags, image_format, image_desc, host_ptr, errcode_ret))
+    scope!(clCreateImageWithProperties (context, properties = List(properties), flags = names::cl_mem_flags(flags), image_format = names::cl_image_format(*image_format), image_desc) [] {
+        let properties = property_list(properties)?;
+        let (own_flags, flags) = (flags, all_flags(flags, &properties));
+        let host_ptr = new_image(flags, image_format, image_desc, memory)?;
+        create(|errcode_ret| raw::clCreateImageWithProperties(context, pointer(&properties), own_flags, image_format, image_desc, host_ptr, errcode_ret))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainMemObject.html)
 #[inline]
 pub unsafe fn clRetainMemObject(memobj: cl_mem) -> Result<(), Error> {
-    check(raw::clRetainMemObject(memobj))
+    scope!(clRetainMemObject (memobj) [] {
+        check(raw::clRetainMemObject(memobj))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseMemObject.html)
 #[inline]
 pub unsafe fn clReleaseMemObject(memobj: cl_mem) -> Result<(), Error> {
-    check(raw::clReleaseMemObject(memobj))
+    scope!(clReleaseMemObject (memobj) [] {
+        check(raw::clReleaseMemObject(memobj))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSupportedImageFormats.html)
 #[inline]
 pub unsafe fn clGetSupportedImageFormats(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type) -> Result<Vec<cl_image_format>, Error> {
-    or_none(enumeration(&mut |num_entries, image_formats, num_image_formats| raw::clGetSupportedImageFormats(context, flags, image_type, num_entries, image_formats, num_image_formats)))
+    scope!(clGetSupportedImageFormats (context, flags = names::cl_mem_flags(flags), image_type = names::cl_mem_object_type(image_type)) [] {
+        or_none(enumeration(&mut |num_entries, image_formats, num_image_formats| raw::clGetSupportedImageFormats(context, flags, image_type, num_entries, image_formats, num_image_formats)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetMemObjectInfo.html)
 #[inline]
 pub unsafe fn clGetMemObjectInfo<T: Answer>(memobj: cl_mem, param_name: cl_mem_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetMemObjectInfo(memobj, param_name, size, answer, written))
+    scope!(clGetMemObjectInfo (memobj, param_name = names::cl_mem_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetMemObjectInfo(memobj, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetImageInfo.html)
 #[inline]
 pub unsafe fn clGetImageInfo<T: Answer>(image: cl_mem, param_name: cl_image_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetImageInfo(image, param_name, size, answer, written))
+    scope!(clGetImageInfo (image, param_name = names::cl_image_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetImageInfo(image, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetPipeInfo.html)
 #[inline]
 pub unsafe fn clGetPipeInfo<T: Answer>(pipe: cl_mem, param_name: cl_pipe_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetPipeInfo(pipe, param_name, size, answer, written))
+    scope!(clGetPipeInfo (pipe, param_name = names::cl_pipe_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetPipeInfo(pipe, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 1.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetMemObjectDestructorCallback.html)
@@ -246,7 +310,9 @@ pub unsafe fn clGetPipeInfo<T: Answer>(pipe: cl_mem, param_name: cl_pipe_info) -
 /// The closure [must not wait](crate::manual::threads#callbacks), and holds a handle as a [`Sendable`](crate::Sendable).
 #[inline]
 pub unsafe fn clSetMemObjectDestructorCallback(memobj: cl_mem, pfn_notify: impl FnOnce(cl_mem) + Send + 'static) -> Result<(), Error> {
-    check(on_release(pfn_notify, |pfn_notify, user_data| raw::clSetMemObjectDestructorCallback(memobj, pfn_notify, user_data)))
+    scope!(clSetMemObjectDestructorCallback (memobj) [] {
+        check(on_release(pfn_notify, |pfn_notify, user_data| raw::clSetMemObjectDestructorCallback(memobj, pfn_notify, user_data)))
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAlloc.html)
@@ -254,7 +320,9 @@ pub unsafe fn clSetMemObjectDestructorCallback(memobj: cl_mem, pfn_notify: impl 
 /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
 #[inline]
 pub unsafe fn clSVMAlloc(context: cl_context, flags: cl_svm_mem_flags, size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
-    allocated(raw::clSVMAlloc(context, flags, size, alignment), size)
+    scope!(clSVMAlloc (context, flags = names::cl_svm_mem_flags(flags), size, alignment) [] {
+        allocated(raw::clSVMAlloc(context, flags, size, alignment), size)
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMFree.html)
@@ -268,26 +336,34 @@ pub unsafe fn clSVMFree(context: cl_context, svm_pointer: *mut c_void) {
 /// Some keys and values [need `.into()`](crate::manual::bindings#constants-in-property-lists).
 #[inline]
 pub unsafe fn clCreateSamplerWithProperties(context: cl_context, sampler_properties: &[cl_sampler_properties]) -> Result<cl_sampler, Error> {
-    let sampler_properties = property_list(sampler_properties)?;
-    create(|errcode_ret| raw::clCreateSamplerWithProperties(context, pointer(&sampler_properties), errcode_ret))
+    scope!(clCreateSamplerWithProperties (context, sampler_properties = List(sampler_properties)) [] {
+        let sampler_properties = property_list(sampler_properties)?;
+        create(|errcode_ret| raw::clCreateSamplerWithProperties(context, pointer(&sampler_properties), errcode_ret))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainSampler.html)
 #[inline]
 pub unsafe fn clRetainSampler(sampler: cl_sampler) -> Result<(), Error> {
-    check(raw::clRetainSampler(sampler))
+    scope!(clRetainSampler (sampler) [] {
+        check(raw::clRetainSampler(sampler))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseSampler.html)
 #[inline]
 pub unsafe fn clReleaseSampler(sampler: cl_sampler) -> Result<(), Error> {
-    check(raw::clReleaseSampler(sampler))
+    scope!(clReleaseSampler (sampler) [] {
+        check(raw::clReleaseSampler(sampler))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSamplerInfo.html)
 #[inline]
 pub unsafe fn clGetSamplerInfo<T: Answer>(sampler: cl_sampler, param_name: cl_sampler_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetSamplerInfo(sampler, param_name, size, answer, written))
+    scope!(clGetSamplerInfo (sampler, param_name = names::cl_sampler_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetSamplerInfo(sampler, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithSource.html)
@@ -295,8 +371,10 @@ pub unsafe fn clGetSamplerInfo<T: Answer>(sampler: cl_sampler, param_name: cl_sa
 /// The pieces are joined. Zeros at the end of a piece are left out.
 #[inline]
 pub unsafe fn clCreateProgramWithSource(context: cl_context, strings: &[impl AsRef<[u8]>]) -> Result<cl_program, Error> {
-    let strings = Texts::sources(strings)?;
-    create(|errcode_ret| raw::clCreateProgramWithSource(context, strings.count, strings.pointers().cast(), strings.lengths(), errcode_ret))
+    scope!(clCreateProgramWithSource (context) [] {
+        let strings = Texts::sources(strings)?;
+        create(|errcode_ret| raw::clCreateProgramWithSource(context, strings.count, strings.pointers().cast(), strings.lengths(), errcode_ret))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithBinary.html)
@@ -307,18 +385,22 @@ pub unsafe fn clCreateProgramWithSource(context: cl_context, strings: &[impl AsR
 /// Each binary is whole. Drivers trust the sizes inside it, and read past the end of a cut one.
 #[inline]
 pub unsafe fn clCreateProgramWithBinary(context: cl_context, device_list: &[cl_device_id], binaries: &[impl AsRef<[u8]>], binary_status: Option<&mut [cl_int]>) -> Result<cl_program, Error> {
-    let (num_devices, device_list) = count_and_pointer(device_list)?;
-    beside(num_devices, binaries)?;
-    let binaries = Texts::binaries(binaries)?;
-    let binary_status = binary_status.map_or(Ok(null_mut()), |results| results_beside(num_devices, results))?;
-    create(|errcode_ret| raw::clCreateProgramWithBinary(context, num_devices, device_list, binaries.lengths(), binaries.pointers(), binary_status, errcode_ret))
+    scope!(clCreateProgramWithBinary (context, device_list = List(device_list)) [] {
+        let (num_devices, device_list) = count_and_pointer(device_list)?;
+        beside(num_devices, binaries)?;
+        let binaries = Texts::binaries(binaries)?;
+        let binary_status = binary_status.map_or(Ok(null_mut()), |results| results_beside(num_devices, results))?;
+        create(|errcode_ret| raw::clCreateProgramWithBinary(context, num_devices, device_list, binaries.lengths(), binaries.pointers(), binary_status, errcode_ret))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithBuiltInKernels.html)
 #[inline]
 pub unsafe fn clCreateProgramWithBuiltInKernels(context: cl_context, device_list: &[cl_device_id], kernel_names: &CStr) -> Result<cl_program, Error> {
-    let (num_devices, device_list) = count_and_pointer(device_list)?;
-    create(|errcode_ret| raw::clCreateProgramWithBuiltInKernels(context, num_devices, device_list, kernel_names.as_ptr(), errcode_ret))
+    scope!(clCreateProgramWithBuiltInKernels (context, device_list = List(device_list), kernel_names) [] {
+        let (num_devices, device_list) = count_and_pointer(device_list)?;
+        create(|errcode_ret| raw::clCreateProgramWithBuiltInKernels(context, num_devices, device_list, kernel_names.as_ptr(), errcode_ret))
+    })
 }
 
 /// OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithIL.html)
@@ -327,19 +409,25 @@ pub unsafe fn clCreateProgramWithBuiltInKernels(context: cl_context, device_list
 /// `il` is a whole module. Drivers trust the sizes inside it, and read past the end of a cut one.
 #[inline]
 pub unsafe fn clCreateProgramWithIL(context: cl_context, il: &[u8]) -> Result<cl_program, Error> {
-    create(|errcode_ret| raw::clCreateProgramWithIL(context, pointer(il).cast(), il.len(), errcode_ret))
+    scope!(clCreateProgramWithIL (context, il = List(il)) [] {
+        create(|errcode_ret| raw::clCreateProgramWithIL(context, pointer(il).cast(), il.len(), errcode_ret))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainProgram.html)
 #[inline]
 pub unsafe fn clRetainProgram(program: cl_program) -> Result<(), Error> {
-    check(raw::clRetainProgram(program))
+    scope!(clRetainProgram (program) [] {
+        check(raw::clRetainProgram(program))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseProgram.html)
 #[inline]
 pub unsafe fn clReleaseProgram(program: cl_program) -> Result<(), Error> {
-    check(raw::clReleaseProgram(program))
+    scope!(clReleaseProgram (program) [] {
+        check(raw::clReleaseProgram(program))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clBuildProgram.html)
@@ -347,8 +435,10 @@ pub unsafe fn clReleaseProgram(program: cl_program) -> Result<(), Error> {
 /// It returns when the work is done.
 #[inline]
 pub unsafe fn clBuildProgram(program: cl_program, device_list: &[cl_device_id], options: &CStr) -> Result<(), Error> {
-    let (num_devices, device_list) = count_and_pointer(device_list)?;
-    check(raw::clBuildProgram(program, num_devices, device_list, text_or_null(options), None, null_mut()))
+    scope!(clBuildProgram (program, device_list = List(device_list), options) [] {
+        let (num_devices, device_list) = count_and_pointer(device_list)?;
+        check(raw::clBuildProgram(program, num_devices, device_list, text_or_null(options), None, null_mut()))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCompileProgram.html)
@@ -356,10 +446,12 @@ pub unsafe fn clBuildProgram(program: cl_program, device_list: &[cl_device_id], 
 /// It returns when the work is done.
 #[inline]
 pub unsafe fn clCompileProgram(program: cl_program, device_list: &[cl_device_id], options: &CStr, input_headers: &[cl_program], header_include_names: &[&CStr]) -> Result<(), Error> {
-    let (num_input_headers, input_headers) = count_and_pointer(input_headers)?;
-    let header_include_names = names_beside(num_input_headers, header_include_names)?;
-    let (num_devices, device_list) = count_and_pointer(device_list)?;
-    check(raw::clCompileProgram(program, num_devices, device_list, text_or_null(options), num_input_headers, input_headers, pointer(&header_include_names).cast_mut(), None, null_mut()))
+    scope!(clCompileProgram (program, device_list = List(device_list), options, input_headers = List(input_headers), header_include_names = List(header_include_names)) [] {
+        let (num_input_headers, input_headers) = count_and_pointer(input_headers)?;
+        let header_include_names = names_beside(num_input_headers, header_include_names)?;
+        let (num_devices, device_list) = count_and_pointer(device_list)?;
+        check(raw::clCompileProgram(program, num_devices, device_list, text_or_null(options), num_input_headers, input_headers, pointer(&header_include_names).cast_mut(), None, null_mut()))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clLinkProgram.html)
@@ -368,10 +460,12 @@ pub unsafe fn clCompileProgram(program: cl_program, device_list: &[cl_device_id]
 /// It returns when the work is done.
 #[inline]
 pub unsafe fn clLinkProgram(context: cl_context, device_list: &[cl_device_id], options: &CStr, input_programs: &[cl_program], failed: Option<&mut cl_program>) -> Result<cl_program, Error> {
-    let failed = cleared(failed);
-    let (num_devices, device_list) = count_and_pointer(device_list)?;
-    let (num_input_programs, input_programs) = count_and_pointer(input_programs)?;
-    link(failed, |errcode_ret| raw::clLinkProgram(context, num_devices, device_list, text_or_null(options), num_input_programs, input_programs, None, null_mut(), errcode_ret))
+    scope!(clLinkProgram (context, device_list = List(device_list), options, input_programs = List(input_programs)) [] {
+        let failed = cleared(failed);
+        let (num_devices, device_list) = count_and_pointer(device_list)?;
+        let (num_input_programs, input_programs) = count_and_pointer(input_programs)?;
+        link(failed, |errcode_ret| raw::clLinkProgram(context, num_devices, device_list, text_or_null(options), num_input_programs, input_programs, None, null_mut(), errcode_ret))
+    })
 }
 
 /// OpenCL 2.2, deprecated since OpenCL 3.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetProgramReleaseCallback.html)
@@ -379,62 +473,82 @@ pub unsafe fn clLinkProgram(context: cl_context, device_list: &[cl_device_id], o
 /// The closure [must not wait](crate::manual::threads#callbacks), and holds a handle as a [`Sendable`](crate::Sendable).
 #[inline]
 pub unsafe fn clSetProgramReleaseCallback(program: cl_program, pfn_notify: impl FnOnce(cl_program) + Send + 'static) -> Result<(), Error> {
-    check(on_release(pfn_notify, |pfn_notify, user_data| raw::clSetProgramReleaseCallback(program, pfn_notify, user_data)))
+    scope!(clSetProgramReleaseCallback (program) [] {
+        check(on_release(pfn_notify, |pfn_notify, user_data| raw::clSetProgramReleaseCallback(program, pfn_notify, user_data)))
+    })
 }
 
 /// OpenCL 2.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetProgramSpecializationConstant.html)
 #[inline]
 pub unsafe fn clSetProgramSpecializationConstant<V: Value + ?Sized>(program: cl_program, spec_id: cl_uint, spec_value: &V) -> Result<(), Error> {
-    let (spec_size, spec_value) = value(spec_value);
-    check(raw::clSetProgramSpecializationConstant(program, spec_id, spec_size, spec_value))
+    scope!(clSetProgramSpecializationConstant (program, spec_id) [spec_value] {
+        let (spec_size, spec_value) = value(spec_value);
+        check(raw::clSetProgramSpecializationConstant(program, spec_id, spec_size, spec_value))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUnloadPlatformCompiler.html)
 #[inline]
 pub unsafe fn clUnloadPlatformCompiler(platform: cl_platform_id) -> Result<(), Error> {
-    check(raw::clUnloadPlatformCompiler(platform))
+    scope!(clUnloadPlatformCompiler (platform) [] {
+        check(raw::clUnloadPlatformCompiler(platform))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetProgramInfo.html)
 #[inline]
 pub unsafe fn clGetProgramInfo<T: Answer>(program: cl_program, param_name: cl_program_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetProgramInfo(program, param_name, size, answer, written))
+    scope!(clGetProgramInfo (program, param_name = names::cl_program_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetProgramInfo(program, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetProgramBuildInfo.html)
 #[inline]
 pub unsafe fn clGetProgramBuildInfo<T: Answer>(program: cl_program, device: cl_device_id, param_name: cl_program_build_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetProgramBuildInfo(program, device, param_name, size, answer, written))
+    scope!(clGetProgramBuildInfo (program, device, param_name = names::cl_program_build_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetProgramBuildInfo(program, device, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateKernel.html)
 #[inline]
 pub unsafe fn clCreateKernel(program: cl_program, kernel_name: &CStr) -> Result<cl_kernel, Error> {
-    create(|errcode_ret| raw::clCreateKernel(program, kernel_name.as_ptr(), errcode_ret))
+    scope!(clCreateKernel (program, kernel_name) [] {
+        create(|errcode_ret| raw::clCreateKernel(program, kernel_name.as_ptr(), errcode_ret))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateKernelsInProgram.html)
 #[inline]
 pub unsafe fn clCreateKernelsInProgram(program: cl_program) -> Result<Vec<cl_kernel>, Error> {
-    or_none(enumeration(&mut |num_kernels, kernels, num_kernels_ret| raw::clCreateKernelsInProgram(program, num_kernels, kernels, num_kernels_ret)))
+    scope!(clCreateKernelsInProgram (program) [] {
+        or_none(enumeration(&mut |num_kernels, kernels, num_kernels_ret| raw::clCreateKernelsInProgram(program, num_kernels, kernels, num_kernels_ret)))
+    })
 }
 
 /// OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCloneKernel.html)
 #[inline]
 pub unsafe fn clCloneKernel(source_kernel: cl_kernel) -> Result<cl_kernel, Error> {
-    create(|errcode_ret| raw::clCloneKernel(source_kernel, errcode_ret))
+    scope!(clCloneKernel (source_kernel) [] {
+        create(|errcode_ret| raw::clCloneKernel(source_kernel, errcode_ret))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainKernel.html)
 #[inline]
 pub unsafe fn clRetainKernel(kernel: cl_kernel) -> Result<(), Error> {
-    check(raw::clRetainKernel(kernel))
+    scope!(clRetainKernel (kernel) [] {
+        check(raw::clRetainKernel(kernel))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseKernel.html)
 #[inline]
 pub unsafe fn clReleaseKernel(kernel: cl_kernel) -> Result<(), Error> {
-    check(raw::clReleaseKernel(kernel))
+    scope!(clReleaseKernel (kernel) [] {
+        check(raw::clReleaseKernel(kernel))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArg.html)
@@ -445,14 +559,18 @@ pub unsafe fn clReleaseKernel(kernel: cl_kernel) -> Result<(), Error> {
 /// The value has the argument's type. Some drivers read a handle from it whatever its size.
 #[inline]
 pub unsafe fn clSetKernelArg<V: Value + ?Sized>(kernel: cl_kernel, arg_index: cl_uint, arg_value: &V) -> Result<(), Error> {
-    let (arg_size, arg_value) = value(arg_value);
-    check(raw::clSetKernelArg(kernel, arg_index, arg_size, arg_value))
+    scope!(clSetKernelArg (kernel, arg_index) [arg_value] {
+        let (arg_size, arg_value) = value(arg_value);
+        check(raw::clSetKernelArg(kernel, arg_index, arg_size, arg_value))
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelArgSVMPointer.html)
 #[inline]
 pub unsafe fn clSetKernelArgSVMPointer(kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> Result<(), Error> {
-    check(raw::clSetKernelArgSVMPointer(kernel, arg_index, arg_value))
+    scope!(clSetKernelArgSVMPointer (kernel, arg_index, arg_value) [] {
+        check(raw::clSetKernelArgSVMPointer(kernel, arg_index, arg_value))
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelExecInfo.html)
@@ -460,26 +578,34 @@ pub unsafe fn clSetKernelArgSVMPointer(kernel: cl_kernel, arg_index: cl_uint, ar
 /// The value has its key's size. A flag is `&CL_TRUE` or `&CL_FALSE`, and pointers come as a slice.
 #[inline]
 pub unsafe fn clSetKernelExecInfo<V: Value + ?Sized>(kernel: cl_kernel, param_name: cl_kernel_exec_info, param_value: &V) -> Result<(), Error> {
-    let (param_value_size, param_value) = exec_info(param_name, param_value)?;
-    check(raw::clSetKernelExecInfo(kernel, param_name, param_value_size, param_value))
+    scope!(clSetKernelExecInfo (kernel, param_name = names::cl_kernel_exec_info(param_name)) [param_value] {
+        let (param_value_size, param_value) = exec_info(param_name, param_value)?;
+        check(raw::clSetKernelExecInfo(kernel, param_name, param_value_size, param_value))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelInfo.html)
 #[inline]
 pub unsafe fn clGetKernelInfo<T: Answer>(kernel: cl_kernel, param_name: cl_kernel_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetKernelInfo(kernel, param_name, size, answer, written))
+    scope!(clGetKernelInfo (kernel, param_name = names::cl_kernel_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetKernelInfo(kernel, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelArgInfo.html)
 #[inline]
 pub unsafe fn clGetKernelArgInfo<T: Answer>(kernel: cl_kernel, arg_indx: cl_uint, param_name: cl_kernel_arg_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetKernelArgInfo(kernel, arg_indx, param_name, size, answer, written))
+    scope!(clGetKernelArgInfo (kernel, arg_indx, param_name = names::cl_kernel_arg_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetKernelArgInfo(kernel, arg_indx, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelWorkGroupInfo.html)
 #[inline]
 pub unsafe fn clGetKernelWorkGroupInfo<T: Answer>(kernel: cl_kernel, device: cl_device_id, param_name: cl_kernel_work_group_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetKernelWorkGroupInfo(kernel, device, param_name, size, answer, written))
+    scope!(clGetKernelWorkGroupInfo (kernel, device, param_name = names::cl_kernel_work_group_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetKernelWorkGroupInfo(kernel, device, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfo.html)
@@ -488,45 +614,59 @@ pub unsafe fn clGetKernelWorkGroupInfo<T: Answer>(kernel: cl_kernel, device: cl_
 /// `CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT` answers as many dimensions as an array has, and three for a `Vec`.
 #[inline]
 pub unsafe fn clGetKernelSubGroupInfo<T: Answer>(kernel: cl_kernel, device: cl_device_id, param_name: cl_kernel_sub_group_info, input_value: &(impl Value + ?Sized)) -> Result<T, Error> {
-    let (input_value_size, input_value) = sub_group_input(param_name, input_value)?;
-    query(param_name, |param_name, size, answer, written| sub_group_answer(param_name, answer, written, |written| raw::clGetKernelSubGroupInfo(kernel, device, param_name, input_value_size, input_value, size, answer, written)))
+    scope!(clGetKernelSubGroupInfo (kernel, device, param_name = names::cl_kernel_sub_group_info(param_name)) [] {
+        let (input_value_size, input_value) = sub_group_input(param_name, input_value)?;
+        query(param_name, |param_name, size, answer, written| sub_group_answer(param_name, answer, written, |written| raw::clGetKernelSubGroupInfo(kernel, device, param_name, input_value_size, input_value, size, answer, written)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clWaitForEvents.html)
 #[inline]
 pub unsafe fn clWaitForEvents(event_list: &[cl_event]) -> Result<(), Error> {
-    let (num_events, event_list) = count_and_pointer(event_list)?;
-    check(raw::clWaitForEvents(num_events, event_list))
+    scope!(clWaitForEvents (event_list = List(event_list)) [] {
+        let (num_events, event_list) = count_and_pointer(event_list)?;
+        check(raw::clWaitForEvents(num_events, event_list))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetEventInfo.html)
 #[inline]
 pub unsafe fn clGetEventInfo<T: Answer>(event: cl_event, param_name: cl_event_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetEventInfo(event, param_name, size, answer, written))
+    scope!(clGetEventInfo (event, param_name = names::cl_event_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetEventInfo(event, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 1.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateUserEvent.html)
 #[inline]
 pub unsafe fn clCreateUserEvent(context: cl_context) -> Result<cl_event, Error> {
-    create(|errcode_ret| raw::clCreateUserEvent(context, errcode_ret))
+    scope!(clCreateUserEvent (context) [] {
+        create(|errcode_ret| raw::clCreateUserEvent(context, errcode_ret))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainEvent.html)
 #[inline]
 pub unsafe fn clRetainEvent(event: cl_event) -> Result<(), Error> {
-    check(raw::clRetainEvent(event))
+    scope!(clRetainEvent (event) [] {
+        check(raw::clRetainEvent(event))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseEvent.html)
 #[inline]
 pub unsafe fn clReleaseEvent(event: cl_event) -> Result<(), Error> {
-    check(raw::clReleaseEvent(event))
+    scope!(clReleaseEvent (event) [] {
+        check(raw::clReleaseEvent(event))
+    })
 }
 
 /// OpenCL 1.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetUserEventStatus.html)
 #[inline]
 pub unsafe fn clSetUserEventStatus(event: cl_event, execution_status: cl_int) -> Result<(), Error> {
-    check(raw::clSetUserEventStatus(event, execution_status))
+    scope!(clSetUserEventStatus (event, execution_status) [] {
+        check(raw::clSetUserEventStatus(event, execution_status))
+    })
 }
 
 /// OpenCL 1.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetEventCallback.html)
@@ -534,34 +674,44 @@ pub unsafe fn clSetUserEventStatus(event: cl_event, execution_status: cl_int) ->
 /// The closure [must not wait](crate::manual::threads#callbacks), and holds a handle as a [`Sendable`](crate::Sendable).
 #[inline]
 pub unsafe fn clSetEventCallback(event: cl_event, command_exec_callback_type: cl_int, pfn_notify: impl FnOnce(cl_event, cl_int) + Send + 'static) -> Result<(), Error> {
-    check(on_status(pfn_notify, |pfn_notify, user_data| raw::clSetEventCallback(event, command_exec_callback_type, pfn_notify, user_data)))
+    scope!(clSetEventCallback (event, command_exec_callback_type) [] {
+        check(on_status(pfn_notify, |pfn_notify, user_data| raw::clSetEventCallback(event, command_exec_callback_type, pfn_notify, user_data)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetEventProfilingInfo.html)
 #[inline]
 pub unsafe fn clGetEventProfilingInfo<T: Answer>(event: cl_event, param_name: cl_profiling_info) -> Result<T, Error> {
-    query(param_name, |param_name, size, answer, written| raw::clGetEventProfilingInfo(event, param_name, size, answer, written))
+    scope!(clGetEventProfilingInfo (event, param_name = names::cl_profiling_info(param_name)) [] {
+        query(param_name, |param_name, size, answer, written| raw::clGetEventProfilingInfo(event, param_name, size, answer, written))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFlush.html)
 #[inline]
 pub unsafe fn clFlush(command_queue: cl_command_queue) -> Result<(), Error> {
-    check(raw::clFlush(command_queue))
+    scope!(clFlush (command_queue) [] {
+        check(raw::clFlush(command_queue))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFinish.html)
 #[inline]
 pub unsafe fn clFinish(command_queue: cl_command_queue) -> Result<(), Error> {
-    check(raw::clFinish(command_queue))
+    scope!(clFinish (command_queue) [] {
+        check(raw::clFinish(command_queue))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReadBuffer.html)
 #[inline]
 pub unsafe fn clEnqueueReadBuffer<T: Copy>(command_queue: cl_command_queue, buffer: cl_mem, blocking_read: bool, offset: usize, ptr: *mut [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let size = size_of_memory(ptr)?;
-    span(offset, size)?;
-    check(raw::clEnqueueReadBuffer(command_queue, buffer, blocking_read.into(), offset, size, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueReadBuffer (command_queue, buffer, blocking_read, offset, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let size = size_of_memory(ptr)?;
+        span(offset, size)?;
+        check(raw::clEnqueueReadBuffer(command_queue, buffer, blocking_read.into(), offset, size, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReadBufferRect.html)
@@ -569,19 +719,23 @@ pub unsafe fn clEnqueueReadBuffer<T: Copy>(command_queue: cl_command_queue, buff
 /// `ptr` must hold the rectangle's last byte. A pitch is 0, or at least what it steps over.
 #[inline]
 pub unsafe fn clEnqueueReadBufferRect<T: Copy>(command_queue: cl_command_queue, buffer: cl_mem, blocking_read: bool, buffer_origin: [usize; 3], host_origin: [usize; 3], region: [usize; 3], buffer_row_pitch: usize, buffer_slice_pitch: usize, host_row_pitch: usize, host_slice_pitch: usize, ptr: *mut [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    rectangle_end(buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)?;
-    holds(ptr, rectangle_end(host_origin, region, host_row_pitch, host_slice_pitch)?)?;
-    check(raw::clEnqueueReadBufferRect(command_queue, buffer, blocking_read.into(), buffer_origin.as_ptr(), host_origin.as_ptr(), region.as_ptr(), buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueReadBufferRect (command_queue, buffer, blocking_read, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        rectangle_end(buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)?;
+        holds(ptr, rectangle_end(host_origin, region, host_row_pitch, host_slice_pitch)?)?;
+        check(raw::clEnqueueReadBufferRect(command_queue, buffer, blocking_read.into(), buffer_origin.as_ptr(), host_origin.as_ptr(), region.as_ptr(), buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteBuffer.html)
 #[inline]
 pub unsafe fn clEnqueueWriteBuffer<T: Copy>(command_queue: cl_command_queue, buffer: cl_mem, blocking_write: bool, offset: usize, ptr: *const [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let size = size_of_memory(ptr)?;
-    span(offset, size)?;
-    check(raw::clEnqueueWriteBuffer(command_queue, buffer, blocking_write.into(), offset, size, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueWriteBuffer (command_queue, buffer, blocking_write, offset, event_wait_list = List(event_wait_list)) [ptr] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let size = size_of_memory(ptr)?;
+        span(offset, size)?;
+        check(raw::clEnqueueWriteBuffer(command_queue, buffer, blocking_write.into(), offset, size, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteBufferRect.html)
@@ -589,37 +743,45 @@ pub unsafe fn clEnqueueWriteBuffer<T: Copy>(command_queue: cl_command_queue, buf
 /// `ptr` must hold the rectangle's last byte. A pitch is 0, or at least what it steps over.
 #[inline]
 pub unsafe fn clEnqueueWriteBufferRect<T: Copy>(command_queue: cl_command_queue, buffer: cl_mem, blocking_write: bool, buffer_origin: [usize; 3], host_origin: [usize; 3], region: [usize; 3], buffer_row_pitch: usize, buffer_slice_pitch: usize, host_row_pitch: usize, host_slice_pitch: usize, ptr: *const [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    rectangle_end(buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)?;
-    holds(ptr, rectangle_end(host_origin, region, host_row_pitch, host_slice_pitch)?)?;
-    check(raw::clEnqueueWriteBufferRect(command_queue, buffer, blocking_write.into(), buffer_origin.as_ptr(), host_origin.as_ptr(), region.as_ptr(), buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueWriteBufferRect (command_queue, buffer, blocking_write, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, event_wait_list = List(event_wait_list)) [ptr] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        rectangle_end(buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)?;
+        holds(ptr, rectangle_end(host_origin, region, host_row_pitch, host_slice_pitch)?)?;
+        check(raw::clEnqueueWriteBufferRect(command_queue, buffer, blocking_write.into(), buffer_origin.as_ptr(), host_origin.as_ptr(), region.as_ptr(), buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueFillBuffer.html)
 #[inline]
 pub unsafe fn clEnqueueFillBuffer<V: Value + ?Sized>(command_queue: cl_command_queue, buffer: cl_mem, pattern: &V, offset: usize, size: usize, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let (pattern_size, pattern) = fill_pattern(pattern)?;
-    span(offset, size)?;
-    check(raw::clEnqueueFillBuffer(command_queue, buffer, pattern, pattern_size, offset, size, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueFillBuffer (command_queue, buffer, offset, size, event_wait_list = List(event_wait_list)) [pattern] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let (pattern_size, pattern) = fill_pattern(pattern)?;
+        span(offset, size)?;
+        check(raw::clEnqueueFillBuffer(command_queue, buffer, pattern, pattern_size, offset, size, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyBuffer.html)
 #[inline]
 pub unsafe fn clEnqueueCopyBuffer(command_queue: cl_command_queue, src_buffer: cl_mem, dst_buffer: cl_mem, src_offset: usize, dst_offset: usize, size: usize, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    span(dst_offset, size)?;
-    span(src_offset, size)?;
-    check(raw::clEnqueueCopyBuffer(command_queue, src_buffer, dst_buffer, src_offset, dst_offset, size, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueCopyBuffer (command_queue, src_buffer, dst_buffer, src_offset, dst_offset, size, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        span(dst_offset, size)?;
+        span(src_offset, size)?;
+        check(raw::clEnqueueCopyBuffer(command_queue, src_buffer, dst_buffer, src_offset, dst_offset, size, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyBufferRect.html)
 #[inline]
 pub unsafe fn clEnqueueCopyBufferRect(command_queue: cl_command_queue, src_buffer: cl_mem, dst_buffer: cl_mem, src_origin: [usize; 3], dst_origin: [usize; 3], region: [usize; 3], src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    rectangle_end(src_origin, region, src_row_pitch, src_slice_pitch)?;
-    rectangle_end(dst_origin, region, dst_row_pitch, dst_slice_pitch)?;
-    check(raw::clEnqueueCopyBufferRect(command_queue, src_buffer, dst_buffer, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueCopyBufferRect (command_queue, src_buffer, dst_buffer, src_origin, dst_origin, region, src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        rectangle_end(src_origin, region, src_row_pitch, src_slice_pitch)?;
+        rectangle_end(dst_origin, region, dst_row_pitch, dst_slice_pitch)?;
+        check(raw::clEnqueueCopyBufferRect(command_queue, src_buffer, dst_buffer, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReadImage.html)
@@ -627,10 +789,12 @@ pub unsafe fn clEnqueueCopyBufferRect(command_queue: cl_command_queue, src_buffe
 /// `ptr` must hold the region's last byte, for which this queries the image. A pitch is 0, or at least what it steps over.
 #[inline]
 pub unsafe fn clEnqueueReadImage<T: Copy>(command_queue: cl_command_queue, image: cl_mem, blocking_read: bool, origin: impl Origin, region: [usize; 3], row_pitch: usize, slice_pitch: usize, ptr: *mut [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    holds(ptr, transfer_end(image, region, row_pitch, slice_pitch)?)?;
-    let origin = image_origin(origin, region)?;
-    check(raw::clEnqueueReadImage(command_queue, image, blocking_read.into(), origin.as_ptr(), region.as_ptr(), row_pitch, slice_pitch, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueReadImage (command_queue, image, blocking_read, region, row_pitch, slice_pitch, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        holds(ptr, transfer_end(image, region, row_pitch, slice_pitch)?)?;
+        let origin = image_origin(origin, region)?;
+        check(raw::clEnqueueReadImage(command_queue, image, blocking_read.into(), origin.as_ptr(), region.as_ptr(), row_pitch, slice_pitch, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteImage.html)
@@ -638,46 +802,56 @@ pub unsafe fn clEnqueueReadImage<T: Copy>(command_queue: cl_command_queue, image
 /// `ptr` must hold the region's last byte, for which this queries the image. A pitch is 0, or at least what it steps over.
 #[inline]
 pub unsafe fn clEnqueueWriteImage<T: Copy>(command_queue: cl_command_queue, image: cl_mem, blocking_write: bool, origin: impl Origin, region: [usize; 3], input_row_pitch: usize, input_slice_pitch: usize, ptr: *const [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    holds(ptr, transfer_end(image, region, input_row_pitch, input_slice_pitch)?)?;
-    let origin = image_origin(origin, region)?;
-    check(raw::clEnqueueWriteImage(command_queue, image, blocking_write.into(), origin.as_ptr(), region.as_ptr(), input_row_pitch, input_slice_pitch, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueWriteImage (command_queue, image, blocking_write, region, input_row_pitch, input_slice_pitch, event_wait_list = List(event_wait_list)) [ptr] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        holds(ptr, transfer_end(image, region, input_row_pitch, input_slice_pitch)?)?;
+        let origin = image_origin(origin, region)?;
+        check(raw::clEnqueueWriteImage(command_queue, image, blocking_write.into(), origin.as_ptr(), region.as_ptr(), input_row_pitch, input_slice_pitch, ptr.cast(), num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueFillImage.html)
 #[inline]
 pub unsafe fn clEnqueueFillImage<T: Channel>(command_queue: cl_command_queue, image: cl_mem, fill_color: &[T; 4], origin: impl Origin, region: [usize; 3], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let fill_color = padded_color(fill_color);
-    let origin = image_origin(origin, region)?;
-    check(raw::clEnqueueFillImage(command_queue, image, fill_color.as_ptr().cast(), origin.as_ptr(), region.as_ptr(), num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueFillImage (command_queue, image, region, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let fill_color = padded_color(fill_color);
+        let origin = image_origin(origin, region)?;
+        check(raw::clEnqueueFillImage(command_queue, image, fill_color.as_ptr().cast(), origin.as_ptr(), region.as_ptr(), num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyImage.html)
 #[inline]
 pub unsafe fn clEnqueueCopyImage(command_queue: cl_command_queue, src_image: cl_mem, dst_image: cl_mem, src_origin: impl Origin, dst_origin: impl Origin, region: [usize; 3], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let src_origin = image_origin(src_origin, region)?;
-    let dst_origin = image_origin(dst_origin, region)?;
-    check(raw::clEnqueueCopyImage(command_queue, src_image, dst_image, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueCopyImage (command_queue, src_image, dst_image, region, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let src_origin = image_origin(src_origin, region)?;
+        let dst_origin = image_origin(dst_origin, region)?;
+        check(raw::clEnqueueCopyImage(command_queue, src_image, dst_image, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyImageToBuffer.html)
 #[inline]
 pub unsafe fn clEnqueueCopyImageToBuffer(command_queue: cl_command_queue, src_image: cl_mem, dst_buffer: cl_mem, src_origin: impl Origin, region: [usize; 3], dst_offset: usize, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let src_origin = image_origin(src_origin, region)?;
-    buffer_offset(dst_offset)?;
-    check(raw::clEnqueueCopyImageToBuffer(command_queue, src_image, dst_buffer, src_origin.as_ptr(), region.as_ptr(), dst_offset, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueCopyImageToBuffer (command_queue, src_image, dst_buffer, region, dst_offset, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let src_origin = image_origin(src_origin, region)?;
+        buffer_offset(dst_offset)?;
+        check(raw::clEnqueueCopyImageToBuffer(command_queue, src_image, dst_buffer, src_origin.as_ptr(), region.as_ptr(), dst_offset, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCopyBufferToImage.html)
 #[inline]
 pub unsafe fn clEnqueueCopyBufferToImage(command_queue: cl_command_queue, src_buffer: cl_mem, dst_image: cl_mem, src_offset: usize, dst_origin: impl Origin, region: [usize; 3], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let dst_origin = image_origin(dst_origin, region)?;
-    buffer_offset(src_offset)?;
-    check(raw::clEnqueueCopyBufferToImage(command_queue, src_buffer, dst_image, src_offset, dst_origin.as_ptr(), region.as_ptr(), num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueCopyBufferToImage (command_queue, src_buffer, dst_image, src_offset, region, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let dst_origin = image_origin(dst_origin, region)?;
+        buffer_offset(src_offset)?;
+        check(raw::clEnqueueCopyBufferToImage(command_queue, src_buffer, dst_image, src_offset, dst_origin.as_ptr(), region.as_ptr(), num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMapBuffer.html)
@@ -685,9 +859,11 @@ pub unsafe fn clEnqueueCopyBufferToImage(command_queue: cl_command_queue, src_bu
 /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
 #[inline]
 pub unsafe fn clEnqueueMapBuffer(command_queue: cl_command_queue, buffer: cl_mem, blocking_map: bool, map_flags: cl_map_flags, offset: usize, size: usize, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<*mut [u8], Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    span(offset, size)?;
-    mapped(create(|errcode_ret| raw::clEnqueueMapBuffer(command_queue, buffer, blocking_map.into(), map_flags, offset, size, num_events_in_wait_list, event_wait_list, optional(event), errcode_ret))?, size)
+    scope!(clEnqueueMapBuffer (command_queue, buffer, blocking_map, map_flags = names::cl_map_flags(map_flags), offset, size, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        span(offset, size)?;
+        mapped(create(|errcode_ret| raw::clEnqueueMapBuffer(command_queue, buffer, blocking_map.into(), map_flags, offset, size, num_events_in_wait_list, event_wait_list, optional(event), errcode_ret))?, size)
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMapImage.html)
@@ -696,11 +872,13 @@ pub unsafe fn clEnqueueMapBuffer(command_queue: cl_command_queue, buffer: cl_mem
 /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
 #[inline]
 pub unsafe fn clEnqueueMapImage(command_queue: cl_command_queue, image: cl_mem, blocking_map: bool, map_flags: cl_map_flags, origin: impl Origin, region: [usize; 3], image_row_pitch: &mut usize, image_slice_pitch: &mut usize, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<*mut [u8], Error> {
-    (*image_row_pitch, *image_slice_pitch) = (0, 0);
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let origin = image_origin(origin, region)?;
-    let pixels = Pixels::of(image, region)?;
-    pixels.memory(create(|errcode_ret| raw::clEnqueueMapImage(command_queue, image, blocking_map.into(), map_flags, origin.as_ptr(), region.as_ptr(), image_row_pitch, image_slice_pitch, num_events_in_wait_list, event_wait_list, optional(event), errcode_ret))?, *image_row_pitch, *image_slice_pitch)
+    scope!(clEnqueueMapImage (command_queue, image, blocking_map, map_flags = names::cl_map_flags(map_flags), region, event_wait_list = List(event_wait_list)) [] {
+        (*image_row_pitch, *image_slice_pitch) = (0, 0);
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let origin = image_origin(origin, region)?;
+        let pixels = Pixels::of(image, region)?;
+        pixels.memory(create(|errcode_ret| raw::clEnqueueMapImage(command_queue, image, blocking_map.into(), map_flags, origin.as_ptr(), region.as_ptr(), image_row_pitch, image_slice_pitch, num_events_in_wait_list, event_wait_list, optional(event), errcode_ret))?, *image_row_pitch, *image_slice_pitch)
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueUnmapMemObject.html)
@@ -708,16 +886,20 @@ pub unsafe fn clEnqueueMapImage(command_queue: cl_command_queue, image: cl_mem, 
 /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
 #[inline]
 pub unsafe fn clEnqueueUnmapMemObject(command_queue: cl_command_queue, memobj: cl_mem, mapped_ptr: *mut c_void, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    check(raw::clEnqueueUnmapMemObject(command_queue, memobj, mapped_ptr, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueUnmapMemObject (command_queue, memobj, mapped_ptr, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        check(raw::clEnqueueUnmapMemObject(command_queue, memobj, mapped_ptr, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMigrateMemObjects.html)
 #[inline]
 pub unsafe fn clEnqueueMigrateMemObjects(command_queue: cl_command_queue, mem_objects: &[cl_mem], flags: cl_mem_migration_flags, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let (num_mem_objects, mem_objects) = count_and_pointer(mem_objects)?;
-    check(raw::clEnqueueMigrateMemObjects(command_queue, num_mem_objects, mem_objects, flags, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueMigrateMemObjects (command_queue, mem_objects = List(mem_objects), flags = names::cl_mem_migration_flags(flags), event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let (num_mem_objects, mem_objects) = count_and_pointer(mem_objects)?;
+        check(raw::clEnqueueMigrateMemObjects(command_queue, num_mem_objects, mem_objects, flags, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueNDRangeKernel.html)
@@ -725,23 +907,29 @@ pub unsafe fn clEnqueueMigrateMemObjects(command_queue: cl_command_queue, mem_ob
 /// The lists of offsets and sizes have one length, and no local size is 0.
 #[inline]
 pub unsafe fn clEnqueueNDRangeKernel(command_queue: cl_command_queue, kernel: cl_kernel, global_work_offset: Option<&[usize]>, global_work_size: &[usize], local_work_size: Option<&[usize]>, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let (work_dim, global_work_offset, global_work_size, local_work_size) = work(global_work_offset, global_work_size, local_work_size)?;
-    check(raw::clEnqueueNDRangeKernel(command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueNDRangeKernel (command_queue, kernel, global_work_offset = global_work_offset.map(List), global_work_size = List(global_work_size), local_work_size = local_work_size.map(List), event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let (work_dim, global_work_offset, global_work_size, local_work_size) = work(global_work_offset, global_work_size, local_work_size)?;
+        check(raw::clEnqueueNDRangeKernel(command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMarkerWithWaitList.html)
 #[inline]
 pub unsafe fn clEnqueueMarkerWithWaitList(command_queue: cl_command_queue, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    check(raw::clEnqueueMarkerWithWaitList(command_queue, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueMarkerWithWaitList (command_queue, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        check(raw::clEnqueueMarkerWithWaitList(command_queue, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueBarrierWithWaitList.html)
 #[inline]
 pub unsafe fn clEnqueueBarrierWithWaitList(command_queue: cl_command_queue, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    check(raw::clEnqueueBarrierWithWaitList(command_queue, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueBarrierWithWaitList (command_queue, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        check(raw::clEnqueueBarrierWithWaitList(command_queue, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMFree.html)
@@ -752,9 +940,11 @@ pub unsafe fn clEnqueueBarrierWithWaitList(command_queue: cl_command_queue, even
 /// The list `svm_pointers` outlives the command: NVIDIA's driver reads it only when that runs.
 #[inline]
 pub unsafe fn clEnqueueSVMFree(command_queue: cl_command_queue, svm_pointers: &[*mut c_void], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let (num_svm_pointers, svm_pointers) = count_and_pointer(svm_pointers)?;
-    check(raw::clEnqueueSVMFree(command_queue, num_svm_pointers, svm_pointers.cast_mut(), None, null_mut(), num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueSVMFree (command_queue, svm_pointers = List(svm_pointers), event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let (num_svm_pointers, svm_pointers) = count_and_pointer(svm_pointers)?;
+        check(raw::clEnqueueSVMFree(command_queue, num_svm_pointers, svm_pointers.cast_mut(), None, null_mut(), num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMFree.html)
@@ -762,9 +952,11 @@ pub unsafe fn clEnqueueSVMFree(command_queue: cl_command_queue, svm_pointers: &[
 /// The closure frees the pointers in the driver's place.
 #[inline]
 pub unsafe fn enqueue_svm_free_with(command_queue: cl_command_queue, svm_pointers: &[*mut c_void], pfn_free_func: impl FnOnce(cl_command_queue, &[*mut c_void]) + Send + 'static, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let ((num_svm_pointers, _), svm_pointers) = (count_and_pointer(svm_pointers)?, copied(svm_pointers, 0)?);
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    check(on_free(svm_pointers, pfn_free_func, |svm_pointers, pfn_free_func, user_data| raw::clEnqueueSVMFree(command_queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, num_events_in_wait_list, event_wait_list, optional(event))))
+    scope!(clEnqueueSVMFree (command_queue, svm_pointers = List(svm_pointers), event_wait_list = List(event_wait_list)) [] {
+        let ((num_svm_pointers, _), svm_pointers) = (count_and_pointer(svm_pointers)?, copied(svm_pointers, 0)?);
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        check(on_free(svm_pointers, pfn_free_func, |svm_pointers, pfn_free_func, user_data| raw::clEnqueueSVMFree(command_queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, num_events_in_wait_list, event_wait_list, optional(event))))
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMemcpy.html)
@@ -772,35 +964,43 @@ pub unsafe fn enqueue_svm_free_with(command_queue: cl_command_queue, svm_pointer
 /// It copies all of `src_ptr`, which must fit in `dst_ptr`.
 #[inline]
 pub unsafe fn clEnqueueSVMMemcpy<T: Copy, U: Copy>(command_queue: cl_command_queue, blocking_copy: bool, dst_ptr: *mut [T], src_ptr: *const [U], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let size = size_of_memory(src_ptr)?;
-    holds(dst_ptr, size)?;
-    check(raw::clEnqueueSVMMemcpy(command_queue, blocking_copy.into(), dst_ptr.cast(), src_ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueSVMMemcpy (command_queue, blocking_copy, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let size = size_of_memory(src_ptr)?;
+        holds(dst_ptr, size)?;
+        check(raw::clEnqueueSVMMemcpy(command_queue, blocking_copy.into(), dst_ptr.cast(), src_ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMemFill.html)
 #[inline]
 pub unsafe fn clEnqueueSVMMemFill<T: Copy, V: Value + ?Sized>(command_queue: cl_command_queue, svm_ptr: *mut [T], pattern: &V, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let (pattern_size, pattern) = fill_pattern(pattern)?;
-    let size = size_of_memory(svm_ptr)?;
-    require(size % pattern_size == 0, CL_INVALID_VALUE)?;
-    check(raw::clEnqueueSVMMemFill(command_queue, svm_ptr.cast(), pattern, pattern_size, size, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueSVMMemFill (command_queue, event_wait_list = List(event_wait_list)) [pattern] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let (pattern_size, pattern) = fill_pattern(pattern)?;
+        let size = size_of_memory(svm_ptr)?;
+        whole_patterns(size, pattern_size)?;
+        check(raw::clEnqueueSVMMemFill(command_queue, svm_ptr.cast(), pattern, pattern_size, size, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMap.html)
 #[inline]
 pub unsafe fn clEnqueueSVMMap<T: Copy>(command_queue: cl_command_queue, blocking_map: bool, flags: cl_map_flags, svm_ptr: *mut [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    let size = size_of_memory(svm_ptr)?;
-    check(raw::clEnqueueSVMMap(command_queue, blocking_map.into(), flags, svm_ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueSVMMap (command_queue, blocking_map, flags = names::cl_map_flags(flags), event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        let size = size_of_memory(svm_ptr)?;
+        check(raw::clEnqueueSVMMap(command_queue, blocking_map.into(), flags, svm_ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMUnmap.html)
 #[inline]
 pub unsafe fn clEnqueueSVMUnmap(command_queue: cl_command_queue, svm_ptr: *mut c_void, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    check(raw::clEnqueueSVMUnmap(command_queue, svm_ptr, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueSVMUnmap (command_queue, svm_ptr, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        check(raw::clEnqueueSVMUnmap(command_queue, svm_ptr, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMigrateMem.html)
@@ -811,24 +1011,30 @@ pub unsafe fn clEnqueueSVMUnmap(command_queue: cl_command_queue, svm_ptr: *mut c
 /// Each pointer and size lie within one allocation.
 #[inline]
 pub unsafe fn clEnqueueSVMMigrateMem(command_queue: cl_command_queue, svm_pointers: &[*const c_void], sizes: &[usize], flags: cl_mem_migration_flags, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_svm_pointers, svm_pointers) = count_and_pointer(svm_pointers)?;
-    let sizes = empty_or_beside(num_svm_pointers, sizes)?;
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    check(raw::clEnqueueSVMMigrateMem(command_queue, num_svm_pointers, svm_pointers.cast_mut(), sizes, flags, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueSVMMigrateMem (command_queue, svm_pointers = List(svm_pointers), sizes = List(sizes), flags = names::cl_mem_migration_flags(flags), event_wait_list = List(event_wait_list)) [] {
+        let (num_svm_pointers, svm_pointers) = count_and_pointer(svm_pointers)?;
+        let sizes = empty_or_beside(num_svm_pointers, sizes)?;
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        check(raw::clEnqueueSVMMigrateMem(command_queue, num_svm_pointers, svm_pointers.cast_mut(), sizes, flags, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }
 
 /// OpenCL 3.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSuggestedLocalWorkSize.html)
 #[inline]
 pub unsafe fn clGetKernelSuggestedLocalWorkSize(command_queue: cl_command_queue, kernel: cl_kernel, global_work_offset: Option<&[usize]>, global_work_size: &[usize], suggested_local_work_size: &mut [usize]) -> Result<(), Error> {
-    require(suggested_local_work_size.len() == global_work_size.len(), CL_INVALID_WORK_DIMENSION)?;
-    let (work_dim, global_work_offset, global_work_size, _) = work(global_work_offset, global_work_size, None)?;
-    check(raw::clGetKernelSuggestedLocalWorkSize(command_queue, kernel, work_dim, global_work_offset, global_work_size, suggested_local_work_size.as_mut_ptr()))
+    scope!(clGetKernelSuggestedLocalWorkSize (command_queue, kernel, global_work_offset = global_work_offset.map(List), global_work_size = List(global_work_size)) [] {
+        let suggested_local_work_size = suggestion(global_work_size, suggested_local_work_size)?;
+        let (work_dim, global_work_offset, global_work_size, _) = work(global_work_offset, global_work_size, None)?;
+        check(raw::clGetKernelSuggestedLocalWorkSize(command_queue, kernel, work_dim, global_work_offset, global_work_size, suggested_local_work_size))
+    })
 }
 
 /// OpenCL 1.0, deprecated since OpenCL 1.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetCommandQueueProperty.html)
 #[inline]
 pub unsafe fn clSetCommandQueueProperty(command_queue: cl_command_queue, properties: cl_command_queue_properties, enable: bool, old_properties: &mut cl_command_queue_properties) -> Result<(), Error> {
-    check(raw::clSetCommandQueueProperty(command_queue, properties, enable.into(), old_properties))
+    scope!(clSetCommandQueueProperty (command_queue, properties = names::cl_command_queue_properties(properties), enable) [] {
+        check(raw::clSetCommandQueueProperty(command_queue, properties, enable.into(), old_properties))
+    })
 }
 
 /// OpenCL 1.0, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage2D.html)
@@ -839,8 +1045,10 @@ pub unsafe fn clSetCommandQueueProperty(command_queue: cl_command_queue, propert
 /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
 #[inline]
 pub unsafe fn clCreateImage2D(context: cl_context, flags: cl_mem_flags, image_format: &cl_image_format, image_width: usize, image_height: usize, image_row_pitch: usize, memory: impl ImageMemory) -> Result<cl_mem, Error> {
-    let host_ptr = new_image(flags, image_format, &image_2d(image_width, image_height, image_row_pitch), memory).map_err(old_code)?;
-    create(|errcode_ret| raw::clCreateImage2D(context, flags, image_format, image_width, image_height, image_row_pitch, host_ptr, errcode_ret))
+    scope!(clCreateImage2D (context, flags = names::cl_mem_flags(flags), image_format = names::cl_image_format(*image_format), image_width, image_height, image_row_pitch) [] {
+        let host_ptr = new_image(flags, image_format, &image_2d(image_width, image_height, image_row_pitch), memory).map_err(old_code)?;
+        create(|errcode_ret| raw::clCreateImage2D(context, flags, image_format, image_width, image_height, image_row_pitch, host_ptr, errcode_ret))
+    })
 }
 
 /// OpenCL 1.0, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateImage3D.html)
@@ -851,50 +1059,66 @@ pub unsafe fn clCreateImage2D(context: cl_context, flags: cl_mem_flags, image_fo
 /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
 #[inline]
 pub unsafe fn clCreateImage3D(context: cl_context, flags: cl_mem_flags, image_format: &cl_image_format, image_width: usize, image_height: usize, image_depth: usize, image_row_pitch: usize, image_slice_pitch: usize, memory: impl ImageMemory) -> Result<cl_mem, Error> {
-    let host_ptr = new_image(flags, image_format, &image_3d(image_width, image_height, image_depth, image_row_pitch, image_slice_pitch), memory).map_err(old_code)?;
-    create(|errcode_ret| raw::clCreateImage3D(context, flags, image_format, image_width, image_height, image_depth, image_row_pitch, image_slice_pitch, host_ptr, errcode_ret))
+    scope!(clCreateImage3D (context, flags = names::cl_mem_flags(flags), image_format = names::cl_image_format(*image_format), image_width, image_height, image_depth, image_row_pitch, image_slice_pitch) [] {
+        let host_ptr = new_image(flags, image_format, &image_3d(image_width, image_height, image_depth, image_row_pitch, image_slice_pitch), memory).map_err(old_code)?;
+        create(|errcode_ret| raw::clCreateImage3D(context, flags, image_format, image_width, image_height, image_depth, image_row_pitch, image_slice_pitch, host_ptr, errcode_ret))
+    })
 }
 
 /// OpenCL 1.0, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMarker.html)
 #[inline]
 pub unsafe fn clEnqueueMarker(command_queue: cl_command_queue, event: Option<&mut cl_event>) -> Result<(), Error> {
-    check(raw::clEnqueueMarker(command_queue, optional(event)))
+    scope!(clEnqueueMarker (command_queue) [] {
+        check(raw::clEnqueueMarker(command_queue, optional(event)))
+    })
 }
 
 /// OpenCL 1.0, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitForEvents.html)
 #[inline]
 pub unsafe fn clEnqueueWaitForEvents(command_queue: cl_command_queue, event_list: &[cl_event]) -> Result<(), Error> {
-    let (num_events, event_list) = count_and_pointer(event_list)?;
-    check(raw::clEnqueueWaitForEvents(command_queue, num_events, event_list))
+    scope!(clEnqueueWaitForEvents (command_queue, event_list = List(event_list)) [] {
+        let (num_events, event_list) = count_and_pointer(event_list)?;
+        check(raw::clEnqueueWaitForEvents(command_queue, num_events, event_list))
+    })
 }
 
 /// OpenCL 1.0, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueBarrier.html)
 #[inline]
 pub unsafe fn clEnqueueBarrier(command_queue: cl_command_queue) -> Result<(), Error> {
-    check(raw::clEnqueueBarrier(command_queue))
+    scope!(clEnqueueBarrier (command_queue) [] {
+        check(raw::clEnqueueBarrier(command_queue))
+    })
 }
 
 /// OpenCL 1.0, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUnloadCompiler.html)
 #[inline]
 pub unsafe fn clUnloadCompiler() -> Result<(), Error> {
-    check(raw::clUnloadCompiler())
+    scope!(clUnloadCompiler () [] {
+        check(raw::clUnloadCompiler())
+    })
 }
 
 /// OpenCL 1.0, deprecated since OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueue.html)
 #[inline]
 pub unsafe fn clCreateCommandQueue(context: cl_context, device: cl_device_id, properties: cl_command_queue_properties) -> Result<cl_command_queue, Error> {
-    create(|errcode_ret| raw::clCreateCommandQueue(context, device, properties, errcode_ret))
+    scope!(clCreateCommandQueue (context, device, properties = names::cl_command_queue_properties(properties)) [] {
+        create(|errcode_ret| raw::clCreateCommandQueue(context, device, properties, errcode_ret))
+    })
 }
 
 /// OpenCL 1.0, deprecated since OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSampler.html)
 #[inline]
 pub unsafe fn clCreateSampler(context: cl_context, normalized_coords: bool, addressing_mode: cl_addressing_mode, filter_mode: cl_filter_mode) -> Result<cl_sampler, Error> {
-    create(|errcode_ret| raw::clCreateSampler(context, normalized_coords.into(), addressing_mode, filter_mode, errcode_ret))
+    scope!(clCreateSampler (context, normalized_coords, addressing_mode = names::cl_addressing_mode(addressing_mode), filter_mode = names::cl_filter_mode(filter_mode)) [] {
+        create(|errcode_ret| raw::clCreateSampler(context, normalized_coords.into(), addressing_mode, filter_mode, errcode_ret))
+    })
 }
 
 /// OpenCL 1.0, deprecated since OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueTask.html)
 #[inline]
 pub unsafe fn clEnqueueTask(command_queue: cl_command_queue, kernel: cl_kernel, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-    check(raw::clEnqueueTask(command_queue, kernel, num_events_in_wait_list, event_wait_list, optional(event)))
+    scope!(clEnqueueTask (command_queue, kernel, event_wait_list = List(event_wait_list)) [] {
+        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+        check(raw::clEnqueueTask(command_queue, kernel, num_events_in_wait_list, event_wait_list, optional(event)))
+    })
 }

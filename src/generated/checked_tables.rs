@@ -8,35 +8,45 @@ impl Table<ext::KhrCommandBuffer> {
     /// The manual shows [how to record and replay](crate::manual::checked#command-buffers).
     #[inline]
     pub unsafe fn clCreateCommandBufferKHR(&self, queues: &[cl_command_queue], properties: &[cl_command_buffer_properties_khr]) -> Result<cl_command_buffer_khr, Error> {
-        let (num_queues, queues) = count_and_pointer(queues)?;
-        let properties = property_list(properties)?;
-        create(|errcode_ret| self.0.clCreateCommandBufferKHR(num_queues, queues, pointer(&properties), errcode_ret))
+        scope!(clCreateCommandBufferKHR (queues = List(queues), properties = List(properties)) [] {
+            let (num_queues, queues) = count_and_pointer(queues)?;
+            let properties = property_list(properties)?;
+            create(|errcode_ret| self.0.clCreateCommandBufferKHR(num_queues, queues, pointer(&properties), errcode_ret))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFinalizeCommandBufferKHR.html)
     #[inline]
     pub unsafe fn clFinalizeCommandBufferKHR(&self, command_buffer: cl_command_buffer_khr) -> Result<(), Error> {
-        check(self.0.clFinalizeCommandBufferKHR(command_buffer))
+        scope!(clFinalizeCommandBufferKHR (command_buffer) [] {
+            check(self.0.clFinalizeCommandBufferKHR(command_buffer))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainCommandBufferKHR.html)
     #[inline]
     pub unsafe fn clRetainCommandBufferKHR(&self, command_buffer: cl_command_buffer_khr) -> Result<(), Error> {
-        check(self.0.clRetainCommandBufferKHR(command_buffer))
+        scope!(clRetainCommandBufferKHR (command_buffer) [] {
+            check(self.0.clRetainCommandBufferKHR(command_buffer))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseCommandBufferKHR.html)
     #[inline]
     pub unsafe fn clReleaseCommandBufferKHR(&self, command_buffer: cl_command_buffer_khr) -> Result<(), Error> {
-        check(self.0.clReleaseCommandBufferKHR(command_buffer))
+        scope!(clReleaseCommandBufferKHR (command_buffer) [] {
+            check(self.0.clReleaseCommandBufferKHR(command_buffer))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCommandBufferKHR.html)
     #[inline]
     pub unsafe fn clEnqueueCommandBufferKHR(&self, queues: &[cl_command_queue], command_buffer: cl_command_buffer_khr, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_queues, queues) = count_and_pointer(queues)?;
-        check(self.0.clEnqueueCommandBufferKHR(num_queues, queues.cast_mut(), command_buffer, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueCommandBufferKHR (queues = List(queues), command_buffer, event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_queues, queues) = count_and_pointer(queues)?;
+            check(self.0.clEnqueueCommandBufferKHR(num_queues, queues.cast_mut(), command_buffer, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandBarrierWithWaitListKHR.html)
@@ -44,9 +54,11 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandBarrierWithWaitListKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
-        let properties = property_list(properties)?;
-        check(self.0.clCommandBarrierWithWaitListKHR(command_buffer, command_queue, pointer(&properties), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        scope!(clCommandBarrierWithWaitListKHR (command_buffer, command_queue, properties = List(properties), sync_point_wait_list = List(sync_point_wait_list)) [] {
+            let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
+            let properties = property_list(properties)?;
+            check(self.0.clCommandBarrierWithWaitListKHR(command_buffer, command_queue, pointer(&properties), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferKHR.html)
@@ -54,11 +66,13 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyBufferKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_buffer: cl_mem, src_offset: usize, dst_offset: usize, size: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
-        let properties = property_list(properties)?;
-        span(dst_offset, size)?;
-        span(src_offset, size)?;
-        check(self.0.clCommandCopyBufferKHR(command_buffer, command_queue, pointer(&properties), src_buffer, dst_buffer, src_offset, dst_offset, size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        scope!(clCommandCopyBufferKHR (command_buffer, command_queue, properties = List(properties), src_buffer, dst_buffer, src_offset, dst_offset, size, sync_point_wait_list = List(sync_point_wait_list)) [] {
+            let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
+            let properties = property_list(properties)?;
+            span(dst_offset, size)?;
+            span(src_offset, size)?;
+            check(self.0.clCommandCopyBufferKHR(command_buffer, command_queue, pointer(&properties), src_buffer, dst_buffer, src_offset, dst_offset, size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferRectKHR.html)
@@ -66,11 +80,13 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyBufferRectKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_buffer: cl_mem, src_origin: [usize; 3], dst_origin: [usize; 3], region: [usize; 3], src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
-        let properties = property_list(properties)?;
-        rectangle_end(src_origin, region, src_row_pitch, src_slice_pitch)?;
-        rectangle_end(dst_origin, region, dst_row_pitch, dst_slice_pitch)?;
-        check(self.0.clCommandCopyBufferRectKHR(command_buffer, command_queue, pointer(&properties), src_buffer, dst_buffer, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        scope!(clCommandCopyBufferRectKHR (command_buffer, command_queue, properties = List(properties), src_buffer, dst_buffer, src_origin, dst_origin, region, src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, sync_point_wait_list = List(sync_point_wait_list)) [] {
+            let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
+            let properties = property_list(properties)?;
+            rectangle_end(src_origin, region, src_row_pitch, src_slice_pitch)?;
+            rectangle_end(dst_origin, region, dst_row_pitch, dst_slice_pitch)?;
+            check(self.0.clCommandCopyBufferRectKHR(command_buffer, command_queue, pointer(&properties), src_buffer, dst_buffer, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferToImageKHR.html)
@@ -78,11 +94,13 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyBufferToImageKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_image: cl_mem, src_offset: usize, dst_origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
-        let properties = property_list(properties)?;
-        let dst_origin = image_origin(dst_origin, region)?;
-        buffer_offset(src_offset)?;
-        check(self.0.clCommandCopyBufferToImageKHR(command_buffer, command_queue, pointer(&properties), src_buffer, dst_image, src_offset, dst_origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        scope!(clCommandCopyBufferToImageKHR (command_buffer, command_queue, properties = List(properties), src_buffer, dst_image, src_offset, region, sync_point_wait_list = List(sync_point_wait_list)) [] {
+            let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
+            let properties = property_list(properties)?;
+            let dst_origin = image_origin(dst_origin, region)?;
+            buffer_offset(src_offset)?;
+            check(self.0.clCommandCopyBufferToImageKHR(command_buffer, command_queue, pointer(&properties), src_buffer, dst_image, src_offset, dst_origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageKHR.html)
@@ -90,11 +108,13 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyImageKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_image: cl_mem, dst_image: cl_mem, src_origin: impl Origin, dst_origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
-        let properties = property_list(properties)?;
-        let src_origin = image_origin(src_origin, region)?;
-        let dst_origin = image_origin(dst_origin, region)?;
-        check(self.0.clCommandCopyImageKHR(command_buffer, command_queue, pointer(&properties), src_image, dst_image, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        scope!(clCommandCopyImageKHR (command_buffer, command_queue, properties = List(properties), src_image, dst_image, region, sync_point_wait_list = List(sync_point_wait_list)) [] {
+            let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
+            let properties = property_list(properties)?;
+            let src_origin = image_origin(src_origin, region)?;
+            let dst_origin = image_origin(dst_origin, region)?;
+            check(self.0.clCommandCopyImageKHR(command_buffer, command_queue, pointer(&properties), src_image, dst_image, src_origin.as_ptr(), dst_origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageToBufferKHR.html)
@@ -102,11 +122,13 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandCopyImageToBufferKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_image: cl_mem, dst_buffer: cl_mem, src_origin: impl Origin, region: [usize; 3], dst_offset: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
-        let properties = property_list(properties)?;
-        let src_origin = image_origin(src_origin, region)?;
-        buffer_offset(dst_offset)?;
-        check(self.0.clCommandCopyImageToBufferKHR(command_buffer, command_queue, pointer(&properties), src_image, dst_buffer, src_origin.as_ptr(), region.as_ptr(), dst_offset, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        scope!(clCommandCopyImageToBufferKHR (command_buffer, command_queue, properties = List(properties), src_image, dst_buffer, region, dst_offset, sync_point_wait_list = List(sync_point_wait_list)) [] {
+            let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
+            let properties = property_list(properties)?;
+            let src_origin = image_origin(src_origin, region)?;
+            buffer_offset(dst_offset)?;
+            check(self.0.clCommandCopyImageToBufferKHR(command_buffer, command_queue, pointer(&properties), src_image, dst_buffer, src_origin.as_ptr(), region.as_ptr(), dst_offset, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillBufferKHR.html)
@@ -114,11 +136,13 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandFillBufferKHR<V: Value + ?Sized>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], buffer: cl_mem, pattern: &V, offset: usize, size: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
-        let properties = property_list(properties)?;
-        let (pattern_size, pattern) = fill_pattern(pattern)?;
-        span(offset, size)?;
-        check(self.0.clCommandFillBufferKHR(command_buffer, command_queue, pointer(&properties), buffer, pattern, pattern_size, offset, size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        scope!(clCommandFillBufferKHR (command_buffer, command_queue, properties = List(properties), buffer, offset, size, sync_point_wait_list = List(sync_point_wait_list)) [pattern] {
+            let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
+            let properties = property_list(properties)?;
+            let (pattern_size, pattern) = fill_pattern(pattern)?;
+            span(offset, size)?;
+            check(self.0.clCommandFillBufferKHR(command_buffer, command_queue, pointer(&properties), buffer, pattern, pattern_size, offset, size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillImageKHR.html)
@@ -126,11 +150,13 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandFillImageKHR<T: Channel>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], image: cl_mem, fill_color: &[T; 4], origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
-        let properties = property_list(properties)?;
-        let fill_color = padded_color(fill_color);
-        let origin = image_origin(origin, region)?;
-        check(self.0.clCommandFillImageKHR(command_buffer, command_queue, pointer(&properties), image, fill_color.as_ptr().cast(), origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        scope!(clCommandFillImageKHR (command_buffer, command_queue, properties = List(properties), image, region, sync_point_wait_list = List(sync_point_wait_list)) [] {
+            let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
+            let properties = property_list(properties)?;
+            let fill_color = padded_color(fill_color);
+            let origin = image_origin(origin, region)?;
+            check(self.0.clCommandFillImageKHR(command_buffer, command_queue, pointer(&properties), image, fill_color.as_ptr().cast(), origin.as_ptr(), region.as_ptr(), num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandNDRangeKernelKHR.html)
@@ -139,16 +165,20 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandNDRangeKernelKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], kernel: cl_kernel, global_work_offset: Option<&[usize]>, global_work_size: &[usize], local_work_size: Option<&[usize]>, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
-        let (work_dim, global_work_offset, global_work_size, local_work_size) = work(global_work_offset, global_work_size, local_work_size)?;
-        let properties = property_list(properties)?;
-        check(self.0.clCommandNDRangeKernelKHR(command_buffer, command_queue, pointer(&properties), kernel, work_dim, global_work_offset, global_work_size, local_work_size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        scope!(clCommandNDRangeKernelKHR (command_buffer, command_queue, properties = List(properties), kernel, global_work_offset = global_work_offset.map(List), global_work_size = List(global_work_size), local_work_size = local_work_size.map(List), sync_point_wait_list = List(sync_point_wait_list)) [] {
+            let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
+            let (work_dim, global_work_offset, global_work_size, local_work_size) = work(global_work_offset, global_work_size, local_work_size)?;
+            let properties = property_list(properties)?;
+            check(self.0.clCommandNDRangeKernelKHR(command_buffer, command_queue, pointer(&properties), kernel, work_dim, global_work_offset, global_work_size, local_work_size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetCommandBufferInfoKHR.html)
     #[inline]
     pub unsafe fn clGetCommandBufferInfoKHR<T: Answer>(&self, command_buffer: cl_command_buffer_khr, param_name: cl_command_buffer_info_khr) -> Result<T, Error> {
-        query(param_name, |param_name, size, answer, written| self.0.clGetCommandBufferInfoKHR(command_buffer, param_name, size, answer, written))
+        scope!(clGetCommandBufferInfoKHR (command_buffer, param_name = names::cl_command_buffer_info_khr(param_name)) [] {
+            query(param_name, |param_name, size, answer, written| self.0.clGetCommandBufferInfoKHR(command_buffer, param_name, size, answer, written))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemcpyKHR.html)
@@ -157,11 +187,13 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandSVMMemcpyKHR<T: Copy, U: Copy>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], dst_ptr: *mut [T], src_ptr: *const [U], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
-        let properties = property_list(properties)?;
-        let size = size_of_memory(src_ptr)?;
-        holds(dst_ptr, size)?;
-        check(self.0.clCommandSVMMemcpyKHR(command_buffer, command_queue, pointer(&properties), dst_ptr.cast(), src_ptr.cast(), size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        scope!(clCommandSVMMemcpyKHR (command_buffer, command_queue, properties = List(properties), sync_point_wait_list = List(sync_point_wait_list)) [] {
+            let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
+            let properties = property_list(properties)?;
+            let size = size_of_memory(src_ptr)?;
+            holds(dst_ptr, size)?;
+            check(self.0.clCommandSVMMemcpyKHR(command_buffer, command_queue, pointer(&properties), dst_ptr.cast(), src_ptr.cast(), size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        })
     }
 
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemFillKHR.html)
@@ -169,12 +201,14 @@ impl Table<ext::KhrCommandBuffer> {
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     #[inline]
     pub unsafe fn clCommandSVMMemFillKHR<T: Copy, V: Value + ?Sized>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], svm_ptr: *mut [T], pattern: &V, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
-        let properties = property_list(properties)?;
-        let (pattern_size, pattern) = fill_pattern(pattern)?;
-        let size = size_of_memory(svm_ptr)?;
-        require(size % pattern_size == 0, CL_INVALID_VALUE)?;
-        check(self.0.clCommandSVMMemFillKHR(command_buffer, command_queue, pointer(&properties), svm_ptr.cast(), pattern, pattern_size, size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        scope!(clCommandSVMMemFillKHR (command_buffer, command_queue, properties = List(properties), sync_point_wait_list = List(sync_point_wait_list)) [pattern] {
+            let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
+            let properties = property_list(properties)?;
+            let (pattern_size, pattern) = fill_pattern(pattern)?;
+            let size = size_of_memory(svm_ptr)?;
+            whole_patterns(size, pattern_size)?;
+            check(self.0.clCommandSVMMemFillKHR(command_buffer, command_queue, pointer(&properties), svm_ptr.cast(), pattern, pattern_size, size, num_sync_points_in_wait_list, sync_point_wait_list, optional(sync_point), optional(mutable_handle)))
+        })
     }
 }
 
@@ -184,10 +218,12 @@ impl Table<ext::KhrCommandBufferMultiDevice> {
     /// `cl_khr_command_buffer_multi_device` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRemapCommandBufferKHR.html)
     #[inline]
     pub unsafe fn clRemapCommandBufferKHR(&self, command_buffer: cl_command_buffer_khr, automatic: bool, queues: &[cl_command_queue], handles: &[cl_mutable_command_khr], handles_ret: &mut [cl_mutable_command_khr]) -> Result<cl_command_buffer_khr, Error> {
-        let (num_handles, handles) = count_and_pointer(handles)?;
-        let handles_ret = results_beside(num_handles, handles_ret)?;
-        let (num_queues, queues) = count_and_pointer(queues)?;
-        create(|errcode_ret| self.0.clRemapCommandBufferKHR(command_buffer, automatic.into(), num_queues, queues, num_handles, handles, handles_ret, errcode_ret))
+        scope!(clRemapCommandBufferKHR (command_buffer, automatic, queues = List(queues), handles = List(handles)) [] {
+            let (num_handles, handles) = count_and_pointer(handles)?;
+            let handles_ret = results_beside(num_handles, handles_ret)?;
+            let (num_queues, queues) = count_and_pointer(queues)?;
+            create(|errcode_ret| self.0.clRemapCommandBufferKHR(command_buffer, automatic.into(), num_queues, queues, num_handles, handles, handles_ret, errcode_ret))
+        })
     }
 }
 
@@ -200,15 +236,19 @@ impl Table<ext::KhrCommandBufferMutableDispatch> {
     /// Each config is a struct of its type, whose counts and sizes fit its pointers.
     #[inline]
     pub unsafe fn clUpdateMutableCommandsKHR(&self, command_buffer: cl_command_buffer_khr, config_types: &[cl_command_buffer_update_type_khr], configs: &[*const c_void]) -> Result<(), Error> {
-        let (num_configs, config_types) = count_and_pointer(config_types)?;
-        let configs = beside(num_configs, configs)?;
-        check(self.0.clUpdateMutableCommandsKHR(command_buffer, num_configs, config_types, configs.cast_mut()))
+        scope!(clUpdateMutableCommandsKHR (command_buffer, config_types = List(config_types), configs = List(configs)) [] {
+            let (num_configs, config_types) = count_and_pointer(config_types)?;
+            let configs = beside(num_configs, configs)?;
+            check(self.0.clUpdateMutableCommandsKHR(command_buffer, num_configs, config_types, configs.cast_mut()))
+        })
     }
 
     /// `cl_khr_command_buffer_mutable_dispatch` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetMutableCommandInfoKHR.html)
     #[inline]
     pub unsafe fn clGetMutableCommandInfoKHR<T: Answer>(&self, command: cl_mutable_command_khr, param_name: cl_mutable_command_info_khr) -> Result<T, Error> {
-        query(param_name, |param_name, size, answer, written| self.0.clGetMutableCommandInfoKHR(command, param_name, size, answer, written))
+        scope!(clGetMutableCommandInfoKHR (command, param_name = names::cl_mutable_command_info_khr(param_name)) [] {
+            query(param_name, |param_name, size, answer, written| self.0.clGetMutableCommandInfoKHR(command, param_name, size, answer, written))
+        })
     }
 }
 
@@ -220,7 +260,9 @@ impl Table<ext::AppleSetMemObjectDestructor> {
     /// The closure [must not wait](crate::manual::threads#callbacks), and holds a handle as a [`Sendable`](crate::Sendable).
     #[inline]
     pub unsafe fn clSetMemObjectDestructorAPPLE(&self, memobj: cl_mem, pfn_notify: impl FnOnce(cl_mem) + Send + 'static) -> Result<(), Error> {
-        check(on_release(pfn_notify, |pfn_notify, user_data| self.0.clSetMemObjectDestructorAPPLE(memobj, pfn_notify, user_data)))
+        scope!(clSetMemObjectDestructorAPPLE (memobj) [] {
+            check(on_release(pfn_notify, |pfn_notify, user_data| self.0.clSetMemObjectDestructorAPPLE(memobj, pfn_notify, user_data)))
+        })
     }
 }
 
@@ -237,7 +279,9 @@ impl Table<ext::KhrIlProgram> {
     /// `il` is a whole module. Drivers trust the sizes inside it, and read past the end of a cut one.
     #[inline]
     pub unsafe fn clCreateProgramWithILKHR(&self, context: cl_context, il: &[u8]) -> Result<cl_program, Error> {
-        create(|errcode_ret| self.0.clCreateProgramWithILKHR(context, pointer(il).cast(), il.len(), errcode_ret))
+        scope!(clCreateProgramWithILKHR (context, il = List(il)) [] {
+            create(|errcode_ret| self.0.clCreateProgramWithILKHR(context, pointer(il).cast(), il.len(), errcode_ret))
+        })
     }
 }
 
@@ -247,7 +291,9 @@ impl Table<ext::KhrTerminateContext> {
     /// `cl_khr_terminate_context`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clTerminateContextKHR.html)
     #[inline]
     pub unsafe fn clTerminateContextKHR(&self, context: cl_context) -> Result<(), Error> {
-        check(self.0.clTerminateContextKHR(context))
+        scope!(clTerminateContextKHR (context) [] {
+            check(self.0.clTerminateContextKHR(context))
+        })
     }
 }
 
@@ -259,8 +305,10 @@ impl Table<ext::KhrCreateCommandQueue> {
     /// Some keys and values [need `.into()`](crate::manual::bindings#constants-in-property-lists).
     #[inline]
     pub unsafe fn clCreateCommandQueueWithPropertiesKHR(&self, context: cl_context, device: cl_device_id, properties: &[cl_queue_properties_khr]) -> Result<cl_command_queue, Error> {
-        let properties = property_list(properties)?;
-        create(|errcode_ret| self.0.clCreateCommandQueueWithPropertiesKHR(context, device, pointer(&properties), errcode_ret))
+        scope!(clCreateCommandQueueWithPropertiesKHR (context, device, properties = List(properties)) [] {
+            let properties = property_list(properties)?;
+            create(|errcode_ret| self.0.clCreateCommandQueueWithPropertiesKHR(context, device, pointer(&properties), errcode_ret))
+        })
     }
 }
 
@@ -270,20 +318,26 @@ impl Table<ext::ExtDeviceFission> {
     /// `cl_ext_device_fission`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
     #[inline]
     pub unsafe fn clReleaseDeviceEXT(&self, device: cl_device_id) -> Result<(), Error> {
-        check(self.0.clReleaseDeviceEXT(device))
+        scope!(clReleaseDeviceEXT (device) [] {
+            check(self.0.clReleaseDeviceEXT(device))
+        })
     }
 
     /// `cl_ext_device_fission`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
     #[inline]
     pub unsafe fn clRetainDeviceEXT(&self, device: cl_device_id) -> Result<(), Error> {
-        check(self.0.clRetainDeviceEXT(device))
+        scope!(clRetainDeviceEXT (device) [] {
+            check(self.0.clRetainDeviceEXT(device))
+        })
     }
 
     /// `cl_ext_device_fission`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
     #[inline]
     pub unsafe fn clCreateSubDevicesEXT(&self, in_device: cl_device_id, properties: &[cl_device_partition_property_ext]) -> Result<Vec<cl_device_id>, Error> {
-        let properties = partition(properties)?;
-        or_none(enumeration(&mut |num_entries, out_devices, num_devices| self.0.clCreateSubDevicesEXT(in_device, pointer(&properties), num_entries, out_devices, num_devices)))
+        scope!(clCreateSubDevicesEXT (in_device, properties = List(properties)) [] {
+            let properties = partition(properties)?;
+            or_none(enumeration(&mut |num_entries, out_devices, num_devices| self.0.clCreateSubDevicesEXT(in_device, pointer(&properties), num_entries, out_devices, num_devices)))
+        })
     }
 }
 
@@ -293,9 +347,11 @@ impl Table<ext::ExtMigrateMemobject> {
     /// `cl_ext_migrate_memobject`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_migrate_memobject.txt)
     #[inline]
     pub unsafe fn clEnqueueMigrateMemObjectEXT(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], flags: cl_mem_migration_flags_ext, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_mem_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueMigrateMemObjectEXT(command_queue, num_mem_objects, mem_objects, flags, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueMigrateMemObjectEXT (command_queue, mem_objects = List(mem_objects), flags = names::cl_mem_migration_flags_ext(flags), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_mem_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueMigrateMemObjectEXT(command_queue, num_mem_objects, mem_objects, flags, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 }
 
@@ -305,7 +361,9 @@ impl Table<ext::QcomExtHostPtr> {
     /// `cl_qcom_ext_host_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
     #[inline]
     pub unsafe fn clGetDeviceImageInfoQCOM<T: Answer>(&self, device: cl_device_id, image_width: usize, image_height: usize, image_format: &cl_image_format, param_name: cl_image_pitch_info_qcom) -> Result<T, Error> {
-        query(param_name, |param_name, size, answer, written| self.0.clGetDeviceImageInfoQCOM(device, image_width, image_height, image_format, param_name, size, answer, written))
+        scope!(clGetDeviceImageInfoQCOM (device, image_width, image_height, image_format = names::cl_image_format(*image_format), param_name = names::cl_image_pitch_info_qcom(param_name)) [] {
+            query(param_name, |param_name, size, answer, written| self.0.clGetDeviceImageInfoQCOM(device, image_width, image_height, image_format, param_name, size, answer, written))
+        })
     }
 }
 
@@ -315,17 +373,21 @@ impl Table<ext::ImgUseGrallocPtr> {
     /// `cl_img_use_gralloc_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireGrallocObjectsIMG(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueAcquireGrallocObjectsIMG(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueAcquireGrallocObjectsIMG (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueAcquireGrallocObjectsIMG(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_img_use_gralloc_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseGrallocObjectsIMG(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueReleaseGrallocObjectsIMG(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueReleaseGrallocObjectsIMG (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueReleaseGrallocObjectsIMG(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 }
 
@@ -335,8 +397,10 @@ impl Table<ext::ImgGenerateMipmap> {
     /// `cl_img_generate_mipmap`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
     #[inline]
     pub unsafe fn clEnqueueGenerateMipmapIMG(&self, command_queue: cl_command_queue, src_image: cl_mem, dst_image: cl_mem, mipmap_filter_mode: cl_mipmap_filter_mode_img, array_region: Option<[usize; 2]>, mip_region: Option<[usize; 2]>, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        check(self.0.clEnqueueGenerateMipmapIMG(command_queue, src_image, dst_image, mipmap_filter_mode, array_region.as_ref().map_or(null(), |region| region.as_ptr()), mip_region.as_ref().map_or(null(), |region| region.as_ptr()), num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueGenerateMipmapIMG (command_queue, src_image, dst_image, mipmap_filter_mode = names::cl_mipmap_filter_mode_img(mipmap_filter_mode), array_region, mip_region, event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            check(self.0.clEnqueueGenerateMipmapIMG(command_queue, src_image, dst_image, mipmap_filter_mode, array_region.as_ref().map_or(null(), |region| region.as_ptr()), mip_region.as_ref().map_or(null(), |region| region.as_ptr()), num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 }
 
@@ -349,8 +413,10 @@ impl Table<ext::KhrSubgroups> {
     /// `CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT` answers as many dimensions as an array has, and three for a `Vec`.
     #[inline]
     pub unsafe fn clGetKernelSubGroupInfoKHR<T: Answer>(&self, in_kernel: cl_kernel, in_device: cl_device_id, param_name: cl_kernel_sub_group_info, input_value: &(impl Value + ?Sized)) -> Result<T, Error> {
-        let (input_value_size, input_value) = sub_group_input(param_name, input_value)?;
-        query(param_name, |param_name, size, answer, written| sub_group_answer(param_name, answer, written, |written| self.0.clGetKernelSubGroupInfoKHR(in_kernel, in_device, param_name, input_value_size, input_value, size, answer, written)))
+        scope!(clGetKernelSubGroupInfoKHR (in_kernel, in_device, param_name = names::cl_kernel_sub_group_info(param_name)) [] {
+            let (input_value_size, input_value) = sub_group_input(param_name, input_value)?;
+            query(param_name, |param_name, size, answer, written| sub_group_answer(param_name, answer, written, |written| self.0.clGetKernelSubGroupInfoKHR(in_kernel, in_device, param_name, input_value_size, input_value, size, answer, written)))
+        })
     }
 }
 
@@ -360,9 +426,11 @@ impl Table<ext::KhrSuggestedLocalWorkSize> {
     /// `cl_khr_suggested_local_work_size`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html)
     #[inline]
     pub unsafe fn clGetKernelSuggestedLocalWorkSizeKHR(&self, command_queue: cl_command_queue, kernel: cl_kernel, global_work_offset: Option<&[usize]>, global_work_size: &[usize], suggested_local_work_size: &mut [usize]) -> Result<(), Error> {
-        require(suggested_local_work_size.len() == global_work_size.len(), CL_INVALID_WORK_DIMENSION)?;
-        let (work_dim, global_work_offset, global_work_size, _) = work(global_work_offset, global_work_size, None)?;
-        check(self.0.clGetKernelSuggestedLocalWorkSizeKHR(command_queue, kernel, work_dim, global_work_offset, global_work_size, suggested_local_work_size.as_mut_ptr()))
+        scope!(clGetKernelSuggestedLocalWorkSizeKHR (command_queue, kernel, global_work_offset = global_work_offset.map(List), global_work_size = List(global_work_size)) [] {
+            let suggested_local_work_size = suggestion(global_work_size, suggested_local_work_size)?;
+            let (work_dim, global_work_offset, global_work_size, _) = work(global_work_offset, global_work_size, None)?;
+            check(self.0.clGetKernelSuggestedLocalWorkSizeKHR(command_queue, kernel, work_dim, global_work_offset, global_work_size, suggested_local_work_size))
+        })
     }
 }
 
@@ -372,17 +440,21 @@ impl Table<ext::KhrExternalMemory> {
     /// `cl_khr_external_memory`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireExternalMemObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireExternalMemObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_mem_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueAcquireExternalMemObjectsKHR(command_queue, num_mem_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueAcquireExternalMemObjectsKHR (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_mem_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueAcquireExternalMemObjectsKHR(command_queue, num_mem_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_khr_external_memory`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseExternalMemObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseExternalMemObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_mem_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueReleaseExternalMemObjectsKHR(command_queue, num_mem_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueReleaseExternalMemObjectsKHR (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_mem_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueReleaseExternalMemObjectsKHR(command_queue, num_mem_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 }
 
@@ -392,7 +464,9 @@ impl Table<ext::KhrExternalSemaphore> {
     /// `cl_khr_external_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreHandleForTypeKHR.html)
     #[inline]
     pub unsafe fn clGetSemaphoreHandleForTypeKHR<T: Answer>(&self, sema_object: cl_semaphore_khr, device: cl_device_id, handle_type: cl_external_semaphore_handle_type_khr) -> Result<T, Error> {
-        query(handle_type, |handle_type, handle_size, handle_ptr, handle_size_ret| self.0.clGetSemaphoreHandleForTypeKHR(sema_object, device, handle_type, handle_size, handle_ptr, handle_size_ret))
+        scope!(clGetSemaphoreHandleForTypeKHR (sema_object, device, handle_type = names::cl_external_semaphore_handle_type_khr(handle_type)) [] {
+            query(handle_type, |handle_type, handle_size, handle_ptr, handle_size_ret| self.0.clGetSemaphoreHandleForTypeKHR(sema_object, device, handle_type, handle_size, handle_ptr, handle_size_ret))
+        })
     }
 }
 
@@ -402,8 +476,10 @@ impl Table<ext::KhrExternalSemaphoreSyncFd> {
     /// `cl_khr_external_semaphore_sync_fd`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReImportSemaphoreSyncFdKHR.html)
     #[inline]
     pub unsafe fn clReImportSemaphoreSyncFdKHR(&self, sema_object: cl_semaphore_khr, reimport_props: &[cl_semaphore_reimport_properties_khr], fd: c_int) -> Result<(), Error> {
-        let reimport_props = property_list(reimport_props)?;
-        check(self.0.clReImportSemaphoreSyncFdKHR(sema_object, pointer(&reimport_props).cast_mut(), fd))
+        scope!(clReImportSemaphoreSyncFdKHR (sema_object, reimport_props = List(reimport_props), fd) [] {
+            let reimport_props = property_list(reimport_props)?;
+            check(self.0.clReImportSemaphoreSyncFdKHR(sema_object, pointer(&reimport_props).cast_mut(), fd))
+        })
     }
 }
 
@@ -413,8 +489,10 @@ impl Table<ext::KhrSemaphore> {
     /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSemaphoreWithPropertiesKHR.html)
     #[inline]
     pub unsafe fn clCreateSemaphoreWithPropertiesKHR(&self, context: cl_context, sema_props: &[cl_semaphore_properties_khr]) -> Result<cl_semaphore_khr, Error> {
-        let sema_props = property_list(sema_props)?;
-        create(|errcode_ret| self.0.clCreateSemaphoreWithPropertiesKHR(context, pointer(&sema_props), errcode_ret))
+        scope!(clCreateSemaphoreWithPropertiesKHR (context, sema_props = List(sema_props)) [] {
+            let sema_props = property_list(sema_props)?;
+            create(|errcode_ret| self.0.clCreateSemaphoreWithPropertiesKHR(context, pointer(&sema_props), errcode_ret))
+        })
     }
 
     /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitSemaphoresKHR.html)
@@ -422,10 +500,12 @@ impl Table<ext::KhrSemaphore> {
     /// `sema_payload_list` is empty, or as long as `sema_objects`.
     #[inline]
     pub unsafe fn clEnqueueWaitSemaphoresKHR(&self, command_queue: cl_command_queue, sema_objects: &[cl_semaphore_khr], sema_payload_list: &[cl_semaphore_payload_khr], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_sema_objects, sema_objects) = count_and_pointer(sema_objects)?;
-        let sema_payload_list = empty_or_beside(num_sema_objects, sema_payload_list)?;
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        check(self.0.clEnqueueWaitSemaphoresKHR(command_queue, num_sema_objects, sema_objects, sema_payload_list, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueWaitSemaphoresKHR (command_queue, sema_objects = List(sema_objects), sema_payload_list = List(sema_payload_list), event_wait_list = List(event_wait_list)) [] {
+            let (num_sema_objects, sema_objects) = count_and_pointer(sema_objects)?;
+            let sema_payload_list = empty_or_beside(num_sema_objects, sema_payload_list)?;
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            check(self.0.clEnqueueWaitSemaphoresKHR(command_queue, num_sema_objects, sema_objects, sema_payload_list, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSignalSemaphoresKHR.html)
@@ -433,28 +513,36 @@ impl Table<ext::KhrSemaphore> {
     /// `sema_payload_list` is empty, or as long as `sema_objects`.
     #[inline]
     pub unsafe fn clEnqueueSignalSemaphoresKHR(&self, command_queue: cl_command_queue, sema_objects: &[cl_semaphore_khr], sema_payload_list: &[cl_semaphore_payload_khr], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_sema_objects, sema_objects) = count_and_pointer(sema_objects)?;
-        let sema_payload_list = empty_or_beside(num_sema_objects, sema_payload_list)?;
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        check(self.0.clEnqueueSignalSemaphoresKHR(command_queue, num_sema_objects, sema_objects, sema_payload_list, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueSignalSemaphoresKHR (command_queue, sema_objects = List(sema_objects), sema_payload_list = List(sema_payload_list), event_wait_list = List(event_wait_list)) [] {
+            let (num_sema_objects, sema_objects) = count_and_pointer(sema_objects)?;
+            let sema_payload_list = empty_or_beside(num_sema_objects, sema_payload_list)?;
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            check(self.0.clEnqueueSignalSemaphoresKHR(command_queue, num_sema_objects, sema_objects, sema_payload_list, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreInfoKHR.html)
     #[inline]
     pub unsafe fn clGetSemaphoreInfoKHR<T: Answer>(&self, sema_object: cl_semaphore_khr, param_name: cl_semaphore_info_khr) -> Result<T, Error> {
-        query(param_name, |param_name, size, answer, written| self.0.clGetSemaphoreInfoKHR(sema_object, param_name, size, answer, written))
+        scope!(clGetSemaphoreInfoKHR (sema_object, param_name = names::cl_semaphore_info_khr(param_name)) [] {
+            query(param_name, |param_name, size, answer, written| self.0.clGetSemaphoreInfoKHR(sema_object, param_name, size, answer, written))
+        })
     }
 
     /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseSemaphoreKHR.html)
     #[inline]
     pub unsafe fn clReleaseSemaphoreKHR(&self, sema_object: cl_semaphore_khr) -> Result<(), Error> {
-        check(self.0.clReleaseSemaphoreKHR(sema_object))
+        scope!(clReleaseSemaphoreKHR (sema_object) [] {
+            check(self.0.clReleaseSemaphoreKHR(sema_object))
+        })
     }
 
     /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainSemaphoreKHR.html)
     #[inline]
     pub unsafe fn clRetainSemaphoreKHR(&self, sema_object: cl_semaphore_khr) -> Result<(), Error> {
-        check(self.0.clRetainSemaphoreKHR(sema_object))
+        scope!(clRetainSemaphoreKHR (sema_object) [] {
+            check(self.0.clRetainSemaphoreKHR(sema_object))
+        })
     }
 }
 
@@ -467,8 +555,10 @@ impl Table<ext::ArmImportMemory> {
     /// `memory` and `size` are passed on as they are, and are what the import type asks for.
     #[inline]
     pub unsafe fn clImportMemoryARM(&self, context: cl_context, flags: cl_mem_flags, properties: &[cl_import_properties_arm], memory: *mut c_void, size: usize) -> Result<cl_mem, Error> {
-        let properties = property_list(properties)?;
-        create(|errcode_ret| self.0.clImportMemoryARM(context, flags, pointer(&properties), memory, size, errcode_ret))
+        scope!(clImportMemoryARM (context, flags = names::cl_mem_flags(flags), properties = List(properties), memory, size) [] {
+            let properties = property_list(properties)?;
+            create(|errcode_ret| self.0.clImportMemoryARM(context, flags, pointer(&properties), memory, size, errcode_ret))
+        })
     }
 }
 
@@ -480,7 +570,9 @@ impl Table<ext::ArmSharedVirtualMemory> {
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clSVMAllocARM(&self, context: cl_context, flags: cl_svm_mem_flags_arm, size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
-        allocated(self.0.clSVMAllocARM(context, flags, size, alignment), size)
+        scope!(clSVMAllocARM (context, flags = names::cl_svm_mem_flags_arm(flags), size, alignment) [] {
+            allocated(self.0.clSVMAllocARM(context, flags, size, alignment), size)
+        })
     }
 
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
@@ -497,9 +589,11 @@ impl Table<ext::ArmSharedVirtualMemory> {
     /// The list `svm_pointers` outlives the command: NVIDIA's driver reads it only when that runs.
     #[inline]
     pub unsafe fn clEnqueueSVMFreeARM(&self, command_queue: cl_command_queue, svm_pointers: &[*mut c_void], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_svm_pointers, svm_pointers) = count_and_pointer(svm_pointers)?;
-        check(self.0.clEnqueueSVMFreeARM(command_queue, num_svm_pointers, svm_pointers.cast_mut(), None, null_mut(), num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueSVMFreeARM (command_queue, svm_pointers = List(svm_pointers), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_svm_pointers, svm_pointers) = count_and_pointer(svm_pointers)?;
+            check(self.0.clEnqueueSVMFreeARM(command_queue, num_svm_pointers, svm_pointers.cast_mut(), None, null_mut(), num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
@@ -507,9 +601,11 @@ impl Table<ext::ArmSharedVirtualMemory> {
     /// The closure frees the pointers in the driver's place.
     #[inline]
     pub unsafe fn enqueue_svm_free_with(&self, command_queue: cl_command_queue, svm_pointers: &[*mut c_void], pfn_free_func: impl FnOnce(cl_command_queue, &[*mut c_void]) + Send + 'static, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let ((num_svm_pointers, _), svm_pointers) = (count_and_pointer(svm_pointers)?, copied(svm_pointers, 0)?);
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        check(on_free(svm_pointers, pfn_free_func, |svm_pointers, pfn_free_func, user_data| self.0.clEnqueueSVMFreeARM(command_queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, num_events_in_wait_list, event_wait_list, optional(event))))
+        scope!(clEnqueueSVMFreeARM (command_queue, svm_pointers = List(svm_pointers), event_wait_list = List(event_wait_list)) [] {
+            let ((num_svm_pointers, _), svm_pointers) = (count_and_pointer(svm_pointers)?, copied(svm_pointers, 0)?);
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            check(on_free(svm_pointers, pfn_free_func, |svm_pointers, pfn_free_func, user_data| self.0.clEnqueueSVMFreeARM(command_queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, num_events_in_wait_list, event_wait_list, optional(event))))
+        })
     }
 
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
@@ -517,41 +613,51 @@ impl Table<ext::ArmSharedVirtualMemory> {
     /// It copies all of `src_ptr`, which must fit in `dst_ptr`.
     #[inline]
     pub unsafe fn clEnqueueSVMMemcpyARM<T: Copy, U: Copy>(&self, command_queue: cl_command_queue, blocking_copy: bool, dst_ptr: *mut [T], src_ptr: *const [U], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let size = size_of_memory(src_ptr)?;
-        holds(dst_ptr, size)?;
-        check(self.0.clEnqueueSVMMemcpyARM(command_queue, blocking_copy.into(), dst_ptr.cast(), src_ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueSVMMemcpyARM (command_queue, blocking_copy, event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let size = size_of_memory(src_ptr)?;
+            holds(dst_ptr, size)?;
+            check(self.0.clEnqueueSVMMemcpyARM(command_queue, blocking_copy.into(), dst_ptr.cast(), src_ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clEnqueueSVMMemFillARM<T: Copy, V: Value + ?Sized>(&self, command_queue: cl_command_queue, svm_ptr: *mut [T], pattern: &V, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (pattern_size, pattern) = fill_pattern(pattern)?;
-        let size = size_of_memory(svm_ptr)?;
-        require(size % pattern_size == 0, CL_INVALID_VALUE)?;
-        check(self.0.clEnqueueSVMMemFillARM(command_queue, svm_ptr.cast(), pattern, pattern_size, size, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueSVMMemFillARM (command_queue, event_wait_list = List(event_wait_list)) [pattern] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (pattern_size, pattern) = fill_pattern(pattern)?;
+            let size = size_of_memory(svm_ptr)?;
+            whole_patterns(size, pattern_size)?;
+            check(self.0.clEnqueueSVMMemFillARM(command_queue, svm_ptr.cast(), pattern, pattern_size, size, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clEnqueueSVMMapARM<T: Copy>(&self, command_queue: cl_command_queue, blocking_map: bool, flags: cl_map_flags, svm_ptr: *mut [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let size = size_of_memory(svm_ptr)?;
-        check(self.0.clEnqueueSVMMapARM(command_queue, blocking_map.into(), flags, svm_ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueSVMMapARM (command_queue, blocking_map, flags = names::cl_map_flags(flags), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let size = size_of_memory(svm_ptr)?;
+            check(self.0.clEnqueueSVMMapARM(command_queue, blocking_map.into(), flags, svm_ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clEnqueueSVMUnmapARM(&self, command_queue: cl_command_queue, svm_ptr: *mut c_void, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        check(self.0.clEnqueueSVMUnmapARM(command_queue, svm_ptr, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueSVMUnmapARM (command_queue, svm_ptr, event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            check(self.0.clEnqueueSVMUnmapARM(command_queue, svm_ptr, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clSetKernelArgSVMPointerARM(&self, kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> Result<(), Error> {
-        check(self.0.clSetKernelArgSVMPointerARM(kernel, arg_index, arg_value))
+        scope!(clSetKernelArgSVMPointerARM (kernel, arg_index, arg_value) [] {
+            check(self.0.clSetKernelArgSVMPointerARM(kernel, arg_index, arg_value))
+        })
     }
 
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
@@ -559,8 +665,10 @@ impl Table<ext::ArmSharedVirtualMemory> {
     /// The value has its key's size. A flag is `&CL_TRUE` or `&CL_FALSE`, and pointers come as a slice.
     #[inline]
     pub unsafe fn clSetKernelExecInfoARM<V: Value + ?Sized>(&self, kernel: cl_kernel, param_name: cl_kernel_exec_info_arm, param_value: &V) -> Result<(), Error> {
-        let (param_value_size, param_value) = exec_info(param_name, param_value)?;
-        check(self.0.clSetKernelExecInfoARM(kernel, param_name, param_value_size, param_value))
+        scope!(clSetKernelExecInfoARM (kernel, param_name = names::cl_kernel_exec_info_arm(param_name)) [param_value] {
+            let (param_value_size, param_value) = exec_info(param_name, param_value)?;
+            check(self.0.clSetKernelExecInfoARM(kernel, param_name, param_value_size, param_value))
+        })
     }
 }
 
@@ -570,26 +678,34 @@ impl Table<ext::IntelAccelerator> {
     /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
     #[inline]
     pub unsafe fn clCreateAcceleratorINTEL<V: Value + ?Sized>(&self, context: cl_context, accelerator_type: cl_accelerator_type_intel, descriptor: &V) -> Result<cl_accelerator_intel, Error> {
-        let (descriptor_size, descriptor) = accelerator_descriptor(accelerator_type, descriptor)?;
-        create(|errcode_ret| self.0.clCreateAcceleratorINTEL(context, accelerator_type, descriptor_size, descriptor, errcode_ret))
+        scope!(clCreateAcceleratorINTEL (context, accelerator_type = names::cl_accelerator_type_intel(accelerator_type)) [descriptor] {
+            let (descriptor_size, descriptor) = accelerator_descriptor(accelerator_type, descriptor)?;
+            create(|errcode_ret| self.0.clCreateAcceleratorINTEL(context, accelerator_type, descriptor_size, descriptor, errcode_ret))
+        })
     }
 
     /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
     #[inline]
     pub unsafe fn clGetAcceleratorInfoINTEL<T: Answer>(&self, accelerator: cl_accelerator_intel, param_name: cl_accelerator_info_intel) -> Result<T, Error> {
-        query(param_name, |param_name, size, answer, written| self.0.clGetAcceleratorInfoINTEL(accelerator, param_name, size, answer, written))
+        scope!(clGetAcceleratorInfoINTEL (accelerator, param_name = names::cl_accelerator_info_intel(param_name)) [] {
+            query(param_name, |param_name, size, answer, written| self.0.clGetAcceleratorInfoINTEL(accelerator, param_name, size, answer, written))
+        })
     }
 
     /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
     #[inline]
     pub unsafe fn clRetainAcceleratorINTEL(&self, accelerator: cl_accelerator_intel) -> Result<(), Error> {
-        check(self.0.clRetainAcceleratorINTEL(accelerator))
+        scope!(clRetainAcceleratorINTEL (accelerator) [] {
+            check(self.0.clRetainAcceleratorINTEL(accelerator))
+        })
     }
 
     /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
     #[inline]
     pub unsafe fn clReleaseAcceleratorINTEL(&self, accelerator: cl_accelerator_intel) -> Result<(), Error> {
-        check(self.0.clReleaseAcceleratorINTEL(accelerator))
+        scope!(clReleaseAcceleratorINTEL (accelerator) [] {
+            check(self.0.clReleaseAcceleratorINTEL(accelerator))
+        })
     }
 }
 
@@ -601,8 +717,10 @@ impl Table<ext::IntelUnifiedSharedMemory> {
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clHostMemAllocINTEL(&self, context: cl_context, properties: &[cl_mem_properties_intel], size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
-        let properties = property_list(properties)?;
-        mapped(create(|errcode_ret| self.0.clHostMemAllocINTEL(context, pointer(&properties), size, alignment, errcode_ret))?, size)
+        scope!(clHostMemAllocINTEL (context, properties = List(properties), size, alignment) [] {
+            let properties = property_list(properties)?;
+            mapped(create(|errcode_ret| self.0.clHostMemAllocINTEL(context, pointer(&properties), size, alignment, errcode_ret))?, size)
+        })
     }
 
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
@@ -610,8 +728,10 @@ impl Table<ext::IntelUnifiedSharedMemory> {
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clDeviceMemAllocINTEL(&self, context: cl_context, device: cl_device_id, properties: &[cl_mem_properties_intel], size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
-        let properties = property_list(properties)?;
-        mapped(create(|errcode_ret| self.0.clDeviceMemAllocINTEL(context, device, pointer(&properties), size, alignment, errcode_ret))?, size)
+        scope!(clDeviceMemAllocINTEL (context, device, properties = List(properties), size, alignment) [] {
+            let properties = property_list(properties)?;
+            mapped(create(|errcode_ret| self.0.clDeviceMemAllocINTEL(context, device, pointer(&properties), size, alignment, errcode_ret))?, size)
+        })
     }
 
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
@@ -619,42 +739,54 @@ impl Table<ext::IntelUnifiedSharedMemory> {
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clSharedMemAllocINTEL(&self, context: cl_context, device: cl_device_id, properties: &[cl_mem_properties_intel], size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
-        let properties = property_list(properties)?;
-        mapped(create(|errcode_ret| self.0.clSharedMemAllocINTEL(context, device, pointer(&properties), size, alignment, errcode_ret))?, size)
+        scope!(clSharedMemAllocINTEL (context, device, properties = List(properties), size, alignment) [] {
+            let properties = property_list(properties)?;
+            mapped(create(|errcode_ret| self.0.clSharedMemAllocINTEL(context, device, pointer(&properties), size, alignment, errcode_ret))?, size)
+        })
     }
 
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clMemFreeINTEL(&self, context: cl_context, ptr: *mut c_void) -> Result<(), Error> {
-        check(self.0.clMemFreeINTEL(context, ptr))
+        scope!(clMemFreeINTEL (context, ptr) [] {
+            check(self.0.clMemFreeINTEL(context, ptr))
+        })
     }
 
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clMemBlockingFreeINTEL(&self, context: cl_context, ptr: *mut c_void) -> Result<(), Error> {
-        check(self.0.clMemBlockingFreeINTEL(context, ptr))
+        scope!(clMemBlockingFreeINTEL (context, ptr) [] {
+            check(self.0.clMemBlockingFreeINTEL(context, ptr))
+        })
     }
 
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clGetMemAllocInfoINTEL<T: Answer>(&self, context: cl_context, ptr: *const c_void, param_name: cl_mem_info_intel) -> Result<T, Error> {
-        query(param_name, |param_name, size, answer, written| self.0.clGetMemAllocInfoINTEL(context, ptr, param_name, size, answer, written))
+        scope!(clGetMemAllocInfoINTEL (context, ptr, param_name = names::cl_mem_info_intel(param_name)) [] {
+            query(param_name, |param_name, size, answer, written| self.0.clGetMemAllocInfoINTEL(context, ptr, param_name, size, answer, written))
+        })
     }
 
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clSetKernelArgMemPointerINTEL(&self, kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> Result<(), Error> {
-        check(self.0.clSetKernelArgMemPointerINTEL(kernel, arg_index, arg_value))
+        scope!(clSetKernelArgMemPointerINTEL (kernel, arg_index, arg_value) [] {
+            check(self.0.clSetKernelArgMemPointerINTEL(kernel, arg_index, arg_value))
+        })
     }
 
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clEnqueueMemFillINTEL<T: Copy, V: Value + ?Sized>(&self, command_queue: cl_command_queue, dst_ptr: *mut [T], pattern: &V, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (pattern_size, pattern) = fill_pattern(pattern)?;
-        let size = size_of_memory(dst_ptr)?;
-        require(size % pattern_size == 0, CL_INVALID_VALUE)?;
-        check(self.0.clEnqueueMemFillINTEL(command_queue, dst_ptr.cast(), pattern, pattern_size, size, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueMemFillINTEL (command_queue, event_wait_list = List(event_wait_list)) [pattern] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (pattern_size, pattern) = fill_pattern(pattern)?;
+            let size = size_of_memory(dst_ptr)?;
+            whole_patterns(size, pattern_size)?;
+            check(self.0.clEnqueueMemFillINTEL(command_queue, dst_ptr.cast(), pattern, pattern_size, size, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
@@ -662,34 +794,42 @@ impl Table<ext::IntelUnifiedSharedMemory> {
     /// It copies all of `src_ptr`, which must fit in `dst_ptr`.
     #[inline]
     pub unsafe fn clEnqueueMemcpyINTEL<T: Copy, U: Copy>(&self, command_queue: cl_command_queue, blocking: bool, dst_ptr: *mut [T], src_ptr: *const [U], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let size = size_of_memory(src_ptr)?;
-        holds(dst_ptr, size)?;
-        check(self.0.clEnqueueMemcpyINTEL(command_queue, blocking.into(), dst_ptr.cast(), src_ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueMemcpyINTEL (command_queue, blocking, event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let size = size_of_memory(src_ptr)?;
+            holds(dst_ptr, size)?;
+            check(self.0.clEnqueueMemcpyINTEL(command_queue, blocking.into(), dst_ptr.cast(), src_ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clEnqueueMemAdviseINTEL<T: Copy>(&self, command_queue: cl_command_queue, ptr: *const [T], advice: cl_mem_advice_intel, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let size = size_of_memory(ptr)?;
-        check(self.0.clEnqueueMemAdviseINTEL(command_queue, ptr.cast(), size, advice, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueMemAdviseINTEL (command_queue, advice, event_wait_list = List(event_wait_list)) [ptr] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let size = size_of_memory(ptr)?;
+            check(self.0.clEnqueueMemAdviseINTEL(command_queue, ptr.cast(), size, advice, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clEnqueueMigrateMemINTEL<T: Copy>(&self, command_queue: cl_command_queue, ptr: *const [T], flags: cl_mem_migration_flags, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let size = size_of_memory(ptr)?;
-        check(self.0.clEnqueueMigrateMemINTEL(command_queue, ptr.cast(), size, flags, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueMigrateMemINTEL (command_queue, flags = names::cl_mem_migration_flags(flags), event_wait_list = List(event_wait_list)) [ptr] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let size = size_of_memory(ptr)?;
+            check(self.0.clEnqueueMigrateMemINTEL(command_queue, ptr.cast(), size, flags, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_intel_unified_shared_memory`, deprecated. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clEnqueueMemsetINTEL<T: Copy>(&self, command_queue: cl_command_queue, dst_ptr: *mut [T], value: cl_int, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let size = size_of_memory(dst_ptr)?;
-        check(self.0.clEnqueueMemsetINTEL(command_queue, dst_ptr.cast(), value, size, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueMemsetINTEL (command_queue, value, event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let size = size_of_memory(dst_ptr)?;
+            check(self.0.clEnqueueMemsetINTEL(command_queue, dst_ptr.cast(), value, size, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 }
 
@@ -704,10 +844,12 @@ impl Table<ext::IntelCreateBufferWithProperties> {
     /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
     #[inline]
     pub unsafe fn clCreateBufferWithPropertiesINTEL(&self, context: cl_context, properties: &[cl_mem_properties_intel], flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
-        let properties = property_list(properties)?;
-        let (own_flags, flags) = (flags, all_flags(flags, &properties));
-        let (size, host_ptr) = new_buffer(flags, memory)?;
-        create(|errcode_ret| self.0.clCreateBufferWithPropertiesINTEL(context, pointer(&properties), own_flags, size, host_ptr, errcode_ret))
+        scope!(clCreateBufferWithPropertiesINTEL (context, properties = List(properties), flags = names::cl_mem_flags(flags)) [memory] {
+            let properties = property_list(properties)?;
+            let (own_flags, flags) = (flags, all_flags(flags, &properties));
+            let (size, host_ptr) = new_buffer(flags, memory)?;
+            create(|errcode_ret| self.0.clCreateBufferWithPropertiesINTEL(context, pointer(&properties), own_flags, size, host_ptr, errcode_ret))
+        })
     }
 }
 
@@ -717,17 +859,21 @@ impl Table<ext::IntelProgramScopeHostPipe> {
     /// `cl_intel_program_scope_host_pipe`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_intel_program_scope_host_pipe.asciidoc)
     #[inline]
     pub unsafe fn clEnqueueReadHostPipeINTEL<T: Copy>(&self, command_queue: cl_command_queue, program: cl_program, pipe_symbol: &CStr, blocking_read: bool, ptr: *mut [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let size = size_of_memory(ptr)?;
-        check(self.0.clEnqueueReadHostPipeINTEL(command_queue, program, pipe_symbol.as_ptr(), blocking_read.into(), ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueReadHostPipeINTEL (command_queue, program, pipe_symbol, blocking_read, event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let size = size_of_memory(ptr)?;
+            check(self.0.clEnqueueReadHostPipeINTEL(command_queue, program, pipe_symbol.as_ptr(), blocking_read.into(), ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_intel_program_scope_host_pipe`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_intel_program_scope_host_pipe.asciidoc)
     #[inline]
     pub unsafe fn clEnqueueWriteHostPipeINTEL<T: Copy>(&self, command_queue: cl_command_queue, program: cl_program, pipe_symbol: &CStr, blocking_write: bool, ptr: *const [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let size = size_of_memory(ptr)?;
-        check(self.0.clEnqueueWriteHostPipeINTEL(command_queue, program, pipe_symbol.as_ptr(), blocking_write.into(), ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueWriteHostPipeINTEL (command_queue, program, pipe_symbol, blocking_write, event_wait_list = List(event_wait_list)) [ptr] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let size = size_of_memory(ptr)?;
+            check(self.0.clEnqueueWriteHostPipeINTEL(command_queue, program, pipe_symbol.as_ptr(), blocking_write.into(), ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 }
 
@@ -739,8 +885,10 @@ impl Table<ext::ExtImageRequirementsInfo> {
     /// `image_requirements_info` can leave out the format and the descriptor.
     #[inline]
     pub unsafe fn clGetImageRequirementsInfoEXT<T: Answer>(&self, context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, image_format: &cl_image_format, image_desc: &cl_image_desc, param_name: cl_image_requirements_info_ext) -> Result<T, Error> {
-        let properties = property_list(properties)?;
-        query(param_name, |param_name, size, answer, written| self.0.clGetImageRequirementsInfoEXT(context, pointer(&properties), flags, image_format, image_desc, param_name, size, answer, written))
+        scope!(clGetImageRequirementsInfoEXT (context, properties = List(properties), flags = names::cl_mem_flags(flags), image_format = names::cl_image_format(*image_format), image_desc, param_name = names::cl_image_requirements_info_ext(param_name)) [] {
+            let properties = property_list(properties)?;
+            query(param_name, |param_name, size, answer, written| self.0.clGetImageRequirementsInfoEXT(context, pointer(&properties), flags, image_format, image_desc, param_name, size, answer, written))
+        })
     }
 
     /// `cl_ext_image_requirements_info`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_image_requirements_info.html)
@@ -749,8 +897,10 @@ impl Table<ext::ExtImageRequirementsInfo> {
     /// With `None` for the format or the descriptor, the answer holds for any. `CL_IMAGE_REQUIREMENTS_SIZE_EXT` needs both.
     #[inline]
     pub unsafe fn image_requirements_info<T: Answer>(&self, context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, image_format: Option<&cl_image_format>, image_desc: Option<&cl_image_desc>, param_name: cl_image_requirements_info_ext) -> Result<T, Error> {
-        let properties = property_list(properties)?;
-        query(param_name, |param_name, size, answer, written| self.0.clGetImageRequirementsInfoEXT(context, pointer(&properties), flags, image_format.map_or(null(), core::ptr::from_ref), image_desc.map_or(null(), core::ptr::from_ref), param_name, size, answer, written))
+        scope!(clGetImageRequirementsInfoEXT (context, properties = List(properties), flags = names::cl_mem_flags(flags), image_format, image_desc, param_name = names::cl_image_requirements_info_ext(param_name)) [] {
+            let properties = property_list(properties)?;
+            query(param_name, |param_name, size, answer, written| self.0.clGetImageRequirementsInfoEXT(context, pointer(&properties), flags, image_format.map_or(null(), core::ptr::from_ref), image_desc.map_or(null(), core::ptr::from_ref), param_name, size, answer, written))
+        })
     }
 }
 
@@ -760,7 +910,9 @@ impl Table<ext::LoaderInfo> {
     /// `cl_loader_info`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_loader_info.asciidoc)
     #[inline]
     pub unsafe fn clGetICDLoaderInfoOCLICD<T: Answer>(&self, param_name: cl_icdl_info) -> Result<T, Error> {
-        query(param_name, |param_name, size, answer, written| self.0.clGetICDLoaderInfoOCLICD(param_name, size, answer, written))
+        scope!(clGetICDLoaderInfoOCLICD (param_name = names::cl_icdl_info(param_name)) [] {
+            query(param_name, |param_name, size, answer, written| self.0.clGetICDLoaderInfoOCLICD(param_name, size, answer, written))
+        })
     }
 }
 
@@ -770,7 +922,9 @@ impl Table<ext::PoclContentSize> {
     /// `cl_pocl_content_size`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/676bb1206417d31639a707dbc939e9e79418090e/extensions/cl_pocl_content_size.asciidoc)
     #[inline]
     pub unsafe fn clSetContentSizeBufferPoCL(&self, buffer: cl_mem, content_size_buffer: cl_mem) -> Result<(), Error> {
-        check(self.0.clSetContentSizeBufferPoCL(buffer, content_size_buffer))
+        scope!(clSetContentSizeBufferPoCL (buffer, content_size_buffer) [] {
+            check(self.0.clSetContentSizeBufferPoCL(buffer, content_size_buffer))
+        })
     }
 }
 
@@ -782,28 +936,36 @@ impl Table<ext::KhrUnifiedSvm> {
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
     #[inline]
     pub unsafe fn clSVMAllocWithPropertiesKHR(&self, context: cl_context, properties: &[cl_svm_alloc_properties_khr], svm_type_index: cl_uint, size: usize) -> Result<*mut [u8], Error> {
-        let properties = property_list(properties)?;
-        mapped(create(|errcode_ret| self.0.clSVMAllocWithPropertiesKHR(context, pointer(&properties), svm_type_index, size, errcode_ret))?, size)
+        scope!(clSVMAllocWithPropertiesKHR (context, properties = List(properties), svm_type_index, size) [] {
+            let properties = property_list(properties)?;
+            mapped(create(|errcode_ret| self.0.clSVMAllocWithPropertiesKHR(context, pointer(&properties), svm_type_index, size, errcode_ret))?, size)
+        })
     }
 
     /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMFreeWithPropertiesKHR.html)
     #[inline]
     pub unsafe fn clSVMFreeWithPropertiesKHR(&self, context: cl_context, properties: &[cl_svm_free_properties_khr], flags: cl_svm_free_flags_khr, ptr: *mut c_void) -> Result<(), Error> {
-        let properties = property_list(properties)?;
-        check(self.0.clSVMFreeWithPropertiesKHR(context, pointer(&properties), flags, ptr))
+        scope!(clSVMFreeWithPropertiesKHR (context, properties = List(properties), flags, ptr) [] {
+            let properties = property_list(properties)?;
+            check(self.0.clSVMFreeWithPropertiesKHR(context, pointer(&properties), flags, ptr))
+        })
     }
 
     /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMPointerInfoKHR.html)
     #[inline]
     pub unsafe fn clGetSVMPointerInfoKHR<T: Answer>(&self, context: cl_context, device: cl_device_id, ptr: *const c_void, param_name: cl_svm_pointer_info_khr) -> Result<T, Error> {
-        query(param_name, |param_name, size, answer, written| self.0.clGetSVMPointerInfoKHR(context, device, ptr, param_name, size, answer, written))
+        scope!(clGetSVMPointerInfoKHR (context, device, ptr, param_name = names::cl_svm_pointer_info_khr(param_name)) [] {
+            query(param_name, |param_name, size, answer, written| self.0.clGetSVMPointerInfoKHR(context, device, ptr, param_name, size, answer, written))
+        })
     }
 
     /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMSuggestedTypeIndexKHR.html)
     #[inline]
     pub unsafe fn clGetSVMSuggestedTypeIndexKHR(&self, context: cl_context, required_capabilities: cl_svm_capabilities_khr, desired_capabilities: cl_svm_capabilities_khr, properties: &[cl_svm_alloc_properties_khr], size: usize, suggested_svm_type_index: &mut cl_uint) -> Result<(), Error> {
-        let properties = property_list(properties)?;
-        check(self.0.clGetSVMSuggestedTypeIndexKHR(context, required_capabilities, desired_capabilities, pointer(&properties), size, suggested_svm_type_index))
+        scope!(clGetSVMSuggestedTypeIndexKHR (context, required_capabilities = names::cl_svm_capabilities_khr(required_capabilities), desired_capabilities = names::cl_svm_capabilities_khr(desired_capabilities), properties = List(properties), size) [] {
+            let properties = property_list(properties)?;
+            check(self.0.clGetSVMSuggestedTypeIndexKHR(context, required_capabilities, desired_capabilities, pointer(&properties), size, suggested_svm_type_index))
+        })
     }
 }
 
@@ -813,7 +975,9 @@ impl Table<ext::ExtBufferDeviceAddress> {
     /// `cl_ext_buffer_device_address`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/1931416901d2b60688389fb96f23ce37b7e4cae2/extensions/cl_ext_buffer_device_address.asciidoc)
     #[inline]
     pub unsafe fn clSetKernelArgDevicePointerEXT(&self, kernel: cl_kernel, arg_index: cl_uint, arg_value: cl_mem_device_address_ext) -> Result<(), Error> {
-        check(self.0.clSetKernelArgDevicePointerEXT(kernel, arg_index, arg_value))
+        scope!(clSetKernelArgDevicePointerEXT (kernel, arg_index, arg_value) [] {
+            check(self.0.clSetKernelArgDevicePointerEXT(kernel, arg_index, arg_value))
+        })
     }
 }
 
@@ -823,7 +987,9 @@ impl Table<ext::ImgCancelCommand> {
     /// `cl_img_cancel_command`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/c3473b9875b35205f3ad56e31ce9c61942958540/extensions/cl_img_cancel_command.asciidoc)
     #[inline]
     pub unsafe fn clCancelCommandsIMG(&self, event_list: &[cl_event]) -> Result<(), Error> {
-        check(self.0.clCancelCommandsIMG(pointer(event_list), event_list.len()))
+        scope!(clCancelCommandsIMG (event_list = List(event_list)) [] {
+            check(self.0.clCancelCommandsIMG(pointer(event_list), event_list.len()))
+        })
     }
 }
 
@@ -833,7 +999,9 @@ impl Table<ext::QcomPerfHint> {
     /// `cl_qcom_perf_hint`. [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
     #[inline]
     pub unsafe fn clSetPerfHintQCOM(&self, context: cl_context, perf_hint: cl_perf_hint_qcom) -> Result<(), Error> {
-        check(self.0.clSetPerfHintQCOM(context, perf_hint))
+        scope!(clSetPerfHintQCOM (context, perf_hint = names::cl_perf_hint_qcom(perf_hint)) [] {
+            check(self.0.clSetPerfHintQCOM(context, perf_hint))
+        })
     }
 }
 
@@ -845,66 +1013,86 @@ impl Table<ext::KhrGlSharing> {
     /// Where no device runs the OpenGL context, a list is empty and a single device is `CL_DEVICE_NOT_FOUND`.
     #[inline]
     pub unsafe fn clGetGLContextInfoKHR<T: Answer>(&self, properties: &[cl_context_properties], param_name: cl_gl_context_info) -> Result<T, Error> {
-        let properties = property_list(properties)?;
-        query(param_name, |param_name, size, answer, written| gl_device_answer(self.0.clGetGLContextInfoKHR(pointer(&properties), param_name, size, answer, written), size, *written))
+        scope!(clGetGLContextInfoKHR (properties = List(properties), param_name = names::cl_gl_context_info(param_name)) [] {
+            let properties = property_list(properties)?;
+            query(param_name, |param_name, size, answer, written| gl_device_answer(self.0.clGetGLContextInfoKHR(pointer(&properties), param_name, size, answer, written), size, *written))
+        })
     }
 
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLBuffer.html)
     #[inline]
     pub unsafe fn clCreateFromGLBuffer(&self, context: cl_context, flags: cl_mem_flags, bufobj: cl_GLuint) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromGLBuffer(context, flags, bufobj, errcode_ret))
+        scope!(clCreateFromGLBuffer (context, flags = names::cl_mem_flags(flags), bufobj) [] {
+            create(|errcode_ret| self.0.clCreateFromGLBuffer(context, flags, bufobj, errcode_ret))
+        })
     }
 
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html)
     #[inline]
     pub unsafe fn clCreateFromGLTexture(&self, context: cl_context, flags: cl_mem_flags, target: cl_GLenum, miplevel: cl_GLint, texture: cl_GLuint) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromGLTexture(context, flags, target, miplevel, texture, errcode_ret))
+        scope!(clCreateFromGLTexture (context, flags = names::cl_mem_flags(flags), target, miplevel, texture) [] {
+            create(|errcode_ret| self.0.clCreateFromGLTexture(context, flags, target, miplevel, texture, errcode_ret))
+        })
     }
 
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLRenderbuffer.html)
     #[inline]
     pub unsafe fn clCreateFromGLRenderbuffer(&self, context: cl_context, flags: cl_mem_flags, renderbuffer: cl_GLuint) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromGLRenderbuffer(context, flags, renderbuffer, errcode_ret))
+        scope!(clCreateFromGLRenderbuffer (context, flags = names::cl_mem_flags(flags), renderbuffer) [] {
+            create(|errcode_ret| self.0.clCreateFromGLRenderbuffer(context, flags, renderbuffer, errcode_ret))
+        })
     }
 
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLObjectInfo.html)
     #[inline]
     pub unsafe fn clGetGLObjectInfo(&self, memobj: cl_mem, gl_object_type: &mut cl_gl_object_type, gl_object_name: &mut cl_GLuint) -> Result<(), Error> {
-        check(self.0.clGetGLObjectInfo(memobj, gl_object_type, gl_object_name))
+        scope!(clGetGLObjectInfo (memobj) [] {
+            check(self.0.clGetGLObjectInfo(memobj, gl_object_type, gl_object_name))
+        })
     }
 
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLTextureInfo.html)
     #[inline]
     pub unsafe fn clGetGLTextureInfo<T: Answer>(&self, memobj: cl_mem, param_name: cl_gl_texture_info) -> Result<T, Error> {
-        query(param_name, |param_name, size, answer, written| self.0.clGetGLTextureInfo(memobj, param_name, size, answer, written))
+        scope!(clGetGLTextureInfo (memobj, param_name = names::cl_gl_texture_info(param_name)) [] {
+            query(param_name, |param_name, size, answer, written| self.0.clGetGLTextureInfo(memobj, param_name, size, answer, written))
+        })
     }
 
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireGLObjects.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireGLObjects(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueAcquireGLObjects(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueAcquireGLObjects (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueAcquireGLObjects(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseGLObjects.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseGLObjects(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueReleaseGLObjects(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueReleaseGLObjects (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueReleaseGLObjects(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_khr_gl_sharing`, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture2D.html)
     #[inline]
     pub unsafe fn clCreateFromGLTexture2D(&self, context: cl_context, flags: cl_mem_flags, target: cl_GLenum, miplevel: cl_GLint, texture: cl_GLuint) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromGLTexture2D(context, flags, target, miplevel, texture, errcode_ret))
+        scope!(clCreateFromGLTexture2D (context, flags = names::cl_mem_flags(flags), target, miplevel, texture) [] {
+            create(|errcode_ret| self.0.clCreateFromGLTexture2D(context, flags, target, miplevel, texture, errcode_ret))
+        })
     }
 
     /// `cl_khr_gl_sharing`, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture3D.html)
     #[inline]
     pub unsafe fn clCreateFromGLTexture3D(&self, context: cl_context, flags: cl_mem_flags, target: cl_GLenum, miplevel: cl_GLint, texture: cl_GLuint) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromGLTexture3D(context, flags, target, miplevel, texture, errcode_ret))
+        scope!(clCreateFromGLTexture3D (context, flags = names::cl_mem_flags(flags), target, miplevel, texture) [] {
+            create(|errcode_ret| self.0.clCreateFromGLTexture3D(context, flags, target, miplevel, texture, errcode_ret))
+        })
     }
 }
 
@@ -914,7 +1102,9 @@ impl Table<ext::KhrGlEvent> {
     /// `cl_khr_gl_event`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromGLsyncKHR.html)
     #[inline]
     pub unsafe fn clCreateEventFromGLsyncKHR(&self, context: cl_context, sync: cl_GLsync) -> Result<cl_event, Error> {
-        create(|errcode_ret| self.0.clCreateEventFromGLsyncKHR(context, sync, errcode_ret))
+        scope!(clCreateEventFromGLsyncKHR (context, sync) [] {
+            create(|errcode_ret| self.0.clCreateEventFromGLsyncKHR(context, sync, errcode_ret))
+        })
     }
 }
 
@@ -924,7 +1114,9 @@ impl Table<ext::IntelSharingFormatQueryGl> {
     /// `cl_intel_sharing_format_query_gl`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
     #[inline]
     pub unsafe fn clGetSupportedGLTextureFormatsINTEL(&self, context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type) -> Result<Vec<cl_GLenum>, Error> {
-        or_none(enumeration(&mut |num_entries, gl_formats, num_texture_formats| self.0.clGetSupportedGLTextureFormatsINTEL(context, flags, image_type, num_entries, gl_formats, num_texture_formats)))
+        scope!(clGetSupportedGLTextureFormatsINTEL (context, flags = names::cl_mem_flags(flags), image_type = names::cl_mem_object_type(image_type)) [] {
+            or_none(enumeration(&mut |num_entries, gl_formats, num_texture_formats| self.0.clGetSupportedGLTextureFormatsINTEL(context, flags, image_type, num_entries, gl_formats, num_texture_formats)))
+        })
     }
 }
 
@@ -934,24 +1126,30 @@ impl Table<ext::KhrEglImage> {
     /// `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromEGLImageKHR.html)
     #[inline]
     pub unsafe fn clCreateFromEGLImageKHR(&self, context: cl_context, egldisplay: CLeglDisplayKHR, eglimage: CLeglImageKHR, flags: cl_mem_flags, properties: &[cl_egl_image_properties_khr]) -> Result<cl_mem, Error> {
-        let properties = property_list(properties)?;
-        create(|errcode_ret| self.0.clCreateFromEGLImageKHR(context, egldisplay, eglimage, flags, pointer(&properties), errcode_ret))
+        scope!(clCreateFromEGLImageKHR (context, egldisplay, eglimage, flags = names::cl_mem_flags(flags), properties = List(properties)) [] {
+            let properties = property_list(properties)?;
+            create(|errcode_ret| self.0.clCreateFromEGLImageKHR(context, egldisplay, eglimage, flags, pointer(&properties), errcode_ret))
+        })
     }
 
     /// `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireEGLObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireEGLObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueAcquireEGLObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueAcquireEGLObjectsKHR (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueAcquireEGLObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseEGLObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseEGLObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueReleaseEGLObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueReleaseEGLObjectsKHR (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueReleaseEGLObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 }
 
@@ -961,7 +1159,9 @@ impl Table<ext::KhrEglEvent> {
     /// `cl_khr_egl_event`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromEGLSyncKHR.html)
     #[inline]
     pub unsafe fn clCreateEventFromEGLSyncKHR(&self, context: cl_context, sync: CLeglSyncKHR, display: CLeglDisplayKHR) -> Result<cl_event, Error> {
-        create(|errcode_ret| self.0.clCreateEventFromEGLSyncKHR(context, sync, display, errcode_ret))
+        scope!(clCreateEventFromEGLSyncKHR (context, sync, display) [] {
+            create(|errcode_ret| self.0.clCreateEventFromEGLSyncKHR(context, sync, display, errcode_ret))
+        })
     }
 }
 
@@ -974,7 +1174,9 @@ impl Table<ext::KhrD3d10Sharing> {
     /// `d3d_object` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clGetDeviceIDsFromD3D10KHR(&self, platform: cl_platform_id, d3d_device_source: cl_d3d10_device_source_khr, d3d_object: *mut c_void, d3d_device_set: cl_d3d10_device_set_khr) -> Result<Vec<cl_device_id>, Error> {
-        or_none(enumeration(&mut |num_entries, devices, num_devices| self.0.clGetDeviceIDsFromD3D10KHR(platform, d3d_device_source, d3d_object, d3d_device_set, num_entries, devices, num_devices)))
+        scope!(clGetDeviceIDsFromD3D10KHR (platform, d3d_device_source = names::cl_d3d10_device_source_khr(d3d_device_source), d3d_object, d3d_device_set = names::cl_d3d10_device_set_khr(d3d_device_set)) [] {
+            or_none(enumeration(&mut |num_entries, devices, num_devices| self.0.clGetDeviceIDsFromD3D10KHR(platform, d3d_device_source, d3d_object, d3d_device_set, num_entries, devices, num_devices)))
+        })
     }
 
     /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10BufferKHR.html)
@@ -983,7 +1185,9 @@ impl Table<ext::KhrD3d10Sharing> {
     /// `resource` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromD3D10BufferKHR(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromD3D10BufferKHR(context, flags, resource, errcode_ret))
+        scope!(clCreateFromD3D10BufferKHR (context, flags = names::cl_mem_flags(flags), resource) [] {
+            create(|errcode_ret| self.0.clCreateFromD3D10BufferKHR(context, flags, resource, errcode_ret))
+        })
     }
 
     /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture2DKHR.html)
@@ -992,7 +1196,9 @@ impl Table<ext::KhrD3d10Sharing> {
     /// `resource` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromD3D10Texture2DKHR(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: c_uint) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromD3D10Texture2DKHR(context, flags, resource, subresource, errcode_ret))
+        scope!(clCreateFromD3D10Texture2DKHR (context, flags = names::cl_mem_flags(flags), resource, subresource) [] {
+            create(|errcode_ret| self.0.clCreateFromD3D10Texture2DKHR(context, flags, resource, subresource, errcode_ret))
+        })
     }
 
     /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture3DKHR.html)
@@ -1001,23 +1207,29 @@ impl Table<ext::KhrD3d10Sharing> {
     /// `resource` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromD3D10Texture3DKHR(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: c_uint) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromD3D10Texture3DKHR(context, flags, resource, subresource, errcode_ret))
+        scope!(clCreateFromD3D10Texture3DKHR (context, flags = names::cl_mem_flags(flags), resource, subresource) [] {
+            create(|errcode_ret| self.0.clCreateFromD3D10Texture3DKHR(context, flags, resource, subresource, errcode_ret))
+        })
     }
 
     /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireD3D10ObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireD3D10ObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueAcquireD3D10ObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueAcquireD3D10ObjectsKHR (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueAcquireD3D10ObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseD3D10ObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseD3D10ObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueReleaseD3D10ObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueReleaseD3D10ObjectsKHR (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueReleaseD3D10ObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 }
 
@@ -1027,7 +1239,9 @@ impl Table<ext::IntelSharingFormatQueryD3d10> {
     /// `cl_intel_sharing_format_query_d3d10`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
     #[inline]
     pub unsafe fn clGetSupportedD3D10TextureFormatsINTEL(&self, context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type) -> Result<Vec<c_uint>, Error> {
-        or_none(enumeration(&mut |num_entries, d3d10_formats, num_texture_formats| self.0.clGetSupportedD3D10TextureFormatsINTEL(context, flags, image_type, num_entries, d3d10_formats, num_texture_formats)))
+        scope!(clGetSupportedD3D10TextureFormatsINTEL (context, flags = names::cl_mem_flags(flags), image_type = names::cl_mem_object_type(image_type)) [] {
+            or_none(enumeration(&mut |num_entries, d3d10_formats, num_texture_formats| self.0.clGetSupportedD3D10TextureFormatsINTEL(context, flags, image_type, num_entries, d3d10_formats, num_texture_formats)))
+        })
     }
 }
 
@@ -1040,7 +1254,9 @@ impl Table<ext::KhrD3d11Sharing> {
     /// `d3d_object` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clGetDeviceIDsFromD3D11KHR(&self, platform: cl_platform_id, d3d_device_source: cl_d3d11_device_source_khr, d3d_object: *mut c_void, d3d_device_set: cl_d3d11_device_set_khr) -> Result<Vec<cl_device_id>, Error> {
-        or_none(enumeration(&mut |num_entries, devices, num_devices| self.0.clGetDeviceIDsFromD3D11KHR(platform, d3d_device_source, d3d_object, d3d_device_set, num_entries, devices, num_devices)))
+        scope!(clGetDeviceIDsFromD3D11KHR (platform, d3d_device_source = names::cl_d3d11_device_source_khr(d3d_device_source), d3d_object, d3d_device_set = names::cl_d3d11_device_set_khr(d3d_device_set)) [] {
+            or_none(enumeration(&mut |num_entries, devices, num_devices| self.0.clGetDeviceIDsFromD3D11KHR(platform, d3d_device_source, d3d_object, d3d_device_set, num_entries, devices, num_devices)))
+        })
     }
 
     /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11BufferKHR.html)
@@ -1049,7 +1265,9 @@ impl Table<ext::KhrD3d11Sharing> {
     /// `resource` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromD3D11BufferKHR(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromD3D11BufferKHR(context, flags, resource, errcode_ret))
+        scope!(clCreateFromD3D11BufferKHR (context, flags = names::cl_mem_flags(flags), resource) [] {
+            create(|errcode_ret| self.0.clCreateFromD3D11BufferKHR(context, flags, resource, errcode_ret))
+        })
     }
 
     /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture2DKHR.html)
@@ -1058,7 +1276,9 @@ impl Table<ext::KhrD3d11Sharing> {
     /// `resource` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromD3D11Texture2DKHR(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: c_uint) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromD3D11Texture2DKHR(context, flags, resource, subresource, errcode_ret))
+        scope!(clCreateFromD3D11Texture2DKHR (context, flags = names::cl_mem_flags(flags), resource, subresource) [] {
+            create(|errcode_ret| self.0.clCreateFromD3D11Texture2DKHR(context, flags, resource, subresource, errcode_ret))
+        })
     }
 
     /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture3DKHR.html)
@@ -1067,23 +1287,29 @@ impl Table<ext::KhrD3d11Sharing> {
     /// `resource` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromD3D11Texture3DKHR(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: c_uint) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromD3D11Texture3DKHR(context, flags, resource, subresource, errcode_ret))
+        scope!(clCreateFromD3D11Texture3DKHR (context, flags = names::cl_mem_flags(flags), resource, subresource) [] {
+            create(|errcode_ret| self.0.clCreateFromD3D11Texture3DKHR(context, flags, resource, subresource, errcode_ret))
+        })
     }
 
     /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireD3D11ObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireD3D11ObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueAcquireD3D11ObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueAcquireD3D11ObjectsKHR (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueAcquireD3D11ObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseD3D11ObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseD3D11ObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueReleaseD3D11ObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueReleaseD3D11ObjectsKHR (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueReleaseD3D11ObjectsKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 }
 
@@ -1093,7 +1319,9 @@ impl Table<ext::IntelSharingFormatQueryD3d11> {
     /// `cl_intel_sharing_format_query_d3d11`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
     #[inline]
     pub unsafe fn clGetSupportedD3D11TextureFormatsINTEL(&self, context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint) -> Result<Vec<c_uint>, Error> {
-        or_none(enumeration(&mut |num_entries, d3d11_formats, num_texture_formats| self.0.clGetSupportedD3D11TextureFormatsINTEL(context, flags, image_type, plane, num_entries, d3d11_formats, num_texture_formats)))
+        scope!(clGetSupportedD3D11TextureFormatsINTEL (context, flags = names::cl_mem_flags(flags), image_type = names::cl_mem_object_type(image_type), plane) [] {
+            or_none(enumeration(&mut |num_entries, d3d11_formats, num_texture_formats| self.0.clGetSupportedD3D11TextureFormatsINTEL(context, flags, image_type, plane, num_entries, d3d11_formats, num_texture_formats)))
+        })
     }
 }
 
@@ -1103,9 +1331,11 @@ impl Table<ext::KhrDx9MediaSharing> {
     /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromDX9MediaAdapterKHR.html)
     #[inline]
     pub unsafe fn clGetDeviceIDsFromDX9MediaAdapterKHR(&self, platform: cl_platform_id, media_adapter_type: &[cl_dx9_media_adapter_type_khr], media_adapters: &[*mut c_void], media_adapter_set: cl_dx9_media_adapter_set_khr) -> Result<Vec<cl_device_id>, Error> {
-        let (num_media_adapters, media_adapter_type) = count_and_pointer(media_adapter_type)?;
-        let media_adapters = beside(num_media_adapters, media_adapters)?;
-        or_none(enumeration(&mut |num_entries, devices, num_devices| self.0.clGetDeviceIDsFromDX9MediaAdapterKHR(platform, num_media_adapters, media_adapter_type.cast_mut(), media_adapters.cast_mut().cast(), media_adapter_set, num_entries, devices, num_devices)))
+        scope!(clGetDeviceIDsFromDX9MediaAdapterKHR (platform, media_adapter_type = List(media_adapter_type), media_adapters = List(media_adapters), media_adapter_set = names::cl_dx9_media_adapter_set_khr(media_adapter_set)) [] {
+            let (num_media_adapters, media_adapter_type) = count_and_pointer(media_adapter_type)?;
+            let media_adapters = beside(num_media_adapters, media_adapters)?;
+            or_none(enumeration(&mut |num_entries, devices, num_devices| self.0.clGetDeviceIDsFromDX9MediaAdapterKHR(platform, num_media_adapters, media_adapter_type.cast_mut(), media_adapters.cast_mut().cast(), media_adapter_set, num_entries, devices, num_devices)))
+        })
     }
 
     /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromDX9MediaSurfaceKHR.html)
@@ -1114,23 +1344,29 @@ impl Table<ext::KhrDx9MediaSharing> {
     /// `surface_info` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromDX9MediaSurfaceKHR(&self, context: cl_context, flags: cl_mem_flags, adapter_type: cl_dx9_media_adapter_type_khr, surface_info: *mut c_void, plane: cl_uint) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromDX9MediaSurfaceKHR(context, flags, adapter_type, surface_info, plane, errcode_ret))
+        scope!(clCreateFromDX9MediaSurfaceKHR (context, flags = names::cl_mem_flags(flags), adapter_type = names::cl_dx9_media_adapter_type_khr(adapter_type), surface_info, plane) [] {
+            create(|errcode_ret| self.0.clCreateFromDX9MediaSurfaceKHR(context, flags, adapter_type, surface_info, plane, errcode_ret))
+        })
     }
 
     /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireDX9MediaSurfacesKHR.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireDX9MediaSurfacesKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueAcquireDX9MediaSurfacesKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueAcquireDX9MediaSurfacesKHR (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueAcquireDX9MediaSurfacesKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseDX9MediaSurfacesKHR.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseDX9MediaSurfacesKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueReleaseDX9MediaSurfacesKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueReleaseDX9MediaSurfacesKHR (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueReleaseDX9MediaSurfacesKHR(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 }
 
@@ -1143,7 +1379,9 @@ impl Table<ext::IntelDx9MediaSharing> {
     /// `dx9_object` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clGetDeviceIDsFromDX9INTEL(&self, platform: cl_platform_id, dx9_device_source: cl_dx9_device_source_intel, dx9_object: *mut c_void, dx9_device_set: cl_dx9_device_set_intel) -> Result<Vec<cl_device_id>, Error> {
-        or_none(enumeration(&mut |num_entries, devices, num_devices| self.0.clGetDeviceIDsFromDX9INTEL(platform, dx9_device_source, dx9_object, dx9_device_set, num_entries, devices, num_devices)))
+        scope!(clGetDeviceIDsFromDX9INTEL (platform, dx9_device_source = names::cl_dx9_device_source_intel(dx9_device_source), dx9_object, dx9_device_set = names::cl_dx9_device_set_intel(dx9_device_set)) [] {
+            or_none(enumeration(&mut |num_entries, devices, num_devices| self.0.clGetDeviceIDsFromDX9INTEL(platform, dx9_device_source, dx9_object, dx9_device_set, num_entries, devices, num_devices)))
+        })
     }
 
     /// `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
@@ -1153,23 +1391,29 @@ impl Table<ext::IntelDx9MediaSharing> {
     /// `sharedHandle` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromDX9MediaSurfaceINTEL(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void, sharedHandle: *mut c_void, plane: c_uint) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromDX9MediaSurfaceINTEL(context, flags, resource, sharedHandle, plane, errcode_ret))
+        scope!(clCreateFromDX9MediaSurfaceINTEL (context, flags = names::cl_mem_flags(flags), resource, sharedHandle, plane) [] {
+            create(|errcode_ret| self.0.clCreateFromDX9MediaSurfaceINTEL(context, flags, resource, sharedHandle, plane, errcode_ret))
+        })
     }
 
     /// `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
     #[inline]
     pub unsafe fn clEnqueueAcquireDX9ObjectsINTEL(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueAcquireDX9ObjectsINTEL(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueAcquireDX9ObjectsINTEL (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueAcquireDX9ObjectsINTEL(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
     #[inline]
     pub unsafe fn clEnqueueReleaseDX9ObjectsINTEL(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueReleaseDX9ObjectsINTEL(command_queue, num_objects, mem_objects.cast_mut(), num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueReleaseDX9ObjectsINTEL (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueReleaseDX9ObjectsINTEL(command_queue, num_objects, mem_objects.cast_mut(), num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 }
 
@@ -1179,7 +1423,9 @@ impl Table<ext::IntelSharingFormatQueryDx9> {
     /// `cl_intel_sharing_format_query_dx9`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
     #[inline]
     pub unsafe fn clGetSupportedDX9MediaSurfaceFormatsINTEL(&self, context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint) -> Result<Vec<c_uint>, Error> {
-        or_none(enumeration(&mut |num_entries, dx9_formats, num_surface_formats| self.0.clGetSupportedDX9MediaSurfaceFormatsINTEL(context, flags, image_type, plane, num_entries, dx9_formats, num_surface_formats)))
+        scope!(clGetSupportedDX9MediaSurfaceFormatsINTEL (context, flags = names::cl_mem_flags(flags), image_type = names::cl_mem_object_type(image_type), plane) [] {
+            or_none(enumeration(&mut |num_entries, dx9_formats, num_surface_formats| self.0.clGetSupportedDX9MediaSurfaceFormatsINTEL(context, flags, image_type, plane, num_entries, dx9_formats, num_surface_formats)))
+        })
     }
 }
 
@@ -1194,7 +1440,9 @@ impl Table<ext::IntelVaApiMediaSharing> {
     /// `media_adapter` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clGetDeviceIDsFromVA_APIMediaAdapterINTEL(&self, platform: cl_platform_id, media_adapter_type: cl_va_api_device_source_intel, media_adapter: *mut c_void, media_adapter_set: cl_va_api_device_set_intel) -> Result<Vec<cl_device_id>, Error> {
-        or_none(enumeration(&mut |num_entries, devices, num_devices| self.0.clGetDeviceIDsFromVA_APIMediaAdapterINTEL(platform, media_adapter_type, media_adapter, media_adapter_set, num_entries, devices, num_devices)))
+        scope!(clGetDeviceIDsFromVA_APIMediaAdapterINTEL (platform, media_adapter_type = names::cl_va_api_device_source_intel(media_adapter_type), media_adapter, media_adapter_set = names::cl_va_api_device_set_intel(media_adapter_set)) [] {
+            or_none(enumeration(&mut |num_entries, devices, num_devices| self.0.clGetDeviceIDsFromVA_APIMediaAdapterINTEL(platform, media_adapter_type, media_adapter, media_adapter_set, num_entries, devices, num_devices)))
+        })
     }
 
     /// `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
@@ -1203,23 +1451,29 @@ impl Table<ext::IntelVaApiMediaSharing> {
     /// `surface` is passed on as it is, and is what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromVA_APIMediaSurfaceINTEL(&self, context: cl_context, flags: cl_mem_flags, surface: *mut c_uint, plane: cl_uint) -> Result<cl_mem, Error> {
-        create(|errcode_ret| self.0.clCreateFromVA_APIMediaSurfaceINTEL(context, flags, surface, plane, errcode_ret))
+        scope!(clCreateFromVA_APIMediaSurfaceINTEL (context, flags = names::cl_mem_flags(flags), surface, plane) [] {
+            create(|errcode_ret| self.0.clCreateFromVA_APIMediaSurfaceINTEL(context, flags, surface, plane, errcode_ret))
+        })
     }
 
     /// `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
     #[inline]
     pub unsafe fn clEnqueueAcquireVA_APIMediaSurfacesINTEL(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueAcquireVA_APIMediaSurfacesINTEL(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueAcquireVA_APIMediaSurfacesINTEL (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueAcquireVA_APIMediaSurfacesINTEL(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 
     /// `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
     #[inline]
     pub unsafe fn clEnqueueReleaseVA_APIMediaSurfacesINTEL(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
-        let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
-        check(self.0.clEnqueueReleaseVA_APIMediaSurfacesINTEL(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        scope!(clEnqueueReleaseVA_APIMediaSurfacesINTEL (command_queue, mem_objects = List(mem_objects), event_wait_list = List(event_wait_list)) [] {
+            let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
+            let (num_objects, mem_objects) = count_and_pointer(mem_objects)?;
+            check(self.0.clEnqueueReleaseVA_APIMediaSurfacesINTEL(command_queue, num_objects, mem_objects, num_events_in_wait_list, event_wait_list, optional(event)))
+        })
     }
 }
 
@@ -1236,7 +1490,9 @@ impl Table<ext::NvCreateBuffer> {
     /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
     #[inline]
     pub unsafe fn clCreateBufferNV(&self, context: cl_context, flags: cl_mem_flags, flags_NV: cl_mem_flags_NV, memory: impl BufferMemory) -> Result<cl_mem, Error> {
-        let (size, host_ptr) = new_buffer(flags, memory)?;
-        create(|errcode_ret| self.0.clCreateBufferNV(context, flags, flags_NV, size, host_ptr, errcode_ret))
+        scope!(clCreateBufferNV (context, flags = names::cl_mem_flags(flags), flags_NV = names::cl_mem_flags_NV(flags_NV)) [memory] {
+            let (size, host_ptr) = new_buffer(flags, memory)?;
+            create(|errcode_ret| self.0.clCreateBufferNV(context, flags, flags_NV, size, host_ptr, errcode_ret))
+        })
     }
 }

@@ -9,6 +9,8 @@ macro_rules! pages {
         #[doc = "\
 [bindings]: crate::manual::bindings
 [checked]: crate::manual::checked
+[cost]: crate::manual::performance#feature-debug
+[debugging]: crate::manual::debugging
 [drivers]: crate::manual::drivers
 [extensions]: crate::manual::extensions
 [missing functions]: crate::manual::extensions#missing-functions
@@ -34,6 +36,11 @@ pages! {
     performance: "What calls and builds cost.",
     platforms: "Linking, run-time loading, and targets.",
     threads: "What may be called from several threads, and how to send a handle.",
+}
+
+#[cfg(any(not(doctest), all(feature = "checked", feature = "debug")))]
+pages! {
+    debugging: "A mode in which a program explains its own mistakes.",
 }
 
 // They are compiled as examples, and not again as doctests.

@@ -1,8 +1,10 @@
 //! What stands in for an [empty transfer](super#empty-transfers).
 
-use crate::calls::slices::{require, wait_list};
-use crate::calls::{answer::info, text, *};
+use crate::calls::refusal::require;
+use crate::calls::slices::wait_list;
+use crate::calls::{answer::info, check, text, Error};
 use crate::headers::*;
+use crate::hooks::functions::*;
 use core::ptr::null_mut;
 
 /// # Safety
@@ -41,8 +43,17 @@ unsafe fn check_buffer(
     // SAFETY: the caller's promise.
     unsafe {
         let context: cl_context = info(clGetCommandQueueInfo, queue, CL_QUEUE_CONTEXT)?;
-        require(context == info(clGetMemObjectInfo, buffer, CL_MEM_CONTEXT)?, CL_INVALID_CONTEXT)?;
-        require(offset <= info(clGetMemObjectInfo, buffer, CL_MEM_SIZE)?, CL_INVALID_VALUE)
+        require(
+            context == info(clGetMemObjectInfo, buffer, CL_MEM_CONTEXT)?,
+            CL_INVALID_CONTEXT,
+            rule!("the buffer is of another context than the queue"),
+        )?;
+        let size = info(clGetMemObjectInfo, buffer, CL_MEM_SIZE)?;
+        require(
+            offset <= size,
+            CL_INVALID_VALUE,
+            rule!("the transfer starts at byte {offset}, but the buffer has {size}"),
+        )
     }
 }
 
@@ -56,7 +67,11 @@ unsafe fn check_wait_list(blocking: bool, wait: &[cl_event]) -> Result<(), Error
         // SAFETY: the caller's promise.
         let status = unsafe { info(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) };
         let status: cl_int = status.or(Err(Error(CL_INVALID_EVENT_WAIT_LIST)))?;
-        require(status >= 0, CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        require(
+            status >= 0,
+            CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+            rule!("an event in the wait list has failed with {}", Error(status)),
+        )
     };
     let (count, events) = wait_list(wait)?;
     wait.iter().try_for_each(has_not_failed)?;

@@ -19,8 +19,9 @@
 mod empty;
 
 use crate::calls::slices::{optional, size_in_bytes, span, wait_list, work};
-use crate::calls::{self, *};
+use crate::calls::{self, check, room, Error};
 use crate::headers::*;
+use crate::hooks::functions::*;
 use alloc::vec::Vec;
 
 /// Creates an in-order queue. Release it with [`release`].
@@ -101,11 +102,15 @@ pub unsafe fn enqueue_kernel(
     wait: &[cl_event],
     event: Option<&mut cl_event>,
 ) -> Result<(), Error> {
-    let (dimensions, offset, global, local) = work(None, global, local)?;
-    let ((count, wait), event) = (wait_list(wait)?, optional(event));
-    // SAFETY: the caller's promise, and both sizes have `dimensions` entries.
-    check(unsafe {
-        clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, count, wait, event)
+    scope!(clEnqueueNDRangeKernel (
+        queue, kernel, global = List(global), local = local.map(List), wait = List(wait)
+    ) [] {
+        let (dimensions, offset, global, local) = work(None, global, local)?;
+        let ((count, wait), event) = (wait_list(wait)?, optional(event));
+        // SAFETY: the caller's promise, and both sizes have `dimensions` entries.
+        check(unsafe {
+            clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, count, wait, event)
+        })
     })
 }
 
@@ -156,16 +161,20 @@ pub unsafe fn enqueue_read<T: Copy>(
     wait: &[cl_event],
     event: Option<&mut cl_event>,
 ) -> Result<(), Error> {
-    let (offset, size) = byte_range::<T>(offset, target.len())?;
-    if size == 0 {
-        // SAFETY: the caller's promise.
-        return unsafe { empty::transfer(queue, buffer, offset, blocking, wait, event) };
-    }
-    let ((count, wait), event) = (wait_list(wait)?, optional(event));
-    let (blocking, target) = (blocking.into(), target.cast());
-    // SAFETY: the caller's promise, and `target` has `size` bytes.
-    check(unsafe {
-        clEnqueueReadBuffer(queue, buffer, blocking, offset, size, target, count, wait, event)
+    scope!(clEnqueueReadBuffer (
+        queue, buffer, offset, length = target.len(), blocking, wait = List(wait)
+    ) [] {
+        let (offset, size) = byte_range::<T>(offset, target.len())?;
+        if size == 0 {
+            // SAFETY: the caller's promise.
+            return unsafe { empty::transfer(queue, buffer, offset, blocking, wait, event) };
+        }
+        let ((count, wait), event) = (wait_list(wait)?, optional(event));
+        let (blocking, target) = (blocking.into(), target.cast());
+        // SAFETY: the caller's promise, and `target` has `size` bytes.
+        check(unsafe {
+            clEnqueueReadBuffer(queue, buffer, blocking, offset, size, target, count, wait, event)
+        })
     })
 }
 
@@ -187,16 +196,20 @@ pub unsafe fn enqueue_write<T: Copy>(
     wait: &[cl_event],
     event: Option<&mut cl_event>,
 ) -> Result<(), Error> {
-    let (offset, size) = byte_range::<T>(offset, source.len())?;
-    if size == 0 {
-        // SAFETY: the caller's promise.
-        return unsafe { empty::transfer(queue, buffer, offset, blocking, wait, event) };
-    }
-    let ((count, wait), event) = (wait_list(wait)?, optional(event));
-    let (blocking, source) = (blocking.into(), source.cast());
-    // SAFETY: the caller's promise, and `source` has `size` bytes.
-    check(unsafe {
-        clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, source, count, wait, event)
+    scope!(clEnqueueWriteBuffer (
+        queue, buffer, offset, length = source.len(), blocking, wait = List(wait)
+    ) [source] {
+        let (offset, size) = byte_range::<T>(offset, source.len())?;
+        if size == 0 {
+            // SAFETY: the caller's promise.
+            return unsafe { empty::transfer(queue, buffer, offset, blocking, wait, event) };
+        }
+        let ((count, wait), event) = (wait_list(wait)?, optional(event));
+        let (blocking, source) = (blocking.into(), source.cast());
+        // SAFETY: the caller's promise, and `source` has `size` bytes.
+        check(unsafe {
+            clEnqueueWriteBuffer(queue, buffer, blocking, offset, size, source, count, wait, event)
+        })
     })
 }
 

@@ -28,7 +28,8 @@ fn main() -> ExitCode {
         phones::cases(),
     ];
     let prepared = |case: Case| {
-        let case = case.on(&[&drivers::SYSTEM_POCL]);
+        // These tests tell libraries apart by their errors.
+        let case = case.on(&[&drivers::SYSTEM_POCL]).errs(true);
         case.prepare(|command, _| _ = command.env_remove(support::VARIABLE))
     };
     kit::run(groups.into_iter().flatten().map(prepared).collect())

@@ -5,6 +5,8 @@ mod buffers;
 #[cfg(feature = "checked")]
 mod checked;
 mod command_buffer;
+#[cfg(all(feature = "checked", feature = "debug"))]
+mod debug;
 mod events;
 mod first_use;
 mod helpers;
@@ -25,11 +27,18 @@ struct Scenario {
     test: unsafe fn(&Session),
     /// The scenario must fail on a driver with one of these.
     faults: &'static [Fault],
+    /// Whether it makes calls fail on purpose, which its row says with `as erring`.
+    errs: bool,
 }
 
 macro_rules! scenarios {
-    ($($test:path $([$($fault:ident),*])?),* $(,)?) => {
-        &[$(Scenario { name: stringify!($test), test: $test, faults: &[$($($fault),*)?] }),*]
+    ($($test:path $(as $errs:ident)? $([$($fault:ident),*])?),* $(,)?) => {
+        &[$(Scenario {
+            name: stringify!($test),
+            test: $test,
+            faults: &[$($($fault),*)?],
+            errs: !stringify!($($errs)?).is_empty(),
+        }),*]
     };
 }
 
@@ -48,32 +57,32 @@ const GROUPS: &[Group] = &[
             tables::inspect_agrees_with_the_device,
             tables::sixteen_threads_load_and_call_at_once,
             buffers::a_sub_buffer_shares_its_parents_memory,
-            buffers::a_misaligned_sub_buffer_is_refused[AcceptsMisalignedSubBuffer],
+            buffers::a_misaligned_sub_buffer_is_refused as erring[AcceptsMisalignedSubBuffer],
             buffers::rect_transfers_move_just_the_box,
             buffers::a_rect_copy_reads_from_a_sub_buffer[CrashesInRectCopyFromSubBuffer],
             buffers::destructors_run_last_registered_first,
             events::a_user_event_knows_its_type_context_and_status,
             events::a_user_event_holds_back_a_command[HangsWhileUserEventIsOpen],
-            events::a_failed_user_event_fails_the_wait[WaitIgnoresFailedUserEvent],
+            events::a_failed_user_event_fails_the_wait as erring[WaitIgnoresFailedUserEvent],
             events::a_callback_comes_on_completion,
             events::a_callback_comes_for_a_completed_event[NoCallbackForCompletedEvent],
             events::a_callback_comes_for_a_failed_event[NoCallbackForFailedEvent, CallsBackWithoutTheFailure],
             queries::a_device_answers_the_queries_of_1_1,
             queries::a_context_and_a_kernel_answer_the_queries_of_1_1,
-            queries::an_unknown_context_property_is_invalid[MisreportsUnknownContextProperty],
+            queries::an_unknown_context_property_is_invalid as erring[MisreportsUnknownContextProperty],
             queries::a_type_qualifier_has_eight_bytes,
-            helpers::queues_are_made_with_and_without_profiling,
-            helpers::many_queues_are_made_finished_and_released,
+            helpers::queues_are_made_with_and_without_profiling as erring,
+            helpers::many_queues_are_made_finished_and_released as erring,
             helpers::kernels_run_in_one_to_three_dimensions,
-            helpers::bad_kernel_ranges_are_errors,
-            helpers::a_local_size_of_zero_is_an_error,
+            helpers::bad_kernel_ranges_are_errors as erring,
+            helpers::a_local_size_of_zero_is_an_error as erring,
             helpers::a_kernel_honours_its_wait_list_and_event,
             helpers::transfers_move_exactly_their_elements,
             helpers::transfers_honour_their_wait_list_and_event,
-            helpers::ranges_that_overflow_or_overrun_are_errors,
-            helpers::an_empty_transfer_is_a_marker,
-            helpers::an_empty_transfer_checks_its_context_and_wait_list,
-            helpers::a_blocking_empty_transfer_waits,
+            helpers::ranges_that_overflow_or_overrun_are_errors as erring,
+            helpers::an_empty_transfer_is_a_marker as erring,
+            helpers::an_empty_transfer_checks_its_context_and_wait_list as erring,
+            helpers::a_blocking_empty_transfer_waits as erring,
             vendors::a_users_table_loads_exactly_where_expected,
         ],
     ),
@@ -83,15 +92,15 @@ const GROUPS: &[Group] = &[
         scenarios![
             command_buffer::buffer_commands_are_recorded_and_replayed,
             command_buffer::image_commands_move_pixels,
-            command_buffer::svm_commands_work_from_revision_0_9_4,
+            command_buffer::svm_commands_work_from_revision_0_9_4 as erring,
             command_buffer::state_and_info_can_be_queried,
-            command_buffer::a_bad_handle_and_a_bad_wait_list_have_their_own_codes,
-            command_buffer::a_queue_with_other_properties_is_incompatible[FindsNoQueueIncompatible],
+            command_buffer::a_bad_handle_and_a_bad_wait_list_have_their_own_codes as erring,
+            command_buffer::a_queue_with_other_properties_is_incompatible as erring[FindsNoQueueIncompatible],
             command_buffer::a_command_buffer_lists_its_queues_and_properties
                 [GarblesCommandBufferLists],
             command_buffer::a_replay_has_its_own_command_type[GivesMarkerEventForReplay],
             command_buffer::command_properties_may_be_empty,
-            command_buffer::an_unknown_command_property_is_invalid[AcceptsUnknownCommandProperty],
+            command_buffer::an_unknown_command_property_is_invalid as erring[AcceptsUnknownCommandProperty],
             vendors::the_out_of_order_capability_is_set_before_revision_0_9_6,
         ],
     ),
@@ -107,12 +116,12 @@ const GROUPS: &[Group] = &[
             usm::a_host_allocation_has_no_device[GivesDeviceForHostAllocation],
             usm::a_kernel_follows_a_pointer_that_is_no_argument,
             usm::migration_and_advice_keep_the_data,
-            usm::memset_works_or_is_missing,
+            usm::memset_works_or_is_missing as erring,
             usm::a_shared_allocation_needs_no_device[RefusesSharedAllocationWithoutDevice],
             usm::a_shared_allocation_takes_a_placement[RefusesUsmPlacementFlags],
         ],
     ),
-    (|driver| driver.host_pipes, scenarios![host_pipe::numbers_make_the_round_trip]),
+    (|driver| driver.host_pipes, scenarios![host_pipe::numbers_make_the_round_trip as erring]),
     (|driver| driver.semaphores, scenarios![semaphore::a_semaphore_orders_two_queues]),
     (|driver| driver.host_buffer_commands, scenarios![vendors::a_users_table_records_and_replays]),
     (
@@ -134,6 +143,8 @@ const FORMS: &[&[Group]] = &[
     GROUPS,
     #[cfg(feature = "checked")]
     checked::GROUPS,
+    #[cfg(all(feature = "checked", feature = "debug"))]
+    debug::GROUPS,
 ];
 
 /// Drivers that share a process, with different extensions or revisions.
@@ -169,7 +180,7 @@ fn main() -> std::process::ExitCode {
             let case = Case::new(name, move || unsafe {
                 tables::each_platform_has_its_own_tables([a, b])
             });
-            let case = case.on(&[a, b]);
+            let case = case.on(&[a, b]).errs(a.host_pipes || b.host_pipes);
             cases.push(if a.host_pipes || b.host_pipes {
                 case.needs_program("spirv-as")
             } else {
@@ -184,7 +195,10 @@ fn case(driver: &'static Driver, scenario: &'static Scenario) -> Case {
     let name = format!("{}::{}", driver.name, scenario.name);
     let case =
         Case::new(name, move || unsafe { (scenario.test)(&Session::open(driver)) }).seconds(60);
-    let case = case.on_faulty(driver, scenario.faults);
+    let mut case = case.on_faulty(driver, scenario.faults).errs(scenario.errs);
+    if scenario.name.starts_with("debug::trace::") {
+        case = case.may_report(&[") gave "]).prepare(|it, _| _ = it.env("OPENCL_TRACE", "1"));
+    }
     let tools = [("host_pipe::", "spirv-as"), ("clinfo", "clinfo")].into_iter();
     let tools = tools.filter(|(word, _)| scenario.name.contains(word));
     tools.fold(case, |case, (_, program)| case.needs_program(program))

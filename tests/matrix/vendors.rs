@@ -6,7 +6,7 @@ use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 
 extension! {
-    struct Transfers = "cl_pocl_command_buffer_host_buffer" {
+    pub struct Transfers = "cl_pocl_command_buffer_host_buffer" {
         fn clCommandWriteBufferPOCL(
             command_buffer: cl_command_buffer_khr, queue: cl_command_queue, buffer: cl_mem,
             offset: usize, size: usize, ptr: *const c_void,

@@ -139,6 +139,12 @@ static cl_int info(const void *object, cl_uint key, size_t size, void *value, si
     return answer(object, script_of(object, key)->count ? key : ANY_KEY, CL_INVALID_VALUE, size, value, size_ret);
 }
 
+/* As `info`, for a question about an argument or a device of the object. */
+static cl_int info_of_part(const void *object, const void *part, cl_uint key, size_t size, void *value,
+                           size_t *size_ret) {
+    return info(object, key, size, value, size_ret);
+}
+
 /* Set by a test: runs in each call that may start the devices. */
 static void (*gate)(void);
 
@@ -199,12 +205,17 @@ static cl_mem sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_uint type, void *
     return create(buffer, status);
 }
 
+static cl_kernel create_kernel(cl_program program, const char *name, cl_int *status) {
+    return create(program, status);
+}
+
 /* A link that fails may still give a program, so the status and the program have a script each. */
 static cl_program link_program(cl_context context, cl_uint device_count, const cl_device_id *devices,
                                const char *options, cl_uint count, const cl_program *inputs,
                                void (*notify)(cl_program, void *), void *data, cl_int *status) {
     cl_program program = NULL;
     answer(context, LINKED, CL_SUCCESS, sizeof program, &program, NULL);
+    if (notify) notify(program, data);
     *status = command(context, LINK);
     return program;
 }
@@ -240,6 +251,12 @@ __attribute__((constructor(101))) static void start(void) {
         .clGetMemObjectInfo = (void *)info,
         .clGetImageInfo = (void *)info,
         .clGetEventInfo = (void *)info,
+        .clGetKernelInfo = (void *)info,
+        .clGetKernelArgInfo = (void *)info_of_part,
+        .clGetKernelWorkGroupInfo = (void *)info_of_part,
+        .clGetProgramBuildInfo = (void *)info_of_part,
+        .clCreateKernel = create_kernel,
+        .clBuildProgram = (void *)enqueue,
         .clCreateContextFromType = (void *)context_from_type,
         .clCreateCommandQueue = create_queue,
         .clFinish = finish,
@@ -254,6 +271,7 @@ __attribute__((constructor(101))) static void start(void) {
         .clSetKernelArg = (void *)set_argument,
         .clSetKernelExecInfo = (void *)set_argument,
         .clReleaseEvent = (void *)release,
+        .clReleaseMemObject = (void *)release,
         .clReleaseProgram = (void *)release,
         .clWaitForEvents = wait,
         .clEnqueueWaitForEvents = (void *)wait_in_queue,

@@ -6,6 +6,8 @@ mod answers;
 #[cfg(feature = "checked")]
 mod checked;
 mod control;
+#[cfg(all(feature = "checked", feature = "debug"))]
+mod debug;
 mod declared;
 mod helpers;
 mod old_driver;
@@ -19,16 +21,23 @@ use kit::Case;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+/// `as erring` marks a test that makes calls fail on purpose, and `as counting` one that counts
+/// allocations.
 macro_rules! tests {
-    ($($test:path),* $(,)?) => {
-        &[$((stringify!($test), $test)),*]
+    ($($test:path $(as $mark:ident)?),* $(,)?) => {
+        &[$(Test { name: stringify!($test), run: $test, mark: stringify!($($mark)?) }),*]
     };
 }
 
-type Test = unsafe fn(&Mock);
+#[derive(Clone, Copy)]
+struct Test {
+    name: &'static str,
+    run: unsafe fn(&Mock),
+    mark: &'static str,
+}
 
-const TESTS: &[(&str, Test)] = tests![
-    support::an_advertised_extension_may_lack_every_function,
+const TESTS: &[Test] = tests![
+    support::an_advertised_extension_may_lack_every_function as erring,
     support::functions_that_are_not_advertised_do_not_load,
     support::a_closure_loads_what_no_platform_advertises,
     support::one_device_of_several_is_enough,
@@ -39,11 +48,11 @@ const TESTS: &[(&str, Test)] = tests![
     support::null_handles_are_refused,
     support::a_1_1_platform_gets_the_old_look_up,
     support::the_version_is_not_read_from_the_vendors_suffix,
-    support::sixteen_threads_load_and_call_at_once,
+    support::sixteen_threads_load_and_call_at_once as erring,
     revisions::each_revision_gets_its_own_signature,
-    revisions::old_revision_rejects_command_properties,
+    revisions::old_revision_rejects_command_properties as erring,
     revisions::old_revision_keeps_the_kernel_commands_properties,
-    revisions::a_missing_function_is_missing_in_every_revision,
+    revisions::a_missing_function_is_missing_in_every_revision as erring,
     revisions::a_revision_that_is_too_old_is_refused,
     revisions::mutable_dispatch_needs_0_9_2,
     revisions::an_unknown_revision_is_not_guessed,
@@ -54,7 +63,7 @@ const TESTS: &[(&str, Test)] = tests![
     revisions::one_devices_revision_is_not_assumed_for_another,
     revisions::a_device_address_by_pointer_is_refused,
     declared::a_declared_table_loads_where_it_is_listed,
-    declared::a_declared_tables_missing_functions_refuse,
+    declared::a_declared_tables_missing_functions_refuse as erring,
     declared::a_declared_table_takes_any_revision,
     answers::inspect_fetches_each_list_once,
     answers::a_failing_query_is_named,
@@ -70,9 +79,9 @@ const TESTS: &[(&str, Test)] = tests![
     random::revisions_are_found_among_other_records,
     random::versions_choose_the_look_up,
     random::arbitrary_bytes_never_panic,
-    helpers::create_all_releases_what_it_made,
-    helpers::finish_and_release_go_on_and_return_the_first_error,
-    helpers::only_create_all_allocates,
+    helpers::create_all_releases_what_it_made as erring,
+    helpers::finish_and_release_go_on_and_return_the_first_error as erring,
+    helpers::only_create_all_allocates as counting,
     old_driver::an_empty_transfer_is_an_old_marker_and_allocates_nothing,
     old_driver::a_newer_driver_gets_the_marker_with_a_wait_list,
     old_driver::every_queue_helper_works,
@@ -82,69 +91,69 @@ const TESTS: &[(&str, Test)] = tests![
 ];
 
 #[cfg(feature = "checked")]
-const OF_CHECKED: &[(&str, Test)] = tests![
-    scarcity::valid_text_is_not_copied,
-    scarcity::an_answer_that_does_not_fit_is_an_error,
-    checked::properties::a_list_ends_within_its_memory_unless_it_ends_in_a_key,
-    checked::properties::flags_in_the_list_count_as_flags,
-    checked::properties::a_partition_ends_within_its_memory_or_is_refused,
-    checked::rectangles::a_rectangle_needs_exactly_its_last_byte,
-    checked::rectangles::an_empty_region_or_a_short_pitch_is_refused,
-    checked::rectangles::a_rectangle_that_wraps_round_is_refused,
-    checked::images::a_new_image_needs_exactly_the_size_in_the_specifications_table,
-    checked::images::a_yuv_image_needs_exactly_the_size_in_its_extension,
-    checked::images::a_transfer_needs_exactly_its_last_pixel,
+const OF_CHECKED: &[Test] = tests![
+    scarcity::valid_text_is_not_copied as erring,
+    scarcity::an_answer_that_does_not_fit_is_an_error as erring,
+    checked::properties::a_list_ends_within_its_memory_unless_it_ends_in_a_key as erring,
+    checked::properties::flags_in_the_list_count_as_flags as erring,
+    checked::properties::a_partition_ends_within_its_memory_or_is_refused as erring,
+    checked::rectangles::a_rectangle_needs_exactly_its_last_byte as erring,
+    checked::rectangles::an_empty_region_or_a_short_pitch_is_refused as erring,
+    checked::rectangles::a_rectangle_that_wraps_round_is_refused as erring,
+    checked::images::a_new_image_needs_exactly_the_size_in_the_specifications_table as erring,
+    checked::images::a_yuv_image_needs_exactly_the_size_in_its_extension as erring,
+    checked::images::a_transfer_needs_exactly_its_last_pixel as erring,
     checked::images::a_mapping_ends_with_its_last_pixel,
-    checked::images::a_zero_a_short_pitch_or_an_overflow_is_refused,
-    checked::images::memory_needs_a_format_and_a_type_of_known_size,
-    checked::images::memory_is_refused_for_mipmaps_and_samples,
-    checked::images::a_transfer_stops_if_the_driver_does_not_describe_the_image,
-    checked::sizes::the_driver_touches_all_of_a_slice_and_no_more,
-    checked::sizes::a_copy_needs_a_target_as_large_as_its_source,
-    checked::sizes::a_fill_needs_a_whole_number_of_patterns,
-    checked::sizes::a_size_that_overflows_is_refused,
-    checked::sizes::an_origin_that_wraps_round_is_refused,
-    checked::sizes::a_count_above_32_bits_is_refused,
-    checked::sizes::a_launch_needs_lists_of_one_length_and_no_local_zero,
-    checked::keyed::a_kernels_setting_has_its_keys_size,
-    checked::keyed::an_accelerators_descriptor_has_its_types_size,
-    checked::keyed::a_sub_group_querys_input_has_its_keys_size,
-    checked::keyed::a_local_size_has_three_dimensions_or_those_of_its_array,
+    checked::images::a_zero_a_short_pitch_or_an_overflow_is_refused as erring,
+    checked::images::memory_needs_a_format_and_a_type_of_known_size as erring,
+    checked::images::memory_is_refused_for_mipmaps_and_samples as erring,
+    checked::images::a_transfer_stops_if_the_driver_does_not_describe_the_image as erring,
+    checked::sizes::the_driver_touches_all_of_a_slice_and_no_more as erring,
+    checked::sizes::a_copy_needs_a_target_as_large_as_its_source as erring,
+    checked::sizes::a_fill_needs_a_whole_number_of_patterns as erring,
+    checked::sizes::a_size_that_overflows_is_refused as erring,
+    checked::sizes::an_origin_that_wraps_round_is_refused as erring,
+    checked::sizes::a_count_above_32_bits_is_refused as erring,
+    checked::sizes::a_launch_needs_lists_of_one_length_and_no_local_zero as erring,
+    checked::keyed::a_kernels_setting_has_its_keys_size as erring,
+    checked::keyed::an_accelerators_descriptor_has_its_types_size as erring,
+    checked::keyed::a_sub_group_querys_input_has_its_keys_size as erring,
+    checked::keyed::a_local_size_has_three_dimensions_or_those_of_its_array as erring,
     checked::keyed::an_opengl_context_may_have_no_device,
-    checked::turns::a_thread_waits_for_its_platforms_start_but_not_for_ever,
+    checked::turns::a_thread_waits_for_its_platforms_start_but_not_for_ever as erring,
     checked::turns::a_platform_does_not_wait_for_another,
     checked::turns::nobody_waits_for_a_platform_that_has_given_devices,
     checked::turns::a_forked_child_does_not_wait_for_its_parents_thread,
-    checked::faults::a_fixed_answer_is_never_cut_or_padded,
-    checked::faults::a_list_is_whole_or_an_error,
-    checked::faults::text_ends_at_its_first_zero_or_with_the_answer,
-    checked::faults::a_huge_size_is_not_allocated,
-    checked::faults::an_enumeration_is_whole_or_an_error,
-    checked::faults::binaries_are_whole_or_an_error,
-    checked::faults::the_generic_form_does_not_ask_for_binaries,
-    checked::faults::a_list_of_names_follows_only_whole_pointers,
-    checked::faults::only_known_keys_are_widened,
-    checked::faults::nvidias_odd_answers_are_converted,
-    checked::faults::a_version_is_right_or_an_error,
-    checked::faults::a_changing_answer_is_never_a_mixture,
+    checked::faults::a_fixed_answer_is_never_cut_or_padded as erring,
+    checked::faults::a_list_is_whole_or_an_error as erring,
+    checked::faults::text_ends_at_its_first_zero_or_with_the_answer as erring,
+    checked::faults::a_huge_size_is_not_allocated as erring,
+    checked::faults::an_enumeration_is_whole_or_an_error as erring,
+    checked::faults::binaries_are_whole_or_an_error as erring,
+    checked::faults::the_generic_form_does_not_ask_for_binaries as erring,
+    checked::faults::a_list_of_names_follows_only_whole_pointers as erring,
+    checked::faults::only_known_keys_are_widened as erring,
+    checked::faults::nvidias_odd_answers_are_converted as erring,
+    checked::faults::a_version_is_right_or_an_error as erring,
+    checked::faults::a_changing_answer_is_never_a_mixture as erring,
     checked::callbacks::a_closure_is_kept_until_it_runs,
     checked::callbacks::a_closure_may_run_during_the_call,
-    checked::callbacks::a_closure_is_dropped_if_the_call_fails,
-    checked::callbacks::a_closure_that_ran_in_a_failing_call_is_not_dropped_again,
-    checked::callbacks::a_closure_is_dropped_if_the_call_is_refused,
+    checked::callbacks::a_closure_is_dropped_if_the_call_fails as erring,
+    checked::callbacks::a_closure_that_ran_in_a_failing_call_is_not_dropped_again as erring,
+    checked::callbacks::a_closure_is_dropped_if_the_call_is_refused as erring,
     checked::callbacks::a_closure_may_run_on_another_thread,
     checked::callbacks::a_panic_in_a_callback_aborts,
     checked::callbacks::a_contexts_callback_is_safe_from_whatever_the_driver_passes,
     checked::callbacks::a_callback_without_its_data_runs_no_closure,
-    checked::callbacks::the_program_of_a_failed_link_is_handed_over_or_released,
-    checked::costs::a_common_call_is_one_driver_call_and_allocates_nothing,
-    checked::old_driver::images_are_created_transferred_and_mapped,
-    checked::old_driver::versions_lists_and_binaries_are_answered,
+    checked::callbacks::the_program_of_a_failed_link_is_handed_over_or_released as erring,
+    checked::costs::a_common_call_is_one_driver_call_and_allocates_nothing as counting,
+    checked::old_driver::images_are_created_transferred_and_mapped as erring,
+    checked::old_driver::versions_lists_and_binaries_are_answered as erring,
     checked::old_driver::a_kernel_is_run_with_a_callback,
 ];
 
 #[cfg(all(feature = "checked", feature = "names"))]
-const OF_NAMES: &[(&str, Test)] = tests![
+const OF_NAMES: &[Test] = tests![
     checked::describe::an_old_driver_is_described_by_what_it_answers,
     checked::describe::each_kind_of_answer_has_its_form,
     checked::describe::a_key_that_fails_or_gives_garbage_is_left_out,
@@ -152,12 +161,31 @@ const OF_NAMES: &[(&str, Test)] = tests![
     checked::describe::arbitrary_answers_never_panic,
 ];
 
-const GROUPS: &[&[(&str, Test)]] = &[
+#[cfg(all(feature = "checked", feature = "debug"))]
+const OF_DEBUG: &[Test] = tests![
+    debug::record::a_release_that_fails_keeps_its_object,
+    debug::record::the_default_queue_of_a_device_is_one_object,
+    debug::record::a_links_callback_may_release_its_program,
+    debug::record::what_a_users_table_makes_is_not_judged,
+    debug::record::memory_follows_the_live_objects,
+    debug::reporters::a_reporter_may_call_opencl_and_fail_in_it as erring,
+    debug::reporters::a_reporter_may_panic_or_replace_itself as erring,
+    debug::reporters::a_reporter_gets_more_than_three_reports_of_a_place,
+    debug::reporters::a_callback_in_a_checked_call_has_reports_of_its_own,
+    debug::safety::garbage_answers_change_no_outcome,
+    debug::safety::a_driver_of_1_1_gets_no_newer_question,
+    debug::safety::a_garbage_handle_is_never_followed,
+    debug::safety::a_newer_function_is_reported_before_it_crashes,
+];
+
+const GROUPS: &[&[Test]] = &[
     TESTS,
     #[cfg(feature = "checked")]
     OF_CHECKED,
     #[cfg(all(feature = "checked", feature = "names"))]
     OF_NAMES,
+    #[cfg(all(feature = "checked", feature = "debug"))]
+    OF_DEBUG,
 ];
 
 const VALGRIND: [&str; 6] = [
@@ -184,19 +212,24 @@ fn main() -> std::process::ExitCode {
     let on_mock = |case: Case| {
         case.prepare(|command, folder| _ = kit::drivers::select(command, folder, &[driver(folder)]))
     };
-    let run = |test: Test| unsafe { test(&Mock::open()) };
-    let tests = GROUPS.concat();
-    let plain = tests.iter().map(|&(name, test)| Case::new(name, move || run(test)));
+    let run = |test: Test| unsafe { (test.run)(&Mock::open()) };
+    let applies = |test: &Test| !(cfg!(feature = "debug") && test.mark == "counting");
+    let mut tests = GROUPS.concat();
+    let plain = Vec::from_iter(tests.iter().map(|&test| {
+        let case = Case::new(test.name, move || run(test)).errs(test.mark == "erring");
+        match applies(&test) {
+            true => case,
+            false => case.skip("feature debug makes allocations of its own"),
+        }
+    }));
     // Valgrind takes seconds to start, so it starts once for a module, and forks for each test.
-    let module = |name: &'static str| name.rsplit_once("::").unwrap().0;
-    let watched = tests.chunk_by(|a, b| module(a.0) == module(b.0)).map(|tests| {
-        let (name, tests) = (module(tests[0].0), tests.to_vec());
-        let all = move || {
-            tests
-                .iter()
-                .for_each(|&(name, test)| assert!(kit::forked(|| run(test)).success(), "{name}"))
-        };
-        Case::new(name, all).under(&VALGRIND).needs_program("valgrind")
+    tests.retain(applies);
+    let module = |test: &Test| test.name.rsplit_once("::").unwrap().0;
+    let watched = tests.chunk_by(|a, b| module(a) == module(b)).map(|tests| {
+        let (name, tests) = (module(&tests[0]), tests.to_vec());
+        let passes = move |&test: &Test| kit::forked(|| run(test)).success();
+        let all = move || tests.iter().for_each(|test| assert!(passes(test), "{}", test.name));
+        Case::new(name, all).errs(true).under(&VALGRIND).needs_program("valgrind")
     });
-    kit::run(plain.chain(watched).map(on_mock).collect())
+    kit::run(plain.into_iter().chain(watched).map(on_mock).collect())
 }

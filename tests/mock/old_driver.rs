@@ -43,7 +43,9 @@ unsafe fn empty_transfers(mock: &Mock, device: cl_device_id, marks: fn(bool) -> 
         transfer();
         mock.calls();
         let allocations = allocator::during(transfer);
-        assert_eq!((allocations.count, allocations.frees), (0, 0), "{choices:04b}");
+        // Feature `debug` has a record of the marker.
+        let counts = (allocations.count, allocations.frees);
+        assert!(counts == (0, 0) || cfg!(feature = "debug"), "{counts:?} for {choices:04b}");
 
         let marker = queue.cast::<c_void>();
         let mut expected = Vec::from_iter((blocks && waits).then_some((WAIT, earlier.cast())));
@@ -73,7 +75,7 @@ pub unsafe fn every_queue_helper_works(mock: &Mock) {
     let (device, context, buffer) = (of_1_1(mock), mock.handle(1), mock.handle(2));
     let (wait, mut read) = ([mock.handle(3)], [[0_u8]; 2]);
     let mut queues = queue::create_all(context, &[device], false).unwrap();
-    let made = queue::create(context, device, true).unwrap();
+    let made = queue::create(context, mock.handle(5), true).unwrap();
     queue::enqueue_kernel(made, mock.handle(4), &[4], Some(&[2]), &wait, None).unwrap();
     queue::write(made, buffer, &[1]).unwrap();
     queue::enqueue_write(made, buffer, 1, &[1], false, &wait, None).unwrap();

@@ -21,12 +21,21 @@ fn a_table_needs_no_std_no_prelude_and_no_certain_crate_name() {
         /// Takes a name that the macro might use.
         pub type Result = cl_int;
 
+        /// Neither `Copy` nor `Debug`.
+        #[allow(missing_debug_implementations)]
+        #[repr(C)]
+        pub struct Own(pub [u64; 4]);
+
         ::renamed::extension! {
             /// Public.
             pub struct Public = "cl_test_public" {
                 /// Documented.
                 fn clCreateTEST(flags_NV: u64, last: cl_int, errcode_ret: *mut cl_int,) -> cl_mem;
                 pub fn clWideTEST(a: u8, b: u8, c: u8, d: u8, e: u8, f: u8, g: u8, h: u8) -> Result;
+            }
+            /// With parameters of other types.
+            pub struct Other = "cl_test_other" {
+                fn clOwnTEST(own: Own, place: &mut cl_mem, text: &u8, real: f64, call: extern "C" fn()) -> *const u8;
             }
             /// Without functions.
             pub struct Empty = "cl_test_empty" {}
@@ -39,8 +48,11 @@ fn a_table_needs_no_std_no_prelude_and_no_certain_crate_name() {
             unsafe { Private::load(::core::ptr::null_mut()) }.is_ok()
         }"#;
     write(scratch().join("src/lib.rs"), library);
-    for edition in ["2018", "2024"] {
-        let dependency = format!("renamed = {{ package = 'libopencl-sys', {} }}", at(root()));
+    for (edition, features) in
+        [("2018", ""), ("2024", ""), ("2018", "'debug'"), ("2024", "'debug'")]
+    {
+        let source = format!("{}, features = [{features}]", at(root()));
+        let dependency = format!("renamed = {{ package = 'libopencl-sys', {source} }}");
         let manifest = format!(
             "[package]\nname = 'user'\nedition = '{edition}'\n[dependencies]\n{dependency}\n"
         );

@@ -49,7 +49,7 @@ const NEIGHBOURS: [(&str, &[&str]); 2] = [
 pub fn cases() -> Vec<Case> {
     let pocl = [&kit::drivers::SYSTEM_POCL];
     let mut cases = Vec::from(EXAMPLES.map(|(name, driver, lines)| {
-        let test = move || assert_contains(&succeeds(&mut example(name)), lines);
+        let test = move || BOTH.iter().for_each(|it| _ = prints(&mut example(name, it), lines));
         let case =
             Case::new(format!("examples::{name}::runs_on_{driver}"), test).on(&[named(driver)]);
         if name == "host_pipe" {
@@ -60,19 +60,26 @@ pub fn cases() -> Vec<Case> {
     }));
     cases.extend(NEIGHBOURS.map(|(name, lines)| {
         let test = move || {
-            let mut command = cargo("neighbours");
-            command
-                .current_dir(root().join("examples/neighbours"))
-                .args(["run", "--locked", "--bin", name]);
-            assert_contains(&succeeds(&mut command), lines);
+            for features in ["", "libopencl-sys/debug"] {
+                let mut command = cargo("neighbours");
+                command.current_dir(root().join("examples/neighbours"));
+                prints(
+                    command.args(["run", "--locked", "--bin", name, "--features", features]),
+                    lines,
+                );
+            }
         };
         Case::new(format!("examples::neighbours::{name}"), test)
             .on(&pocl)
             // The crate `ocl` links the development symlink.
             .needs_library(if name == "clblast" { "libclblast.so" } else { "libOpenCL.so" })
     }));
-    let no_driver =
-        || assert_contains(&fails(&mut example("saxpy")), &["no OpenCL device. Install a driver"]);
+    let no_driver = || {
+        for output in BOTH.map(|feature| fails(&mut example("saxpy", feature))) {
+            assert_contains(&output, &["no OpenCL device. Install a driver"]);
+            assert!(!output.contains("OpenCL: "), "{output}");
+        }
+    };
     cases.extend([
         Case::new("examples::saxpy::says_what_to_install_without_a_driver", no_driver).on(&[]),
         Case::new("examples::matmul::caches_its_binary", matmul_caches_its_binary).on(&pocl),
@@ -91,25 +98,38 @@ pub fn cases() -> Vec<Case> {
     cases
 }
 
-fn built(name: &str, file: &str) -> PathBuf {
-    succeeds(cargo("examples").args(["build", "--features", "checked,names", "--example", name]));
-    build_folder("examples").join("debug/examples").join(file)
+/// The examples run without feature `debug`, and with it.
+const BOTH: [&str; 2] = ["names", "debug"];
+
+fn built(name: &str, feature: &str, file: &str) -> PathBuf {
+    let folder = format!("examples-{feature}");
+    let features = format!("--features=checked,{feature}");
+    succeeds(cargo(&folder).args(["build", &features, "--example", name]));
+    build_folder(&folder).join("debug/examples").join(file)
 }
 
-fn example(name: &str) -> Command {
-    Command::new(built(name, name))
+fn example(name: &str, feature: &str) -> Command {
+    Command::new(built(name, feature, name))
+}
+
+/// Also expects no report, not even of a leak.
+#[track_caller]
+fn prints(command: &mut Command, lines: &[&str]) -> String {
+    let output = succeeds(command);
+    assert_contains(&output, lines);
+    assert!(!output.lines().any(|line| line.starts_with("OpenCL: ")), "{output}");
+    output
 }
 
 fn matmul_caches_its_binary() {
     assert!(MATMUL.lines().count() < 80);
-    // The cache lies beside the program.
-    let copy = scratch().join("matmul");
-    std::fs::copy(built("matmul", "matmul"), &copy).unwrap();
-    for origin in ["built from source", "built from the cache"] {
-        assert_contains(
-            &succeeds(&mut Command::new(&copy)),
-            &[origin, "the kernel took ", "product is right"],
-        );
+    for feature in BOTH {
+        // The cache lies beside the program.
+        let copy = scratch().join(feature);
+        std::fs::copy(built("matmul", feature, "matmul"), &copy).unwrap();
+        for origin in ["built from source", "built from the cache"] {
+            prints(&mut Command::new(&copy), &[origin, "the kernel took ", "product is right"]);
+        }
     }
 }
 
@@ -146,31 +166,22 @@ fn layer_counts_the_calls_of_clinfo() {
         .find_map(|line| line.strip_prefix("counted: ")?.parse().ok())
         .unwrap();
     assert!(count > 100, "{count}");
-    let layered =
-        succeeds(Command::new("clinfo").env("OPENCL_LAYERS", built("layer", "liblayer.so")));
-    assert_contains(
-        &layered,
-        &[
-            "Portable Computing Language",
-            &format!("\n{count} calls of clGetDeviceInfo\n"),
-            "\n1 calls of clCreateKernel\n",
-        ],
-    );
+    let counts =
+        [&*format!("\n{count} calls of clGetDeviceInfo\n"), "\n1 calls of clCreateKernel\n"];
+    for layer in BOTH.map(|feature| built("layer", feature, "liblayer.so")) {
+        let output = prints(Command::new("clinfo").env("OPENCL_LAYERS", layer), &counts);
+        assert_contains(&output, &["Portable Computing Language"]);
+    }
 }
 
 fn split_gives_the_same_on_two_servers() {
-    let program = built("split", "split");
-    let alone = succeeds(&mut Command::new(&program));
-    // 77031 takes 350 steps, the most of any number in the range.
-    assert_contains(&alone, &["device 0 takes 100001 numbers", "most steps: 350, checksum: "]);
-    let mut script = Command::new(root().join("scripts/with-remote-servers"));
-    let split = succeeds(script.arg(cache().join("pocl-6.0")).arg(&program));
-    assert_contains(
-        &split,
-        &[
-            "device 0 takes 50001 numbers",
-            "device 1 takes 50000 numbers",
-            alone.lines().nth(1).unwrap(),
-        ],
-    );
+    for program in BOTH.map(|feature| built("split", feature, "split")) {
+        // 77031 takes 350 steps, the most of any number in the range.
+        let lines = ["device 0 takes 100001 numbers", "most steps: 350, checksum: "];
+        let alone = prints(&mut Command::new(&program), &lines);
+        let result = alone.lines().nth(1).unwrap();
+        let lines = ["device 0 takes 50001 numbers", "device 1 takes 50000 numbers", result];
+        let mut script = Command::new(root().join("scripts/with-remote-servers"));
+        prints(script.arg(cache().join("pocl-6.0")).arg(&program), &lines);
+    }
 }

@@ -16,6 +16,7 @@ pub fn cases() -> Vec<Case> {
         generator_takes_in_a_new_extension,
         generator_lets_khronos_take_over_a_vendors_name,
         generator_gives_a_new_extension_its_checked_form,
+        generator_lets_debug_watch_a_new_extension,
         generator_names_new_constants_or_stops_only_for_that_feature,
         generator_stops_at_a_pointer_without_a_rule_only_for_the_checked_form,
     ];
@@ -294,4 +295,32 @@ fn generator_names_new_constants_or_stops_only_for_that_feature() {
     let remedy = "generator/tables/unnamed.tsv";
     assert_contains(&fails(&mut with_names), &["CL_NEW, which no function can name", remedy]);
     succeeds(generator("").env("OPENCL_HEADERS_DIR", headers));
+}
+
+fn generator_lets_debug_watch_a_new_extension() {
+    let body = "typedef struct _cl_widget_khr *cl_widget_khr;
+        extern cl_widget_khr\nclCreateWidgetKHR(cl_context context, cl_mem_flags flags, cl_int *errcode_ret);
+        extern cl_int\nclReleaseWidgetKHR(cl_widget_khr widget);";
+    let main = r#"use libopencl_sys::*;
+        extern "system" fn create() -> usize { 0x123456 }
+        extern "system" fn release() -> cl_int { CL_SUCCESS }
+        fn main() {
+            let resolve = |name: &std::ffi::CStr| if name == c"clCreateWidgetKHR" { create as _ } else { release as _ };
+            unsafe {
+                let table = ext::TestNew::load_with(None, resolve).unwrap();
+                let widget = table.clCreateWidgetKHR(std::ptr::null_mut(), CL_MEM_READ_ONLY, &mut 0);
+                println!("{:?}", debug::leaks());
+                table.clReleaseWidgetKHR(widget);
+                table.clReleaseWidgetKHR(widget);
+            }
+        }"#;
+    let mut command = project(&(at(root()) + ", features = ['bindgen', 'debug']"), main);
+    command.args(["run", "-q"]).env("OPENCL_HEADERS_DIR", with_extension(body));
+    command.env("CARGO_TARGET_DIR", build_folder("generator")).env("OPENCL_TRACE", "1");
+    let reports = [
+        "1 widget was never released\n  made by clCreateWidgetKHR at user::main",
+        "flags = CL_MEM_READ_ONLY) gave 0x123456",
+        "clReleaseWidgetKHR: `widget` is a widget that was already released",
+    ];
+    assert_contains(&succeeds(&mut command), &reports);
 }

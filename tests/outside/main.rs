@@ -3,6 +3,7 @@
 mod apple;
 mod cargo;
 mod checked;
+mod debug;
 mod declared;
 mod examples;
 mod generator;
@@ -21,6 +22,7 @@ fn main() -> std::process::ExitCode {
         generator::cases(),
         checked::cases(),
         names::cases(),
+        debug::cases(),
         declared::cases(),
         apple::cases(),
         reference::cases(),

@@ -49,7 +49,8 @@ pub fn cases() -> Vec<Case> {
 }
 
 fn type_checks(target: &str, triple: &str, library: &str) {
-    for (features, library) in [("check-only", library), ("check-only,dynamic", "")] {
+    let everything = "check-only,checked,dynamic,libopencl-sys/debug";
+    for (features, library) in [("check-only", library), (everything, "")] {
         let mut command = cross("check", target, "std,panic_abort");
         command.args([
             "-p",
@@ -102,15 +103,18 @@ fn webassembly_finds_no_platform() {
         extern "C" fn is_told_why() -> bool {
             dynamic::load().unwrap_err().to_string().contains("cannot open libraries")
         }"#;
-    let cargo = project(&(at(root()) + ", features = ['checked', 'dynamic']"), "fn main() {}");
-    let folder = cargo.get_current_dir().unwrap();
-    write(folder.join("src/lib.rs"), library);
-    let mut command = cross("rustc", TARGET, "std,panic_abort");
-    let output = succeeds(command.current_dir(folder).args(["--lib", "--crate-type=cdylib"]));
-    assert!(!output.contains("warning"), "{output}");
-    let module = build_folder(TARGET).join(TARGET).join("debug/user.wasm");
-    assert_contains(
-        &succeeds(Command::new("wasm-interp").arg(module).arg("--run-all-exports")),
-        &["platforms() => i32:0\n", "is_told_why() => i32:1\n"],
-    );
+    for more in ["", ", 'debug'"] {
+        let source = format!("{}, features = ['checked', 'dynamic'{more}]", at(root()));
+        let cargo = project(&source, "fn main() {}");
+        let folder = cargo.get_current_dir().unwrap();
+        write(folder.join("src/lib.rs"), library);
+        let mut command = cross("rustc", TARGET, "std,panic_abort");
+        let output = succeeds(command.current_dir(folder).args(["--lib", "--crate-type=cdylib"]));
+        assert!(!output.contains("warning"), "{output}");
+        let module = build_folder(TARGET).join(TARGET).join("debug/user.wasm");
+        assert_contains(
+            &succeeds(Command::new("wasm-interp").arg(module).arg("--run-all-exports")),
+            &["platforms() => i32:0\n", "is_told_why() => i32:1\n"],
+        );
+    }
 }

@@ -1,6 +1,7 @@
 //! Windows programs, built here and run on PoCL under wine.
 
 use crate::cargo::{at, build_folder, cross, needs_rust_source, project, ENQUEUED};
+use crate::debug::{place, MISTAKES};
 use kit::{assert_contains, cases, drivers, fails, root, scratch, succeeds, write, Case};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,6 +16,7 @@ pub fn cases() -> Vec<Case> {
         windows_mingw_runs_saxpy_in_both_modes,
         windows_with_a_static_c_library_runs_saxpy_in_both_modes,
         windows_dll_named_opencl_never_calls_itself,
+        windows_has_the_reports_of_feature_debug,
     ];
     let on_wine =
         |case: Case| case.needs_program("wine").needs_program(MINGW).on(&[&drivers::SYSTEM_POCL]);
@@ -181,4 +183,20 @@ fn windows_mingw_runs_saxpy_in_both_modes() {
     assert_contains(&succeeds(&mut beside_the_decoy("")), &[ENQUEUED]);
     assert_contains(&fails(&mut beside_the_decoy("Other.dll")), &["no OpenCL device"]);
     assert_contains(&fails(&mut beside_the_decoy(r".\Other.dll")), &["CL_OUT_OF_RESOURCES"]);
+}
+
+fn windows_has_the_reports_of_feature_debug() {
+    let cargo = project(&(at(root()) + ", features = ['checked', 'debug']"), MISTAKES);
+    let (sources, program) = (cargo.get_current_dir().unwrap(), program_folder().join("user.exe"));
+    let mut command = cross("rustc", GNU, "std");
+    command.current_dir(sources).env("RUSTFLAGS", "");
+    succeeds(command.args(["--", "-Cdebuginfo=1", "-Cstrip=none"]));
+    fs::copy(build_folder(GNU).join(GNU).join("debug/user.exe"), &program).unwrap();
+    let wine = Wine;
+    let run = |mistake| succeeds(wine.run(&program).arg(mistake).env_remove("RUST_BACKTRACE"));
+    let line = |comment| place(comment).replace(" at ", "");
+    let index = ["OpenCL: clSetKernelArg failed with CL_INVALID_ARG_INDEX", "kernel `scale` has 2"];
+    assert_contains(&run("loop"), &[&index[..], &[&line("once")]].concat());
+    assert_contains(&run("leak"), &["OpenCL: 1 context was never released", &line("context")]);
+    assert!(!run("none").contains("OpenCL: "));
 }

@@ -3,9 +3,11 @@
 use super::memory::ImageMemory;
 use super::rectangles::{end, not_empty, pitch, rectangle_end, valid};
 use super::results::mapped;
-use crate::calls::{answer::info, clGetImageInfo, clGetMemObjectInfo, slices::require, Error};
+use crate::calls::refusal::{refuse, require};
+use crate::calls::{answer::info, Error};
 use crate::checked::seal::Seal;
 use crate::headers::*;
+use crate::hooks::functions::{clGetImageInfo, clGetMemObjectInfo};
 use core::ffi::c_void;
 
 /// A new image's `host_ptr`, if it has the size that the specification's table asks for.
@@ -18,9 +20,25 @@ pub(crate) fn new_image(
 ) -> Result<*mut c_void, Error> {
     let (size, address) = memory.host(Seal)?.under(flags)?;
     if !address.is_null() {
-        let element = element_size(format).ok_or(Error(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR))?;
-        let needed = image_size(element, format, desc).ok_or(Error(CL_INVALID_IMAGE_DESCRIPTOR))?;
-        require(size >= needed, CL_INVALID_VALUE)?;
+        let element = element_size(format).ok_or_else(|| {
+            let rule = rule!(
+                "the size of a pixel of {} is not known, so the host's memory cannot be checked",
+                crate::names::cl_image_format(*format)
+            );
+            refuse(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, rule)
+        })?;
+        let needed = image_size(element, format, desc).ok_or_else(|| {
+            let rule = rule!(
+                "the host's memory needs an image of a known type, with no mipmaps or samples, no \
+                 size of 0, and pitches of 0 or at least a row and a slice. A pixel has {element} bytes"
+            );
+            refuse(CL_INVALID_IMAGE_DESCRIPTOR, rule)
+        })?;
+        require(
+            size >= needed,
+            CL_INVALID_VALUE,
+            rule!("the memory has {size} bytes, but the image needs {needed}"),
+        )?;
     }
     Ok(address)
 }
@@ -38,7 +56,9 @@ fn image_size(element: usize, format: &cl_image_format, desc: &cl_image_desc) ->
         _ => return None,
     };
     // A driver might take a size of 0 for 1.
-    not_empty([desc.image_width, rows, slices.unwrap_or(1)]).ok()?;
+    if [desc.image_width, rows, slices.unwrap_or(1)].contains(&0) {
+        return None;
+    }
     // Below NV12's rows of brightness come half as many of colour.
     let colour = if format.image_channel_order == CL_NV12_INTEL { rows.div_ceil(2) } else { 0 };
     let rows = rows.checked_add(colour)?;
@@ -125,11 +145,17 @@ impl Pixels {
         let element: usize = unsafe { info(clGetImageInfo, image, CL_IMAGE_ELEMENT_SIZE) }?;
         // SAFETY: the caller's promise.
         let kind: cl_mem_object_type = unsafe { info(clGetMemObjectInfo, image, CL_MEM_TYPE) }?;
-        let width = valid(region[0].checked_mul(element).filter(|&width| width > 0))?;
+        let width = valid(
+            region[0].checked_mul(element).filter(|&width| width > 0),
+            rule!("{} pixels of {element} bytes are no row that a usize counts", region[0]),
+        )?;
         match (kind, region) {
             // Each of these images is a slice of one row.
             (CL_MEM_OBJECT_IMAGE1D_ARRAY, [_, images, 1]) => Ok(Self([width, 1, images])),
-            (CL_MEM_OBJECT_IMAGE1D_ARRAY, _) => Err(Error(CL_INVALID_VALUE)),
+            (CL_MEM_OBJECT_IMAGE1D_ARRAY, _) => Err(refuse(
+                CL_INVALID_VALUE,
+                rule!("the region of a 1D array is [pixels, images, 1], not {region:?}"),
+            )),
             (_, [_, height, depth]) => Ok(Self([width, height, depth])),
         }
     }
@@ -142,7 +168,13 @@ impl Pixels {
         row_pitch: usize,
         slice_pitch: usize,
     ) -> Result<*mut [u8], Error> {
-        mapped(address, valid(end([0; 3], self.0, row_pitch, slice_pitch))?)
+        mapped(
+            address,
+            valid(
+                end([0; 3], self.0, row_pitch, slice_pitch),
+                rule!("the driver's pitches, {row_pitch} and {slice_pitch}, are beyond any memory"),
+            )?,
+        )
     }
 }
 

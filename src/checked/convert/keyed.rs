@@ -1,7 +1,7 @@
 //! Values and answers whose size depends on a key.
 
 use super::values::{value, Value};
-use crate::calls::{slices::require, Error};
+use crate::calls::{refusal::require, Error};
 use crate::headers::*;
 use core::ffi::c_void;
 
@@ -31,7 +31,16 @@ impl Size {
             Self::SomeElements(element) => size % element == 0 && size > 0,
             Self::Unknown => true,
         };
-        require(is_right, code).map(|()| value(given))
+        let rule = rule!(
+            "the value has {size} bytes, but needs {}",
+            match self {
+                Self::Exactly(needed) => alloc::format!("{needed}"),
+                Self::Elements(each) => alloc::format!("a multiple of {each}"),
+                Self::SomeElements(each) => alloc::format!("a multiple of {each} above 0"),
+                Self::Unknown => unreachable!(),
+            }
+        );
+        require(is_right, code, rule).map(|()| value(given))
     }
 }
 

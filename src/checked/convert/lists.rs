@@ -1,6 +1,7 @@
 //! Lists that share another's count, and text.
 
-use crate::calls::slices::{count_and_pointer, pointer, require};
+use crate::calls::refusal::require;
+use crate::calls::slices::{count_and_pointer, pointer};
 use crate::calls::{room::room, Error};
 use crate::headers::*;
 use alloc::vec::Vec;
@@ -10,7 +11,12 @@ use core::ptr::{null, null_mut};
 /// A list that must have `count` entries.
 #[inline]
 pub(crate) fn beside<T>(count: cl_uint, slice: &[T]) -> Result<*const T, Error> {
-    require(slice.len() == count as usize, CL_INVALID_VALUE).map(|()| pointer(slice))
+    require(
+        slice.len() == count as usize,
+        CL_INVALID_VALUE,
+        rule!("a list has {} entries, but needs {count}, as the first one has", slice.len()),
+    )
+    .map(|()| pointer(slice))
 }
 
 /// As [`beside`], for a list that C lets be null.
@@ -96,4 +102,12 @@ impl Texts {
     pub(crate) fn lengths(&self) -> *const usize {
         pointer(&self.lengths)
     }
+}
+
+/// The place for a suggested local size.
+#[inline]
+pub(crate) fn suggestion(global: &[usize], place: &mut [usize]) -> Result<*mut usize, Error> {
+    let (needed, given) = (global.len(), place.len());
+    let rule = rule!("the global size has {needed} dimensions, but there is room for {given}");
+    require(needed == given, CL_INVALID_WORK_DIMENSION, rule).map(|()| place.as_mut_ptr())
 }

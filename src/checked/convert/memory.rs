@@ -1,6 +1,7 @@
 //! The host's memory, in a transfer or behind a new buffer or image.
 
-use crate::calls::slices::{require, size_in_bytes};
+use crate::calls::refusal::require;
+use crate::calls::slices::size_in_bytes;
 use crate::calls::Error;
 use crate::checked::seal::Seal;
 use crate::headers::*;
@@ -16,7 +17,12 @@ pub(crate) fn size_of_memory<T>(memory: *const [T]) -> Result<usize, Error> {
 /// Refuses memory that has fewer than `size` bytes.
 #[inline]
 pub(crate) fn holds<T>(memory: *const [T], size: usize) -> Result<(), Error> {
-    require(size_of_memory(memory)? >= size, CL_INVALID_VALUE)
+    let given = size_of_memory(memory)?;
+    require(
+        given >= size,
+        CL_INVALID_VALUE,
+        rule!("the memory has {given} bytes, but needs {size}"),
+    )
 }
 
 /// What a new buffer or image is given.
@@ -41,7 +47,11 @@ impl Host {
     /// The size and the address. A driver may write to memory that it uses, whatever the access flags.
     #[inline]
     pub(crate) fn under(self, flags: cl_mem_flags) -> Result<(usize, *mut c_void), Error> {
-        require(self.is_mutable || flags & CL_MEM_USE_HOST_PTR == 0, CL_INVALID_HOST_PTR)?;
+        require(
+            self.is_mutable || flags & CL_MEM_USE_HOST_PTR == 0,
+            CL_INVALID_HOST_PTR,
+            rule!("CL_MEM_USE_HOST_PTR needs mutable memory, but this is shared. Pass &mut"),
+        )?;
         Ok((self.size, self.address))
     }
 }

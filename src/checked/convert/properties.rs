@@ -1,7 +1,7 @@
 //! Property lists, which a driver reads up to a terminator.
 
 use super::lists::copied;
-use crate::calls::{slices::require, Error};
+use crate::calls::{refusal::require, Error};
 use crate::headers::*;
 use alloc::vec::Vec;
 
@@ -44,10 +44,15 @@ fn pairs<T: Entry>(properties: &[T]) -> impl Iterator<Item = (u64, Option<u64>)>
     })
 }
 
-/// As [`with_terminators`], for keys and their values. The terminator would be taken for a missing value.
+/// As [`with_terminators`], for keys and their values.
+/// The terminator would be taken for a missing value.
 #[inline]
 pub(crate) fn property_list<T: Entry>(properties: &[T]) -> Result<Vec<T>, Error> {
-    require(pairs(properties).all(|(_, value)| value.is_some()), CL_INVALID_VALUE)?;
+    require(
+        pairs(properties).all(|(_, value)| value.is_some()),
+        CL_INVALID_VALUE,
+        rule!("the property list ends in a key, which needs a value after it"),
+    )?;
     with_terminators(properties)
 }
 
@@ -58,8 +63,16 @@ pub(crate) fn partition<T: Entry>(properties: &[T]) -> Result<Vec<T>, Error> {
     // Intel's extension has the same two values.
     let tail = properties.iter().rev().map(|entry| entry.bits());
     let mut tail = tail.take_while(|&entry| entry != CL_PARTITION_BY_NAMES_LIST_END_EXT);
-    require(!tail.any(|entry| entry == CL_DEVICE_PARTITION_BY_NAMES_EXT), CL_INVALID_VALUE)?;
-    require(!matches!(pairs(properties).next(), Some((_, None))), CL_INVALID_VALUE)?;
+    require(
+        !tail.any(|entry| entry == CL_DEVICE_PARTITION_BY_NAMES_EXT),
+        CL_INVALID_VALUE,
+        rule!("a partition by names needs -1 after its last name"),
+    )?;
+    require(
+        !matches!(pairs(properties).next(), Some((_, None))),
+        CL_INVALID_VALUE,
+        rule!("the partition has only its scheme, which needs a number after it"),
+    )?;
     with_terminators(properties)
 }
 

@@ -1,9 +1,7 @@
 //! Where a box of rows and slices ends in memory.
 
-use crate::calls::{
-    slices::{require, span},
-    Error,
-};
+use crate::calls::refusal::{refuse, require};
+use crate::calls::{slices::span, Error};
 use crate::checked::seal::Seal;
 use crate::headers::*;
 
@@ -76,18 +74,35 @@ pub(crate) fn rectangle_end(
     row_pitch: usize,
     slice_pitch: usize,
 ) -> Result<usize, Error> {
-    let row = valid(pitch(row_pitch, Some(region[0])))?;
-    let slice = valid(pitch(slice_pitch, row.checked_mul(region[1])))?;
-    valid(end(origin, region, row, slice))
+    not_empty(region)?;
+    let row = valid(
+        pitch(row_pitch, Some(region[0])),
+        rule!("the row pitch is {row_pitch}, but a row has {} bytes", region[0]),
+    )?;
+    let slice = valid(
+        pitch(slice_pitch, row.checked_mul(region[1])),
+        rule!(
+            "the slice pitch is {slice_pitch}, but a slice has {} rows of {row} bytes",
+            region[1]
+        ),
+    )?;
+    valid(
+        end(origin, region, row, slice),
+        rule!("the region {region:?} from {origin:?} ends beyond what a usize counts"),
+    )
 }
 
 /// Refuses a region that has a 0.
 #[inline]
 pub(crate) fn not_empty(region: [usize; 3]) -> Result<(), Error> {
-    require(!region.contains(&0), CL_INVALID_VALUE)
+    require(
+        !region.contains(&0),
+        CL_INVALID_VALUE,
+        rule!("the region {region:?} has a 0. Pass 1 for a dimension that is not used"),
+    )
 }
 
 #[inline]
-pub(crate) fn valid(size: Option<usize>) -> Result<usize, Error> {
-    size.ok_or(Error(CL_INVALID_VALUE))
+pub(crate) fn valid(size: Option<usize>, rule: impl FnOnce()) -> Result<usize, Error> {
+    size.ok_or_else(|| refuse(CL_INVALID_VALUE, rule))
 }

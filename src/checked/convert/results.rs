@@ -1,21 +1,28 @@
 //! What functions return.
 
-use crate::calls::{check, clReleaseProgram, slices::require, Error};
+use crate::calls::{check, refusal::require, Error};
 use crate::headers::*;
+use crate::hooks::functions::clReleaseProgram;
 use core::ffi::c_void;
 use core::ptr::{null_mut, slice_from_raw_parts_mut};
 
 /// The memory of a call that has succeeded. Some allocators then give null for a size of 0.
 #[inline]
 pub(crate) fn mapped(address: *mut c_void, size: usize) -> Result<*mut [u8], Error> {
-    require(!address.is_null() || size == 0, CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
+    require(
+        !address.is_null() || size == 0,
+        CL_MEM_OBJECT_ALLOCATION_FAILURE,
+        rule!("the driver gave null for {size} bytes"),
+    )?;
     Ok(slice_from_raw_parts_mut(address.cast(), size))
 }
 
 /// The memory of an allocator that fails by giving null.
 #[inline]
 pub(crate) fn allocated(address: *mut c_void, size: usize) -> Result<*mut [u8], Error> {
-    require(!address.is_null(), CL_MEM_OBJECT_ALLOCATION_FAILURE)?;
+    if address.is_null() {
+        return Err(Error(CL_MEM_OBJECT_ALLOCATION_FAILURE));
+    }
     mapped(address, size)
 }
 

@@ -1,6 +1,7 @@
 //! Values that the driver copies during the call.
 
-use crate::calls::slices::{require, span};
+use crate::calls::refusal::require;
+use crate::calls::slices::span;
 use crate::calls::Error;
 use crate::checked::seal::Seal;
 use crate::headers::*;
@@ -73,7 +74,15 @@ pub(crate) fn value<V: Value + ?Sized>(value: &V) -> (usize, *const c_void) {
 pub(crate) fn fill_pattern<V: Value + ?Sized>(
     pattern: &V,
 ) -> Result<(usize, *const c_void), Error> {
-    require(size_of_val(pattern) != 0, CL_INVALID_VALUE).map(|()| value(pattern))
+    require(size_of_val(pattern) != 0, CL_INVALID_VALUE, rule!("the pattern is empty"))
+        .map(|()| value(pattern))
+}
+
+#[inline]
+pub(crate) fn whole_patterns(size: usize, pattern: usize) -> Result<(), Error> {
+    let rule =
+        rule!("the memory has {size} bytes, which is no multiple of the pattern's {pattern}");
+    require(size % pattern == 0, CL_INVALID_VALUE, rule)
 }
 
 #[inline]
@@ -81,7 +90,11 @@ pub(crate) fn sub_region(
     create_type: cl_buffer_create_type,
     region: &cl_buffer_region,
 ) -> Result<*const c_void, Error> {
-    require(create_type == CL_BUFFER_CREATE_TYPE_REGION, CL_INVALID_VALUE)?;
+    require(
+        create_type == CL_BUFFER_CREATE_TYPE_REGION,
+        CL_INVALID_VALUE,
+        rule!("the only create type is CL_BUFFER_CREATE_TYPE_REGION"),
+    )?;
     span(region.origin, region.size)?;
     Ok(ptr::from_ref(region).cast())
 }

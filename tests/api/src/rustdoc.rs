@@ -34,10 +34,21 @@ pub fn of_repository(record: &Record) -> Vec<Api> {
         let others = enables.as_array().unwrap().iter().filter_map(Value::as_str);
         for other in others.filter(|other| features.contains_key(*other)) {
             manifest.insert(Fact::new("Cargo.toml", format!("{name} enables {other}")));
+            // It would be the same build as the set that names both.
+            sets.retain(|set| !set.contains(name) || set.contains(other));
         }
     }
-    let api = |features| Api { facts: &with_features(&features, record) | &manifest, features };
-    sets.into_iter().map(api).collect()
+    // Cargo locks its folder, so each half has its own.
+    let half = |number: usize, sets: &[BTreeSet<String>]| {
+        let folder = root().join(format!("target/api-{number}"));
+        let facts = |features| &with_features(features, &folder, record) | &manifest;
+        Vec::from_iter(sets.iter().map(|set| Api { facts: facts(set), features: set.clone() }))
+    };
+    let (first, second) = sets.split_at(sets.len() / 2);
+    std::thread::scope(|scope| {
+        let later = scope.spawn(|| half(1, second));
+        half(0, first).into_iter().chain(later.join().unwrap()).collect()
+    })
 }
 
 /// The API of a copy of `src/` in `folder`.
@@ -49,16 +60,15 @@ pub fn without_features(folder: &Path, record: &Record) -> Api {
     Api { features: BTreeSet::new(), facts: read(folder, record) }
 }
 
-fn with_features(features: &BTreeSet<String>, record: &Record) -> BTreeSet<Fact> {
+fn with_features(features: &BTreeSet<String>, folder: &Path, record: &Record) -> BTreeSet<Fact> {
     let list = Vec::from_iter(features.iter().cloned()).join(",");
-    let folder = root().join("target/api");
     // Cargo would take another set's output for this one's.
     _ = std::fs::remove_file(folder.join(OUTPUT));
     let mut command = cargo();
-    command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_TARGET_DIR", &folder);
+    command.env("RUSTC_BOOTSTRAP", "1").env("CARGO_TARGET_DIR", folder);
     command.args(["rustdoc", "--lib", "--no-default-features", "--features", &list]);
     succeeds(command.args(&JSON[..2]).arg("--").arg(JSON[2]));
-    read(&folder, record)
+    read(folder, record)
 }
 
 fn cargo() -> Command {
@@ -68,6 +78,6 @@ fn cargo() -> Command {
 }
 
 fn read(folder: &Path, record: &Record) -> BTreeSet<Fact> {
-    let json = std::fs::read(folder.join(OUTPUT)).expect("rustdoc's output");
-    items::facts(&serde_json::from_slice(&json).unwrap(), &record.items())
+    let json = std::fs::read_to_string(folder.join(OUTPUT)).expect("rustdoc's output");
+    items::facts(&json.parse().unwrap(), &record.items())
 }

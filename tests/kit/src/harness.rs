@@ -19,6 +19,8 @@ pub struct Case {
     seconds: u32,
     /// How the test must fail, and why.
     expected: Option<(Failure, String)>,
+    /// What each report of feature `debug` must contain one of, unless it is of a leak.
+    reports: &'static [&'static str],
     /// Set if the test is not to run.
     verdict: Option<Outcome>,
 }
@@ -67,7 +69,16 @@ impl Case {
     pub fn new(name: impl Into<String>, test: impl Fn() + Sync + 'static) -> Self {
         let (name, test) = (name.into(), Box::new(test));
         let (prepare, wrapper) = (Vec::new(), Vec::new());
-        Self { name, test, prepare, wrapper, seconds: 120, expected: None, verdict: None }
+        Self {
+            name,
+            test,
+            prepare,
+            wrapper,
+            seconds: 120,
+            expected: None,
+            reports: &[],
+            verdict: None,
+        }
     }
 
     /// Lets `prepare` set up the test's process. It also gets the test's scratch folder.
@@ -99,6 +110,17 @@ impl Case {
         Self { expected: Some((failure, reason.into())), ..self }
     }
 
+    /// Says that the test makes calls fail on purpose. Otherwise a report of feature `debug` on
+    /// standard error fails it, unless that is of a leak: a test releases only what it is about.
+    pub fn errs(self, on_purpose: bool) -> Self {
+        self.may_report(if on_purpose { &[" failed"] } else { &[] })
+    }
+
+    /// Allows the reports whose first line contains one of these.
+    pub fn may_report(self, reports: &'static [&'static str]) -> Self {
+        Self { reports, ..self }
+    }
+
     /// Skips the test unless something is installed. With `CI=true` that is a failure.
     pub fn needs(self, what: &str, installed: bool) -> Self {
         let reason = format!("needs {what}");
@@ -126,7 +148,11 @@ impl Case {
         let mut command = Command::new("timeout");
         command.args(["--kill-after=5", &self.seconds.to_string()]).args(&self.wrapper);
         command.arg(env::current_exe().unwrap()).env(CASE, &self.name).env(SCRATCH, &folder);
-        command.stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log);
+        command
+            .env_remove("OPENCL_TRACE")
+            .stdin(Stdio::null())
+            .stdout(log.try_clone().unwrap())
+            .stderr(log);
         if let Some((Failure::Crash, _)) = self.expected {
             // So that a core file goes with the folder.
             command.current_dir(&folder);
@@ -144,8 +170,12 @@ impl Case {
             true => format!("still running after {} s\n{output}", self.seconds),
             false => format!("{status}\n{output}"),
         };
+        let is_expected =
+            |line: &str| [" never "].iter().chain(self.reports).any(|it| line.contains(it));
+        let mut reports = output.lines().filter(|line| line.starts_with("OpenCL: "));
         match &self.expected {
-            None if passed => Outcome::Passed,
+            None if passed && reports.all(is_expected) => Outcome::Passed,
+            None if passed => Outcome::Failed(format!("a report that is not expected:\n{output}")),
             None => Outcome::Failed(ending),
             Some((expected, reason)) if expected.shows_in(status, output) => {
                 Outcome::Skipped(format!("ran, and failed as expected: {reason}"))

@@ -109,7 +109,9 @@ pub unsafe fn a_huge_size_is_not_allocated(mock: &Mock) {
             assert_eq!(info::<CL_PROGRAM_BINARIES>(program), Err(TOO_LARGE));
             assert_eq!(cl::clGetDeviceIDs(mock.platform, CL_DEVICE_TYPE_ALL), Err(TOO_LARGE));
         });
-        assert!(allocations.bytes < 1 << 12, "{} bytes", allocations.bytes);
+        // A report needs the program's symbols.
+        let most = if cfg!(feature = "debug") { 1 << 28 } else { 1 << 12 };
+        assert!(allocations.bytes < most, "{} bytes", allocations.bytes);
     }
 }
 

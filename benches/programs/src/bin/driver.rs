@@ -1,7 +1,9 @@
 //! Work on a real driver. `c/driver.c` is the same in C.
 //!
 //! `driver COUNT load` loads the command-buffer table COUNT times. With `enqueue`, `checked` or
-//! `replay` it runs COUNT batches of 100 tiny kernels, and prints the launches a second.
+//! `replay` it runs COUNT batches of 100 tiny kernels, and prints the launches a second. With
+//! `events`, which C lacks, each launch makes and releases an event. With `memory` it makes and releases
+//! COUNT user events, and prints the most memory that it has had, in KiB.
 
 #[path = "../../../../examples/common/mod.rs"]
 mod common;
@@ -30,6 +32,13 @@ unsafe fn run(count: usize, mode: &str) -> Result<()> {
         return Ok(());
     }
     let Setup { platform, context, queue, .. } = Setup::first()?;
+    if mode == "memory" {
+        (0..count).try_for_each(|_| cl::clReleaseEvent(cl::clCreateUserEvent(context)?))?;
+        let status = std::fs::read_to_string("/proc/self/status")?;
+        let mut words = status.split_whitespace().skip_while(|word| *word != "VmHWM:");
+        println!("{}", words.nth(1).ok_or("no VmHWM")?);
+        return Ok(());
+    }
     let source = "kernel void k(global uint *n) { *n += 1; }";
     let kernel = common::kernel(cl::clCreateProgramWithSource(context, &[source])?, c"k")?;
     let mut launches = [0 as cl_uint];
@@ -62,6 +71,11 @@ unsafe fn run(count: usize, mode: &str) -> Result<()> {
         check(clEnqueueNDRangeKernel(queue, kernel, 1, null(), &1, null(), 0, null(), null_mut()))
     };
     let checked = |_| cl::clEnqueueNDRangeKernel(queue, kernel, None, &[1], None, &[], None);
+    let with_event = |_| {
+        let mut event = null_mut();
+        cl::clEnqueueNDRangeKernel(queue, kernel, None, &[1], None, &[], Some(&mut event))?;
+        cl::clReleaseEvent(event)
+    };
     let batch = || {
         match recorded {
             Some((table, commands)) => {
@@ -74,6 +88,7 @@ unsafe fn run(count: usize, mode: &str) -> Result<()> {
                 table.clEnqueueCommandBufferKHR(&[], commands, &[], None)?
             }
             None if mode == "checked" => (0..BATCH).try_for_each(checked)?,
+            None if mode == "events" => (0..BATCH).try_for_each(with_event)?,
             None => (0..BATCH).try_for_each(raw)?,
         }
         cl::clFinish(queue)

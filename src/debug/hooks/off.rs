@@ -1,0 +1,33 @@
+//! The hooks without feature `debug`. `on.rs` says what each is for.
+
+pub(crate) use crate::calls::functions;
+
+macro_rules! rule {
+    ($($text:tt)*) => {
+        $crate::hooks::nothing
+    };
+}
+
+#[inline]
+pub(crate) fn nothing() {}
+
+macro_rules! scope {
+    ($function:ident $arguments:tt $data:tt $body:block) => {
+        $body
+    };
+}
+
+#[cfg(all(feature = "checked", feature = "names"))]
+macro_rules! own_questions {
+    ($body:expr) => {
+        $body
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __watched {
+    ($kind:tt $name:ident $parameters:tt $is_there:expr, $call:expr) => {
+        $call
+    };
+}

@@ -1,0 +1,59 @@
+//! The hooks with feature `debug`. They are the only way from the other layers into this one.
+
+/// The core functions that the program calls, and that the crate calls for it.
+pub(crate) use crate::debug::functions;
+
+/// What a refusal says of the rule that was broken. It takes what `format!` does.
+macro_rules! rule {
+    ($($text:tt)*) => {
+        || $crate::debug::scope::refuse(&|| alloc::format!($($text)*))
+    };
+}
+
+/// Makes `body`, which gives a `Result`, count as one call of `function`. Each argument is `Copy`
+/// and `Debug`. `data` is the parameter that has the program's own values, if one has.
+macro_rules! scope {
+    ($function:ident ($($name:ident $(= $shown:expr)?),*) [$($data:ident)?] $body:block) => {{
+        #[allow(unused_imports)]
+        use $crate::{debug::text::List, names};
+        let arguments = move || alloc::vec![$(
+            alloc::format!("{} = {:?}", stringify!($name), scope!(@first $($shown,)? $name,))
+        ),*];
+        let data = scope!(@first $(core::any::type_name_of_val(&$data),)? "",);
+        $crate::debug::scope::run(stringify!($function), &arguments, data, || $body)
+    }};
+    (@first $first:expr, $($rest:tt)*) => {
+        $first
+    };
+}
+
+/// The failures in `body` are the crate's own questions, and are not reported.
+#[cfg(feature = "checked")]
+macro_rules! own_questions {
+    ($body:expr) => {
+        $crate::debug::scope::silently(|| $body)
+    };
+}
+
+/// Watches `call`, of a function of the headers or, where `kind` is empty, of one from `extension!`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __watched {
+    ([] $name:ident($($argument:ident: $type:ty),*) $is_there:expr, $call:expr) => {{
+        $crate::debug::__private::watch_declared(
+            ::core::stringify!($name),
+            $is_there,
+            &[$((::core::stringify!($argument), $crate::debug::__private::Probe(&$argument).describe())),*],
+            move || $call,
+        )
+    }};
+    ($kind:tt $name:ident($($argument:ident: $type:ty),*) $is_there:expr, $call:expr) => {{
+        use $crate::debug::word::{from_word, word};
+        let function = &$crate::debug::signatures::$name;
+        from_word($crate::debug::watch::watch(function, $is_there, &mut [$(word($argument)),*], &|words| {
+            let &[$($argument),*] = words else { ::core::unreachable!() };
+            $(let $argument: $type = from_word($argument);)*
+            ::core::option::Option::Some(word($call))
+        }))
+    }};
+}

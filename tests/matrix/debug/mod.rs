@@ -1,0 +1,116 @@
+//! Feature `debug`: each kind of report and each cause. Every other scenario shows that it changes no
+//! outcome and makes no false report.
+
+// A call is the argument of `seen` so that both are on one line, whatever it gives.
+#![allow(clippy::unit_arg)]
+
+mod arguments;
+mod kernels;
+mod leaks;
+mod memory;
+mod programs;
+mod refusals;
+mod released;
+mod right;
+mod seen;
+mod trace;
+mod versions;
+
+use crate::session::Session;
+use crate::{debug, scenarios, Group, Scenario};
+use kit::drivers::Fault::*;
+use libopencl_sys::{checked as cl, *};
+use seen::*;
+
+pub const GROUPS: &[Group] = &[
+    (
+        |_| true,
+        scenarios![
+            debug::arguments::a_value_of_the_wrong_kind_is_reported,
+            debug::arguments::a_buffer_of_f64_for_floats_is_reported,
+            debug::arguments::what_may_be_right_is_not_judged,
+            debug::arguments::types_are_judged_only_where_the_driver_gives_them,
+            debug::kernels::a_refused_argument_is_named,
+            debug::kernels::unset_arguments_are_named,
+            debug::kernels::a_launch_names_the_limit_or_rule_that_it_breaks,
+            debug::leaks::leaks_are_counted_by_function_and_place,
+            debug::memory::a_range_outside_a_buffer_has_both_sizes,
+            debug::memory::a_new_buffer_says_what_its_flags_or_size_lack,
+            debug::memory::a_forbidden_transfer_names_the_flag,
+            debug::memory::a_misaligned_sub_buffer_has_the_alignment[AcceptsMisalignedSubBuffer],
+            debug::programs::a_failed_build_or_compile_has_its_log,
+            debug::programs::a_failed_link_has_its_log_if_there_is_one
+                [ExitsOnDuplicateSymbol, LinksDuplicateSymbol],
+            debug::programs::a_missing_kernel_has_the_programs_names,
+            debug::refusals::a_refusal_has_its_rule_with_what_was_given_and_needed,
+            debug::refusals::a_null_handle_is_named,
+            debug::refusals::a_query_says_whether_the_key_or_the_room_is_wrong,
+            debug::released::a_released_handle_is_reported_in_each_form,
+            debug::released::a_released_event_in_a_wait_list_is_reported,
+            debug::released::a_kernels_released_buffer_is_reported,
+            debug::released::a_handle_from_a_query_is_still_released,
+            debug::released::a_mistake_in_a_callback_has_its_place,
+            debug::right::handles_from_queries_and_retains_are_counted,
+            debug::right::objects_outlive_their_parents,
+            debug::right::an_address_that_is_used_again_is_new,
+            debug::right::another_librarys_handles_are_not_judged,
+            debug::right::a_callback_may_release,
+            debug::trace::each_call_has_its_arguments_and_result,
+        ],
+    ),
+    (
+        // Oclgrind aborts if threads make objects at once, and does not compare contexts.
+        |driver| driver.name != "oclgrind",
+        scenarios![
+            debug::right::many_threads_make_and_release,
+            debug::refusals::objects_of_two_contexts_are_named,
+        ],
+    ),
+    (
+        // These two give times for any event.
+        |driver| !["oclgrind", "rusticl"].contains(&driver.name),
+        scenarios![debug::refusals::missing_times_have_their_reason],
+    ),
+    (
+        // The others do not refuse the launch.
+        |driver| ["intel-cpu", "intel-fpga", "oclgrind", "nvidia"].contains(&driver.name),
+        scenarios![debug::kernels::too_much_local_memory_has_both_sizes],
+    ),
+    (
+        |driver| driver.name == "intel-fpga",
+        scenarios![debug::versions::a_newer_function_has_both_versions],
+    ),
+    (
+        // Oclgrind takes any format.
+        |driver| driver.images && driver.name != "oclgrind",
+        scenarios![debug::memory::an_unsupported_format_is_named],
+    ),
+    (
+        |driver| driver.sub_devices,
+        scenarios![debug::right::sub_devices_are_counted_and_roots_are_not],
+    ),
+    (|driver| driver.svm, scenarios![debug::leaks::svm_memory_leaks_until_it_is_freed]),
+    (|driver| driver.usm, scenarios![debug::leaks::usm_memory_leaks_until_it_is_freed]),
+    (
+        |driver| driver.command_buffer.is_some(),
+        scenarios![debug::refusals::a_table_reports_as_the_core_does],
+    ),
+    (|driver| driver.host_buffer_commands, scenarios![debug::refusals::a_users_table_reports_too]),
+];
+
+const SCALE: &std::ffi::CStr =
+    c"kernel void k(global float *values, float by) { values[get_global_id(0)] *= by; }";
+
+/// Starts to listen, and gives a kernel of `SCALE` with both arguments set, and its 64 floats.
+unsafe fn scale(s: &Session) -> (cl_kernel, cl_mem) {
+    listen();
+    let (kernel, buffer) = (s.kernel(SCALE), s.buffer(&[1.0_f32; 64]));
+    cl::clSetKernelArg(kernel, 0, &buffer).unwrap();
+    cl::clSetKernelArg(kernel, 1, &2.0_f32).unwrap();
+    (kernel, buffer)
+}
+
+/// The driver's own functions. A call through them is as another library's: the crate does not see it.
+unsafe fn behind_the_crate(s: &Session) -> &cl_icd_dispatch {
+    &**s.context.cast::<*const cl_icd_dispatch>()
+}

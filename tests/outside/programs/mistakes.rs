@@ -1,0 +1,60 @@
+//! Makes the mistake that its argument names. The tests find each line by its comment.
+
+#![allow(unsafe_op_in_unsafe_fn)]
+
+use libopencl_sys::{checked as cl, *};
+use std::ptr::null_mut;
+use std::sync::OnceLock;
+
+const SOURCE: &str = "kernel void scale(global float *values, float by) { *values *= by; }";
+
+static CONTEXT: OnceLock<Sendable<cl_context>> = OnceLock::new();
+
+unsafe extern "C" {
+    safe fn atexit(handler: extern "C" fn()) -> i32;
+}
+
+extern "C" fn clean_up() {
+    unsafe {
+        clFinish(null_mut()); // in the handler
+        clReleaseContext(CONTEXT.get().unwrap().get());
+    }
+}
+
+#[inline(never)]
+unsafe fn make_mistake(name: &str, context: cl_context) -> Result<(), Error> {
+    let program = cl::clCreateProgramWithSource(context, &[SOURCE])?;
+    cl::clBuildProgram(program, &[], c"")?;
+    let kernel = cl::clCreateKernel(program, c"scale")?; // traced
+    match name {
+        "integer" => cl::clSetKernelArg(kernel, 1, &2)?, // integer
+        "crash" => cl::clSetKernelArg(kernel, 0, &1_000_000_usize)?, // crash
+        "loop" => {
+            (0..10).for_each(|_| _ = cl::clSetKernelArg(kernel, 2, &1)); // often
+            _ = cl::clSetKernelArg(kernel, 2, &1); // once
+        }
+        _ => {}
+    }
+    cl::clReleaseKernel(kernel)?;
+    cl::clReleaseProgram(program)
+}
+
+fn main() -> Result<(), Error> {
+    let name = std::env::args().nth(1).unwrap_or_default();
+    unsafe {
+        let devices = cl::clGetDeviceIDs(cl::clGetPlatformIDs()?[0], CL_DEVICE_TYPE_ALL)?;
+        let context = cl::clCreateContext(&[], &devices, None)?; // context
+        let context = *CONTEXT.get_or_init(|| Sendable::new(context));
+        make_mistake(&name, context.get())?; // caller
+        match &*name {
+            "exit" => _ = std::thread::spawn(|| std::process::exit(0)).join(),
+            "leak" => {}
+            "handler" => _ = atexit(clean_up),
+            "reporter" => debug::set_reporter(move |report| {
+                println!("{:?}, {:?}", report.kind(), cl::clReleaseContext(context.get()))
+            }),
+            _ => cl::clReleaseContext(context.get())?,
+        }
+    }
+    Ok(())
+}
