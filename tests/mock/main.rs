@@ -110,6 +110,7 @@ const OF_CHECKED: &[Test] = tests![
     checked::images::a_transfer_stops_if_the_driver_does_not_describe_the_image as erring,
     checked::sizes::the_driver_touches_all_of_a_slice_and_no_more as erring,
     checked::sizes::a_copy_needs_a_target_as_large_as_its_source as erring,
+    checked::sizes::null_is_memory_only_of_no_bytes as erring,
     checked::sizes::a_fill_needs_a_whole_number_of_patterns as erring,
     checked::sizes::a_size_that_overflows_is_refused as erring,
     checked::sizes::an_origin_that_wraps_round_is_refused as erring,
@@ -146,6 +147,7 @@ const OF_CHECKED: &[Test] = tests![
     checked::callbacks::a_contexts_callback_is_safe_from_whatever_the_driver_passes,
     checked::callbacks::a_callback_without_its_data_runs_no_closure,
     checked::callbacks::the_program_of_a_failed_link_is_handed_over_or_released as erring,
+    checked::costs::a_property_list_is_copied_once as counting,
     checked::costs::a_common_call_is_one_driver_call_and_allocates_nothing as counting,
     checked::old_driver::images_are_created_transferred_and_mapped as erring,
     checked::old_driver::versions_lists_and_binaries_are_answered as erring,
@@ -197,20 +199,25 @@ const VALGRIND: [&str; 6] = [
     "--errors-for-leak-kinds=definite",
 ];
 
-/// Puts the mock driver in a test's folder. It is compiled for the first test only.
-fn driver(folder: &Path) -> PathBuf {
+/// Puts a copy of the mock driver in a test's folder. It is compiled for the first test only.
+fn driver(folder: &Path, copy: usize) -> PathBuf {
     const SOURCE: &str =
         concat!(include_str!("driver.c"), include_str!("memory.c"), include_str!("callbacks.c"));
     static COMPILED: OnceLock<Vec<u8>> = OnceLock::new();
-    let path = folder.join("libmock.so");
+    let path = folder.join(format!("libmock{copy}.so"));
     let compile = || std::fs::read(kit::shared_library(SOURCE, path.clone())).unwrap();
     kit::write(path.clone(), COMPILED.get_or_init(compile))
 }
 
 fn main() -> std::process::ExitCode {
     kit::stop_unless(kit::has_headers(), kit::NO_HEADERS);
-    let on_mock = |case: Case| {
-        case.prepare(|command, folder| _ = kit::drivers::select(command, folder, &[driver(folder)]))
+    let on_mock = |name: &str, case: Case| {
+        // Each copy is a platform.
+        let copies = if name.contains("::turns") { 0..2 } else { 0..1 };
+        case.prepare(move |command, folder| {
+            let drivers = Vec::from_iter(copies.clone().map(|copy| driver(folder, copy)));
+            kit::drivers::select(command, folder, &drivers);
+        })
     };
     let run = |test: Test| unsafe { (test.run)(&Mock::open()) };
     let applies = |test: &Test| !(cfg!(feature = "debug") && test.mark == "counting");
@@ -218,7 +225,7 @@ fn main() -> std::process::ExitCode {
     let plain = Vec::from_iter(tests.iter().map(|&test| {
         let case = Case::new(test.name, move || run(test)).errs(test.mark == "erring");
         match applies(&test) {
-            true => case,
+            true => on_mock(test.name, case),
             false => case.skip("feature debug makes allocations of its own"),
         }
     }));
@@ -229,7 +236,7 @@ fn main() -> std::process::ExitCode {
         let (name, tests) = (module(&tests[0]), tests.to_vec());
         let passes = move |&test: &Test| kit::forked(|| run(test)).success();
         let all = move || tests.iter().for_each(|test| assert!(passes(test), "{}", test.name));
-        Case::new(name, all).errs(true).under(&VALGRIND).needs_program("valgrind")
+        on_mock(name, Case::new(name, all).errs(true).under(&VALGRIND).needs_program("valgrind"))
     });
-    kit::run(plain.into_iter().chain(watched).map(on_mock).collect())
+    kit::run(plain.into_iter().chain(watched).collect())
 }

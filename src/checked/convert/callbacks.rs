@@ -104,7 +104,7 @@ fn hand_over<F>(closure: F, register: impl FnOnce(*mut c_void) -> cl_int) -> cl_
     let closure = Arc::new(closure);
     let (watch, data) = (Arc::downgrade(&closure), Arc::into_raw(closure));
     let status = register(data.cast_mut().cast());
-    if status != CL_SUCCESS && watch.strong_count() > 0 {
+    if status != CL_SUCCESS && watch.strong_count() == 1 {
         // SAFETY: the callback has not run, and never will.
         drop(unsafe { Arc::from_raw(data) });
     }

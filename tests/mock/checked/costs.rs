@@ -58,3 +58,11 @@ pub unsafe fn a_common_call_is_one_driver_call_and_allocates_nothing(mock: &Mock
         assert_eq!(allocator::during(|| call().unwrap()).count, 0, "call {number}");
     }
 }
+
+/// A copy that had to grow would abort where memory is short.
+pub unsafe fn a_property_list_is_copied_once(mock: &Mock) {
+    let create = || cl::clCreateBufferWithProperties(mock.handle(0), &[7, 1, 8, 1], 0, 4).map(drop);
+    create().unwrap();
+    let copy = allocator::during(|| create().unwrap());
+    assert_eq!((copy.count, copy.bytes), (1, size_of::<[cl_mem_properties; 6]>()));
+}

@@ -228,6 +228,10 @@ pub unsafe fn nvidias_odd_answers_are_converted(mock: &Mock) {
         mock.script(queue, CL_QUEUE_DEVICE_DEFAULT, &[reply]);
         assert_eq!(info::<CL_QUEUE_DEVICE_DEFAULT>(queue), expected);
     }
+    let (program, key): (cl_program, _) =
+        (mock.handle(2), CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE);
+    mock.script(program, key, &[values(&[77_u32])]);
+    assert_eq!(info::<CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE>((program, device)), Ok(77));
     for (reply, expected) in [
         (text("OpenCL C 1.2 "), Ok(CL_MAKE_VERSION(1, 2, 0))),
         (values(&[CL_MAKE_VERSION(3, 0, 1)]), Ok(CL_MAKE_VERSION(3, 0, 1))),

@@ -15,8 +15,8 @@ const TYPES: [(cl_mem_object_type, bool, bool); 6] = [
     (CL_MEM_OBJECT_IMAGE3D, true, true),
 ];
 
-/// Formats and the bytes of their pixel. Each order and each type of OpenCL's core is there.
-const FORMATS: [(cl_channel_order, cl_channel_type, usize); 24] = [
+/// Formats and the bytes of their pixel. Each order of OpenCL's core is there, and each type.
+const FORMATS: [(cl_channel_order, cl_channel_type, usize); 31] = [
     (CL_R, CL_SNORM_INT8, 1),
     (CL_A, CL_SNORM_INT16, 2),
     (CL_INTENSITY, CL_UNORM_INT8, 1),
@@ -41,6 +41,13 @@ const FORMATS: [(cl_channel_order, cl_channel_type, usize); 24] = [
     (CL_sBGRA, CL_UNORM_INT8, 4),
     (CL_DEPTH_STENCIL, CL_UNORM_INT24, 4),
     (CL_DEPTH_STENCIL, CL_FLOAT, 8),
+    (CL_RGBA, CL_UNORM_INT_2_101010_EXT, 4),
+    (CL_R, CL_UNORM_INT10X6_EXT, 2),
+    (CL_RG, CL_UNORM_INT12X4_EXT, 4),
+    (CL_RGBA, CL_UNORM_INT14X2_EXT, 8),
+    (CL_R, CL_UNSIGNED_INT10X6_EXT, 2),
+    (CL_RG, CL_UNSIGNED_INT12X4_EXT, 4),
+    (CL_RGBA, CL_UNSIGNED_INT14X2_EXT, 8),
 ];
 
 /// An image, all of which is transferred, and its layout in the host's memory.

@@ -182,3 +182,19 @@ pub unsafe fn an_origin_that_wraps_round_is_refused(mock: &Mock) {
         assert_eq!((call(last), watch.refusal(|| call(last + 1))), (Ok(()), INVALID), "{number}");
     }
 }
+
+pub unsafe fn null_is_memory_only_of_no_bytes(mock: &Mock) {
+    extern "system" fn succeed(
+        _: cl_context,
+        _: usize,
+        _: usize,
+        _: cl_uint,
+        status: &mut cl_int,
+    ) -> usize {
+        *status = CL_SUCCESS;
+        0
+    }
+    let usm = ext::IntelUnifiedSharedMemory::load_with(None, |_| succeed as _).unwrap().checked();
+    let allocate = |size| usm.clHostMemAllocINTEL(mock.handle(0), &[], size, 0).map(|it| it.len());
+    assert_eq!([0, 1].map(allocate), [Ok(0), Err(Error(CL_MEM_OBJECT_ALLOCATION_FAILURE))]);
+}

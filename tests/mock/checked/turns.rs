@@ -71,10 +71,9 @@ pub unsafe fn a_thread_waits_for_its_platforms_start_but_not_for_ever(mock: &Moc
 }
 
 pub unsafe fn a_platform_does_not_wait_for_another(mock: &Mock) {
-    let other = mock.handle(5);
-    let outcomes = beside(mock, listing(other), || {
-        let devices = cl::clGetDeviceIDs(mock.platform, CL_DEVICE_TYPE_ALL);
-        (devices, context(mock.platform, CL_DEVICE_TYPE_ALL))
+    let other = cl::clGetPlatformIDs().unwrap()[1];
+    let outcomes = beside(mock, listing(mock.platform), || {
+        (cl::clGetDeviceIDs(other, CL_DEVICE_TYPE_ALL), context(other, CL_DEVICE_TYPE_ALL))
     });
     assert_eq!(outcomes, (Ok(vec![]), Err(Error(CL_DEVICE_NOT_FOUND))));
 }
