@@ -48,18 +48,17 @@ pub fn run(root: &Path, other_headers: Option<&Path>, out: &Path) -> Result<()> 
     let model = model::Model::read(root, other_headers, tables)?;
     let mut files = Vec::from(raw::files(&model)?);
     // What other headers add to a feature that is off must not stop the build.
-    let is_pinned = other_headers.is_none();
-    if is_pinned || cfg!(feature = "checked") {
+    if model.is_pinned || cfg!(feature = "checked") {
         files.extend(checked::files(&model, &rules)?);
     }
-    if is_pinned || cfg!(feature = "names") {
+    if model.is_pinned || cfg!(feature = "names") {
         let names = names::Names::new(&model)?;
         files.extend([("names.rs", names.print(&model)), checked::descriptions(&names, &model)?]);
         files.push(("debug_signatures.rs", debug::print(&names, &model)?));
     }
     let unused = model.tables.unused().chain(rules.iter().flat_map(|rule| rule.unused()));
     let unused = Vec::from_iter(unused).join("\n");
-    if is_pinned && !unused.is_empty() {
+    if model.is_pinned && !unused.is_empty() {
         return Err(format!("correct or remove these:\n{unused}"));
     }
     for (name, text) in files {

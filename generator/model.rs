@@ -9,6 +9,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 pub struct Model {
+    /// Whether these are the headers that the tables were written for.
+    pub is_pinned: bool,
     pub tables: Tables,
     pub index: Index,
     pub bindings: Bindings,
@@ -28,7 +30,7 @@ impl Model {
         let bindings = rewrite::parse(&raw)?;
         require_evaluated(&constants, &bindings)?;
         let macros = constants.into_iter().map(|it| (it.definition.name.clone(), it)).collect();
-        Ok(Self { tables, index, bindings, macros })
+        Ok(Self { is_pinned: other_headers.is_none(), tables, index, bindings, macros })
     }
 }
 

@@ -1,6 +1,6 @@
 //! Prints the raw form: types, constants, and the lists that the macros in `src/` expand.
 
-use super::docs::{groups, origins, reference};
+use super::docs::{functions, groups, origins, reference};
 use super::index::Source;
 use super::rewrite::{Definition, Value};
 use super::{error::Result, missing, model::Model, naming::table_name, records};
@@ -84,8 +84,8 @@ fn core_functions(model @ Model { index, bindings, .. }: &Model) -> Result<Strin
     for (name, signature) in &bindings.functions {
         let origin = index.origin(name)?;
         if let Source::Core(_) = origin.source {
-            let (docs, kind) =
-                (origins::function(name, model)?, missing::kind(name, signature, model)?);
+            let docs = functions::raw(name, &signature.parameters, model)?.replace('\n', "\n    ");
+            let kind = missing::kind(name, signature, model)?;
             text += &format!("    {docs}\n    [{kind}] fn {name}{signature};\n");
         }
     }
@@ -102,8 +102,8 @@ fn extension_tables(model @ Model { index, bindings, .. }: &Model) -> Result<Str
             tables.len() - 1
         });
         let rows = &mut tables[at].2;
-        let (docs, kind) =
-            (origins::function(name, model)?, missing::kind(name, signature, model)?);
+        let docs = functions::raw(name, &signature.parameters, model)?.replace('\n', "\n        ");
+        let kind = missing::kind(name, signature, model)?;
         rows.push(format!(
             "        {docs}\n        {} [{kind}] fn {name}{signature};\n",
             rows.len()

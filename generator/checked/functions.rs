@@ -1,7 +1,7 @@
 //! Prints the checked functions and methods.
 
 use super::form::Form;
-use crate::generator::{docs::origins, error::Result, model::Model};
+use crate::generator::{docs, error::Result, model::Model};
 use crate::generator::{pattern::fits, rewrite::Member};
 
 pub fn core(forms: &[Form<'_>], model: &Model) -> Result<String> {
@@ -28,22 +28,20 @@ fn all_of(table: Option<&String>, forms: &[Form<'_>], model: &Model) -> Result<S
 }
 
 fn print(form @ Form { raw_name, table, .. }: &Form<'_>, model: &Model) -> Result<String> {
-    let mut text = origins::function(raw_name, model)? + "\n";
-    for (heading, lines) in [("", &form.docs), ("/// # Safety\n", &form.safety)] {
-        if !lines.is_empty() {
-            text += &format!("///\n{heading}/// {}\n", lines.join("\n/// "));
-        }
-    }
+    let (name, parameters) = (form.name, &form.parameters());
+    let own =
+        docs::functions::Checked { name, parameters, notes: &form.docs, safety: &form.safety };
+    let mut text = docs::functions::checked(raw_name, own, model)? + "\n";
     let (receiver, callee) = match table {
         Some(_) => (Some("&self".into()), format!("self.0.{raw_name}")),
         None => (None, format!("raw::{raw_name}")),
     };
-    let parameters = form.parameters().into_iter().map(|p| format!("{}: {}", p.name, p.ty));
+    let parameters = parameters.iter().map(|p| format!("{}: {}", p.name, p.ty));
     let parameters = Vec::from_iter(receiver.into_iter().chain(parameters)).join(", ");
     let generics = format!("<{}>", form.generics.join(", ")).replace("<>", "");
     let result =
         if form.result.is_empty() { String::new() } else { format!(" -> {}", form.result) };
-    text += &format!("#[inline]\npub unsafe fn {}{generics}({parameters}){result} {{\n", form.name);
+    text += &format!("#[inline]\npub unsafe fn {name}{generics}({parameters}){result} {{\n");
     let mut lines = form.statements.clone();
     lines.push(form.body(&callee));
     if !form.result.is_empty() {

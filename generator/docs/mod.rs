@@ -2,5 +2,6 @@
 
 pub mod origins;
 
+pub mod functions;
 pub mod groups;
 pub mod reference;

@@ -43,7 +43,7 @@ pub fn function(name: &str, model: &Model) -> Result<String> {
         }
         _ => format!("[Reference]({REGISTRY}specs/unified/refpages/man/html/{name}.html)"),
     };
-    Ok(format!("/// {}. {link}", describe(origin, model)))
+    Ok(format!("{}. {link}", describe(origin, model)))
 }
 
 pub fn table(source: &Source) -> String {

@@ -29,13 +29,16 @@ tables! {
     also_named_by: 2 in "tables/also-named-by.tsv";
     answers: 3 in "query-answers.tsv", "vendors/query-answers.tsv";
     documents: 2 in "tables/documents.tsv";
+    examples: 3 in "docs/examples.tsv";
     exempt: 2 in "checked/exempt.txt";
     hand_written: 2 in "tables/hand-written.tsv";
     irregular: 2 in "tables/irregular.tsv";
     left_out: 2 in "left-out.txt";
     owners: 2 in "tables/owners.tsv";
+    parameters: 2 in "docs/parameters.tsv";
     purposes: 2 in "tables/purposes.tsv";
     second_forms: 2 in "tables/second-forms.tsv";
+    sentences: 2 in "docs/sentences.tsv";
     shown_as: 2 in "tables/shown-as.tsv";
     types_by_heading: 2 in "tables/types-by-heading.tsv";
     types_by_name: 2 in "tables/types-by-name.tsv";

@@ -4,7 +4,7 @@ use crate::headers::*;
 use core::ffi::{c_char, c_uchar, c_void};
 
 macro_rules! core_functions {
-    ($(#[$doc:meta] $kind:tt fn $name:ident $parameters:tt $(-> $result:ty)?;)*) => {
+    ($($(#[$doc:meta])* [$($kind:tt)*] fn $name:ident $parameters:tt $(-> $result:ty)?;)*) => {
         // `raw-dylib` needs no OpenCL.lib. On x86 the DLL exports its stdcall functions undecorated.
         #[cfg_attr(
             all(windows, target_arch = "x86"),
@@ -12,7 +12,7 @@ macro_rules! core_functions {
         )]
         #[cfg_attr(all(windows, not(target_arch = "x86")), link(name = "OpenCL", kind = "raw-dylib"))]
         extern "system" {
-            $(#[$doc] pub fn $name $parameters $(-> $result)?;)*
+            $($(#[$doc])* pub fn $name $parameters $(-> $result)?;)*
         }
     };
 }

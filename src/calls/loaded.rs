@@ -18,8 +18,8 @@ fn resolve(slot: &AtomicPtr<c_void>, name: &str) -> bool {
 }
 
 macro_rules! core_functions {
-    ($(#[$doc:meta] [$($kind:tt)*] fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
-        #[$doc]
+    ($($(#[$doc:meta])* [$($kind:tt)*] fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)*) => {$(
+        $(#[$doc])*
         #[inline]
         pub unsafe extern "system" fn $name($($argument: $type),*) $(-> $result)? {
             type Function = unsafe extern "system" fn($($type),*) $(-> $result)?;

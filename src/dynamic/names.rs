@@ -3,7 +3,7 @@
 use core::ffi::CStr;
 
 macro_rules! core_functions {
-    ($(#[$doc:meta] $kind:tt fn $name:ident $parameters:tt $(-> $result:ty)?;)*) => {
+    ($($(#[$doc:meta])* [$($kind:tt)*] fn $name:ident $parameters:tt $(-> $result:ty)?;)*) => {
         /// Each ends in a zero.
         const NAMES: &str = concat!($(stringify!($name), "\0"),*);
     };

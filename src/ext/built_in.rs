@@ -32,7 +32,7 @@ macro_rules! adapter_bit {
 
 macro_rules! extension_tables {
     ($(#[$table_doc:meta] $table:ident $extension:literal $count:literal {$(
-        #[$doc:meta] $index:literal $kind:tt fn $name:ident $parameters:tt $(-> $result:ty)?;
+        $(#[$doc:meta])* $index:literal $kind:tt fn $name:ident $parameters:tt $(-> $result:ty)?;
     )*})*) => {
         pub(super) const EXTENSIONS: &[&Extension] = &[$($table::EXTENSION),*];
     $(
@@ -41,7 +41,7 @@ macro_rules! extension_tables {
 
         __table_methods! {
             $table = $extension, Some(0 $(| adapter_bit!($kind $index))*), fallback;
-            $(#[$doc] [$index] $kind fn $name $parameters $(-> $result)?;)*
+            $($(#[$doc])* [$index] $kind fn $name $parameters $(-> $result)?;)*
         }
     )*};
 }

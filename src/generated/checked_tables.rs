@@ -3,9 +3,11 @@
 checked_table!(KhrCommandBuffer);
 
 impl Table<ext::KhrCommandBuffer> {
-    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandBufferKHR.html)
+    /// Makes an empty command buffer, in which commands are recorded once to be replayed many times.
     ///
     /// The manual shows [how to record and replay](crate::manual::checked#command-buffers).
+    ///
+    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandBufferKHR.html)
     #[inline]
     pub unsafe fn clCreateCommandBufferKHR(&self, queues: &[cl_command_queue], properties: &[cl_command_buffer_properties_khr]) -> Result<cl_command_buffer_khr, Error> {
         scope!(clCreateCommandBufferKHR (queues = List(queues), properties = List(properties)) [] {
@@ -15,6 +17,8 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
+    /// Ends the recording of a command buffer, so that it can be enqueued.
+    ///
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFinalizeCommandBufferKHR.html)
     #[inline]
     pub unsafe fn clFinalizeCommandBufferKHR(&self, command_buffer: cl_command_buffer_khr) -> Result<(), Error> {
@@ -23,6 +27,8 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
+    /// Takes one more reference to a command buffer.
+    ///
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainCommandBufferKHR.html)
     #[inline]
     pub unsafe fn clRetainCommandBufferKHR(&self, command_buffer: cl_command_buffer_khr) -> Result<(), Error> {
@@ -31,6 +37,8 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
+    /// Gives up one reference to a command buffer.
+    ///
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseCommandBufferKHR.html)
     #[inline]
     pub unsafe fn clReleaseCommandBufferKHR(&self, command_buffer: cl_command_buffer_khr) -> Result<(), Error> {
@@ -39,6 +47,11 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
+    /// Enqueues one replay of all the commands in a finalized command buffer.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCommandBufferKHR.html)
     #[inline]
     pub unsafe fn clEnqueueCommandBufferKHR(&self, queues: &[cl_command_queue], command_buffer: cl_command_buffer_khr, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -49,9 +62,11 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
-    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandBarrierWithWaitListKHR.html)
+    /// Records a barrier: later commands wait for the given sync points or, given none, for all earlier commands.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
+    ///
+    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandBarrierWithWaitListKHR.html)
     #[inline]
     pub unsafe fn clCommandBarrierWithWaitListKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         scope!(clCommandBarrierWithWaitListKHR (command_buffer, command_queue, properties = List(properties), sync_point_wait_list = List(sync_point_wait_list)) [] {
@@ -61,9 +76,11 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
-    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferKHR.html)
+    /// Records a copy of a range of bytes from one buffer to another.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
+    ///
+    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferKHR.html)
     #[inline]
     pub unsafe fn clCommandCopyBufferKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_buffer: cl_mem, src_offset: usize, dst_offset: usize, size: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         scope!(clCommandCopyBufferKHR (command_buffer, command_queue, properties = List(properties), src_buffer, dst_buffer, src_offset, dst_offset, size, sync_point_wait_list = List(sync_point_wait_list)) [] {
@@ -75,9 +92,17 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
-    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferRectKHR.html)
+    /// Records a copy of a 2D or 3D block from one buffer to another.
+    ///
+    /// - `region`: The block's width in bytes, its height in rows and its depth in slices. None of them is 0.
+    /// - `src_row_pitch`: The number of bytes from one row to the next. Pass 0 for rows with no padding.
+    /// - `src_slice_pitch`: The number of bytes from one slice to the next. Pass 0 for slices with no padding.
+    /// - `dst_row_pitch`: The number of bytes from one row to the next. Pass 0 for rows with no padding.
+    /// - `dst_slice_pitch`: The number of bytes from one slice to the next. Pass 0 for slices with no padding.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
+    ///
+    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferRectKHR.html)
     #[inline]
     pub unsafe fn clCommandCopyBufferRectKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_buffer: cl_mem, src_origin: [usize; 3], dst_origin: [usize; 3], region: [usize; 3], src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         scope!(clCommandCopyBufferRectKHR (command_buffer, command_queue, properties = List(properties), src_buffer, dst_buffer, src_origin, dst_origin, region, src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, sync_point_wait_list = List(sync_point_wait_list)) [] {
@@ -89,9 +114,13 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
-    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferToImageKHR.html)
+    /// Records a copy from a buffer to a block of an image.
+    ///
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
+    ///
+    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferToImageKHR.html)
     #[inline]
     pub unsafe fn clCommandCopyBufferToImageKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_buffer: cl_mem, dst_image: cl_mem, src_offset: usize, dst_origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         scope!(clCommandCopyBufferToImageKHR (command_buffer, command_queue, properties = List(properties), src_buffer, dst_image, src_offset, region, sync_point_wait_list = List(sync_point_wait_list)) [] {
@@ -103,9 +132,13 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
-    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageKHR.html)
+    /// Records a copy of a block of pixels between two images of one format.
+    ///
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
+    ///
+    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageKHR.html)
     #[inline]
     pub unsafe fn clCommandCopyImageKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_image: cl_mem, dst_image: cl_mem, src_origin: impl Origin, dst_origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         scope!(clCommandCopyImageKHR (command_buffer, command_queue, properties = List(properties), src_image, dst_image, region, sync_point_wait_list = List(sync_point_wait_list)) [] {
@@ -117,9 +150,13 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
-    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageToBufferKHR.html)
+    /// Records a copy of a block of pixels from an image to a buffer.
+    ///
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
+    ///
+    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageToBufferKHR.html)
     #[inline]
     pub unsafe fn clCommandCopyImageToBufferKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], src_image: cl_mem, dst_buffer: cl_mem, src_origin: impl Origin, region: [usize; 3], dst_offset: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         scope!(clCommandCopyImageToBufferKHR (command_buffer, command_queue, properties = List(properties), src_image, dst_buffer, region, dst_offset, sync_point_wait_list = List(sync_point_wait_list)) [] {
@@ -131,9 +168,11 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
-    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillBufferKHR.html)
+    /// Records a command that repeats one value through a range of a buffer.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
+    ///
+    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillBufferKHR.html)
     #[inline]
     pub unsafe fn clCommandFillBufferKHR<V: Value + ?Sized>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], buffer: cl_mem, pattern: &V, offset: usize, size: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         scope!(clCommandFillBufferKHR (command_buffer, command_queue, properties = List(properties), buffer, offset, size, sync_point_wait_list = List(sync_point_wait_list)) [pattern] {
@@ -145,9 +184,13 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
-    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillImageKHR.html)
+    /// Records a command that sets a block of an image to one colour.
+    ///
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
+    ///
+    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillImageKHR.html)
     #[inline]
     pub unsafe fn clCommandFillImageKHR<T: Channel>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], image: cl_mem, fill_color: &[T; 4], origin: impl Origin, region: [usize; 3], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         scope!(clCommandFillImageKHR (command_buffer, command_queue, properties = List(properties), image, region, sync_point_wait_list = List(sync_point_wait_list)) [] {
@@ -159,10 +202,17 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
-    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandNDRangeKernelKHR.html)
+    /// Records a launch of a kernel, with the arguments that the kernel has now.
     ///
-    /// The lists of offsets and sizes have one length, and no local size is 0.
+    /// - `global_work_offset`: The first work-item's ID in each dimension. Without it, IDs start at 0.
+    /// - `global_work_size`: The number of work-items, not of groups, in each dimension.
+    /// - `local_work_size`: The number of work-items in one group, in each dimension. Without it, the driver chooses. On most devices it must divide the global size.
+    ///
+    /// `global_work_size` has one entry for each dimension, such as `&[width, height]`. An offset or a local size must have as many. A local size of 0 is refused.
+    ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
+    ///
+    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandNDRangeKernelKHR.html)
     #[inline]
     pub unsafe fn clCommandNDRangeKernelKHR(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], kernel: cl_kernel, global_work_offset: Option<&[usize]>, global_work_size: &[usize], local_work_size: Option<&[usize]>, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         scope!(clCommandNDRangeKernelKHR (command_buffer, command_queue, properties = List(properties), kernel, global_work_offset = global_work_offset.map(List), global_work_size = List(global_work_size), local_work_size = local_work_size.map(List), sync_point_wait_list = List(sync_point_wait_list)) [] {
@@ -173,6 +223,8 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
+    /// Asks a command buffer for one fact about itself, such as its state.
+    ///
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetCommandBufferInfoKHR.html)
     #[inline]
     pub unsafe fn clGetCommandBufferInfoKHR<T: Answer>(&self, command_buffer: cl_command_buffer_khr, param_name: cl_command_buffer_info_khr) -> Result<T, Error> {
@@ -181,10 +233,13 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
-    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemcpyKHR.html)
+    /// Records a copy between two addresses, each in shared virtual memory or in the host's own.
     ///
     /// It copies all of `src_ptr`, which must fit in `dst_ptr`.
+    ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
+    ///
+    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemcpyKHR.html)
     #[inline]
     pub unsafe fn clCommandSVMMemcpyKHR<T: Copy, U: Copy>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], dst_ptr: *mut [T], src_ptr: *const [U], sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         scope!(clCommandSVMMemcpyKHR (command_buffer, command_queue, properties = List(properties), sync_point_wait_list = List(sync_point_wait_list)) [] {
@@ -196,9 +251,11 @@ impl Table<ext::KhrCommandBuffer> {
         })
     }
 
-    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemFillKHR.html)
+    /// Records a command that repeats one value through a range of shared virtual memory.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
+    ///
+    /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemFillKHR.html)
     #[inline]
     pub unsafe fn clCommandSVMMemFillKHR<T: Copy, V: Value + ?Sized>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], svm_ptr: *mut [T], pattern: &V, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
         scope!(clCommandSVMMemFillKHR (command_buffer, command_queue, properties = List(properties), sync_point_wait_list = List(sync_point_wait_list)) [pattern] {
@@ -215,6 +272,8 @@ impl Table<ext::KhrCommandBuffer> {
 checked_table!(KhrCommandBufferMultiDevice);
 
 impl Table<ext::KhrCommandBufferMultiDevice> {
+    /// Makes a copy of a command buffer whose commands go to other queues.
+    ///
     /// `cl_khr_command_buffer_multi_device` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRemapCommandBufferKHR.html)
     #[inline]
     pub unsafe fn clRemapCommandBufferKHR(&self, command_buffer: cl_command_buffer_khr, automatic: bool, queues: &[cl_command_queue], handles: &[cl_mutable_command_khr], handles_ret: &mut [cl_mutable_command_khr]) -> Result<cl_command_buffer_khr, Error> {
@@ -230,10 +289,12 @@ impl Table<ext::KhrCommandBufferMultiDevice> {
 checked_table!(KhrCommandBufferMutableDispatch);
 
 impl Table<ext::KhrCommandBufferMutableDispatch> {
+    /// Changes the arguments or sizes of recorded launches, without recording them again.
+    ///
     /// `cl_khr_command_buffer_mutable_dispatch` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUpdateMutableCommandsKHR.html)
     ///
     /// # Safety
-    /// Each config is a struct of its type, whose counts and sizes fit its pointers.
+    /// Each of `configs` points to the struct that `config_types` names for it. The counts and sizes inside those structs are not checked.
     #[inline]
     pub unsafe fn clUpdateMutableCommandsKHR(&self, command_buffer: cl_command_buffer_khr, config_types: &[cl_command_buffer_update_type_khr], configs: &[*const c_void]) -> Result<(), Error> {
         scope!(clUpdateMutableCommandsKHR (command_buffer, config_types = List(config_types), configs = List(configs)) [] {
@@ -243,6 +304,8 @@ impl Table<ext::KhrCommandBufferMutableDispatch> {
         })
     }
 
+    /// Asks a recorded launch for one fact about itself, such as its kernel or its sizes.
+    ///
     /// `cl_khr_command_buffer_mutable_dispatch` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetMutableCommandInfoKHR.html)
     #[inline]
     pub unsafe fn clGetMutableCommandInfoKHR<T: Answer>(&self, command: cl_mutable_command_khr, param_name: cl_mutable_command_info_khr) -> Result<T, Error> {
@@ -255,9 +318,11 @@ impl Table<ext::KhrCommandBufferMutableDispatch> {
 checked_table!(AppleSetMemObjectDestructor);
 
 impl Table<ext::AppleSetMemObjectDestructor> {
-    /// `cl_APPLE_SetMemObjectDestructor`. [Khronos registry](https://registry.khronos.org/OpenCL/)
+    /// Sets a callback that runs when a memory object is destroyed, and so is done with the host's memory.
     ///
-    /// The closure [must not wait](crate::manual::threads#callbacks), and holds a handle as a [`Sendable`](crate::Sendable).
+    /// The closure may run on any thread, and [must not wait](crate::manual::threads#callbacks) for OpenCL. To move a handle into it, wrap that in [`Sendable`](crate::Sendable).
+    ///
+    /// `cl_APPLE_SetMemObjectDestructor`. [Khronos registry](https://registry.khronos.org/OpenCL/)
     #[inline]
     pub unsafe fn clSetMemObjectDestructorAPPLE(&self, memobj: cl_mem, pfn_notify: impl FnOnce(cl_mem) + Send + 'static) -> Result<(), Error> {
         scope!(clSetMemObjectDestructorAPPLE (memobj) [] {
@@ -273,10 +338,14 @@ checked_table!(KhrIcd);
 checked_table!(KhrIlProgram);
 
 impl Table<ext::KhrIlProgram> {
+    /// Makes a program from a module in an intermediate language, such as SPIR-V.
+    ///
+    /// Release the program with `clReleaseProgram`.
+    ///
     /// `cl_khr_il_program`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithILKHR.html)
     ///
     /// # Safety
-    /// `il` is a whole module. Drivers trust the sizes inside it, and read past the end of a cut one.
+    /// `il` must be a whole module. Drivers trust the sizes inside it, and so read past the end of one that was cut short.
     #[inline]
     pub unsafe fn clCreateProgramWithILKHR(&self, context: cl_context, il: &[u8]) -> Result<cl_program, Error> {
         scope!(clCreateProgramWithILKHR (context, il = List(il)) [] {
@@ -288,6 +357,8 @@ impl Table<ext::KhrIlProgram> {
 checked_table!(KhrTerminateContext);
 
 impl Table<ext::KhrTerminateContext> {
+    /// Abandons all unfinished work in a context, whose objects are then only fit to be released.
+    ///
     /// `cl_khr_terminate_context`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clTerminateContextKHR.html)
     #[inline]
     pub unsafe fn clTerminateContextKHR(&self, context: cl_context) -> Result<(), Error> {
@@ -300,9 +371,15 @@ impl Table<ext::KhrTerminateContext> {
 checked_table!(KhrCreateCommandQueue);
 
 impl Table<ext::KhrCreateCommandQueue> {
-    /// `cl_khr_create_command_queue`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueueWithPropertiesKHR.html)
+    /// Makes a queue that sends commands to one device, with its options in a property list.
+    ///
+    /// - `properties`: Keys and their values, such as `CL_QUEUE_PROPERTIES` and flags. With none, the commands run in order and are not timed.
     ///
     /// Some keys and values [need `.into()`](crate::manual::bindings#constants-in-property-lists).
+    ///
+    /// Release the queue with `clReleaseCommandQueue`.
+    ///
+    /// `cl_khr_create_command_queue`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueueWithPropertiesKHR.html)
     #[inline]
     pub unsafe fn clCreateCommandQueueWithPropertiesKHR(&self, context: cl_context, device: cl_device_id, properties: &[cl_queue_properties_khr]) -> Result<cl_command_queue, Error> {
         scope!(clCreateCommandQueueWithPropertiesKHR (context, device, properties = List(properties)) [] {
@@ -315,6 +392,8 @@ impl Table<ext::KhrCreateCommandQueue> {
 checked_table!(ExtDeviceFission);
 
 impl Table<ext::ExtDeviceFission> {
+    /// Gives up one reference to a sub-device, and does nothing for a whole device.
+    ///
     /// `cl_ext_device_fission`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
     #[inline]
     pub unsafe fn clReleaseDeviceEXT(&self, device: cl_device_id) -> Result<(), Error> {
@@ -323,6 +402,8 @@ impl Table<ext::ExtDeviceFission> {
         })
     }
 
+    /// Takes one more reference to a sub-device, and does nothing for a whole device.
+    ///
     /// `cl_ext_device_fission`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
     #[inline]
     pub unsafe fn clRetainDeviceEXT(&self, device: cl_device_id) -> Result<(), Error> {
@@ -331,6 +412,8 @@ impl Table<ext::ExtDeviceFission> {
         })
     }
 
+    /// Splits a device into smaller ones, each with some of its compute units.
+    ///
     /// `cl_ext_device_fission`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
     #[inline]
     pub unsafe fn clCreateSubDevicesEXT(&self, in_device: cl_device_id, properties: &[cl_device_partition_property_ext]) -> Result<Vec<cl_device_id>, Error> {
@@ -344,6 +427,11 @@ impl Table<ext::ExtDeviceFission> {
 checked_table!(ExtMigrateMemobject);
 
 impl Table<ext::ExtMigrateMemobject> {
+    /// Enqueues a move of memory objects to the queue's device or to the host, ahead of their use there.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_ext_migrate_memobject`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_migrate_memobject.txt)
     #[inline]
     pub unsafe fn clEnqueueMigrateMemObjectEXT(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], flags: cl_mem_migration_flags_ext, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -358,6 +446,8 @@ impl Table<ext::ExtMigrateMemobject> {
 checked_table!(QcomExtHostPtr);
 
 impl Table<ext::QcomExtHostPtr> {
+    /// Asks how the rows and slices of an image in the host's memory must be laid out for a device.
+    ///
     /// `cl_qcom_ext_host_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
     #[inline]
     pub unsafe fn clGetDeviceImageInfoQCOM<T: Answer>(&self, device: cl_device_id, image_width: usize, image_height: usize, image_format: &cl_image_format, param_name: cl_image_pitch_info_qcom) -> Result<T, Error> {
@@ -370,6 +460,11 @@ impl Table<ext::QcomExtHostPtr> {
 checked_table!(ImgUseGrallocPtr);
 
 impl Table<ext::ImgUseGrallocPtr> {
+    /// Enqueues a command that takes Android's gralloc memory over for OpenCL.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_img_use_gralloc_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireGrallocObjectsIMG(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -380,6 +475,11 @@ impl Table<ext::ImgUseGrallocPtr> {
         })
     }
 
+    /// Enqueues a command that hands gralloc memory back to Android.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_img_use_gralloc_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseGrallocObjectsIMG(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -394,6 +494,11 @@ impl Table<ext::ImgUseGrallocPtr> {
 checked_table!(ImgGenerateMipmap);
 
 impl Table<ext::ImgGenerateMipmap> {
+    /// Enqueues a command that computes an image's smaller mip levels.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_img_generate_mipmap`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
     #[inline]
     pub unsafe fn clEnqueueGenerateMipmapIMG(&self, command_queue: cl_command_queue, src_image: cl_mem, dst_image: cl_mem, mipmap_filter_mode: cl_mipmap_filter_mode_img, array_region: Option<[usize; 2]>, mip_region: Option<[usize; 2]>, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -407,10 +512,13 @@ impl Table<ext::ImgGenerateMipmap> {
 checked_table!(KhrSubgroups);
 
 impl Table<ext::KhrSubgroups> {
-    /// `cl_khr_subgroups`, deprecated since OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfoKHR.html)
+    /// Asks how a device would divide a kernel's work-groups into sub-groups.
     ///
-    /// The input is a `usize` or a list of them, or `&()` for a key that takes none.
-    /// `CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT` answers as many dimensions as an array has, and three for a `Vec`.
+    /// `input_value` is a `usize` or a list of them, as the key demands. Pass `&()` for a key that takes no input.
+    ///
+    /// For `CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT`, the answer's type chooses the number of dimensions: `[usize; 2]` gives two, and `Vec<usize>` gives three.
+    ///
+    /// `cl_khr_subgroups`, deprecated since OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfoKHR.html)
     #[inline]
     pub unsafe fn clGetKernelSubGroupInfoKHR<T: Answer>(&self, in_kernel: cl_kernel, in_device: cl_device_id, param_name: cl_kernel_sub_group_info, input_value: &(impl Value + ?Sized)) -> Result<T, Error> {
         scope!(clGetKernelSubGroupInfoKHR (in_kernel, in_device, param_name = names::cl_kernel_sub_group_info(param_name)) [] {
@@ -423,6 +531,8 @@ impl Table<ext::KhrSubgroups> {
 checked_table!(KhrSuggestedLocalWorkSize);
 
 impl Table<ext::KhrSuggestedLocalWorkSize> {
+    /// Asks which work-group size the driver would choose for a launch.
+    ///
     /// `cl_khr_suggested_local_work_size`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html)
     #[inline]
     pub unsafe fn clGetKernelSuggestedLocalWorkSizeKHR(&self, command_queue: cl_command_queue, kernel: cl_kernel, global_work_offset: Option<&[usize]>, global_work_size: &[usize], suggested_local_work_size: &mut [usize]) -> Result<(), Error> {
@@ -437,6 +547,11 @@ impl Table<ext::KhrSuggestedLocalWorkSize> {
 checked_table!(KhrExternalMemory);
 
 impl Table<ext::KhrExternalMemory> {
+    /// Enqueues a command that takes imported memory objects over from the API that shares them.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_external_memory`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireExternalMemObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireExternalMemObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -447,6 +562,11 @@ impl Table<ext::KhrExternalMemory> {
         })
     }
 
+    /// Enqueues a command that hands imported memory objects back to the API that shares them.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_external_memory`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseExternalMemObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseExternalMemObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -461,6 +581,8 @@ impl Table<ext::KhrExternalMemory> {
 checked_table!(KhrExternalSemaphore);
 
 impl Table<ext::KhrExternalSemaphore> {
+    /// Exports a semaphore as a handle of the operating system, for another API to import.
+    ///
     /// `cl_khr_external_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreHandleForTypeKHR.html)
     #[inline]
     pub unsafe fn clGetSemaphoreHandleForTypeKHR<T: Answer>(&self, sema_object: cl_semaphore_khr, device: cl_device_id, handle_type: cl_external_semaphore_handle_type_khr) -> Result<T, Error> {
@@ -473,6 +595,8 @@ impl Table<ext::KhrExternalSemaphore> {
 checked_table!(KhrExternalSemaphoreSyncFd);
 
 impl Table<ext::KhrExternalSemaphoreSyncFd> {
+    /// Ties an imported semaphore to a new sync file descriptor.
+    ///
     /// `cl_khr_external_semaphore_sync_fd`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReImportSemaphoreSyncFdKHR.html)
     #[inline]
     pub unsafe fn clReImportSemaphoreSyncFdKHR(&self, sema_object: cl_semaphore_khr, reimport_props: &[cl_semaphore_reimport_properties_khr], fd: c_int) -> Result<(), Error> {
@@ -486,6 +610,8 @@ impl Table<ext::KhrExternalSemaphoreSyncFd> {
 checked_table!(KhrSemaphore);
 
 impl Table<ext::KhrSemaphore> {
+    /// Makes a semaphore: a signal between queues or APIs that, unlike an event, can be used again.
+    ///
     /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSemaphoreWithPropertiesKHR.html)
     #[inline]
     pub unsafe fn clCreateSemaphoreWithPropertiesKHR(&self, context: cl_context, sema_props: &[cl_semaphore_properties_khr]) -> Result<cl_semaphore_khr, Error> {
@@ -495,9 +621,14 @@ impl Table<ext::KhrSemaphore> {
         })
     }
 
-    /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitSemaphoresKHR.html)
+    /// Enqueues a command that ends once the semaphores have been signalled.
     ///
-    /// `sema_payload_list` is empty, or as long as `sema_objects`.
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
+    /// `sema_payload_list` has one entry for each of `sema_objects`, or is empty.
+    ///
+    /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitSemaphoresKHR.html)
     #[inline]
     pub unsafe fn clEnqueueWaitSemaphoresKHR(&self, command_queue: cl_command_queue, sema_objects: &[cl_semaphore_khr], sema_payload_list: &[cl_semaphore_payload_khr], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         scope!(clEnqueueWaitSemaphoresKHR (command_queue, sema_objects = List(sema_objects), sema_payload_list = List(sema_payload_list), event_wait_list = List(event_wait_list)) [] {
@@ -508,9 +639,14 @@ impl Table<ext::KhrSemaphore> {
         })
     }
 
-    /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSignalSemaphoresKHR.html)
+    /// Enqueues a command that signals semaphores.
     ///
-    /// `sema_payload_list` is empty, or as long as `sema_objects`.
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
+    /// `sema_payload_list` has one entry for each of `sema_objects`, or is empty.
+    ///
+    /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSignalSemaphoresKHR.html)
     #[inline]
     pub unsafe fn clEnqueueSignalSemaphoresKHR(&self, command_queue: cl_command_queue, sema_objects: &[cl_semaphore_khr], sema_payload_list: &[cl_semaphore_payload_khr], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         scope!(clEnqueueSignalSemaphoresKHR (command_queue, sema_objects = List(sema_objects), sema_payload_list = List(sema_payload_list), event_wait_list = List(event_wait_list)) [] {
@@ -521,6 +657,8 @@ impl Table<ext::KhrSemaphore> {
         })
     }
 
+    /// Asks a semaphore for one fact about itself, such as its type or whether it is signalled.
+    ///
     /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreInfoKHR.html)
     #[inline]
     pub unsafe fn clGetSemaphoreInfoKHR<T: Answer>(&self, sema_object: cl_semaphore_khr, param_name: cl_semaphore_info_khr) -> Result<T, Error> {
@@ -529,6 +667,8 @@ impl Table<ext::KhrSemaphore> {
         })
     }
 
+    /// Gives up one reference to a semaphore.
+    ///
     /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseSemaphoreKHR.html)
     #[inline]
     pub unsafe fn clReleaseSemaphoreKHR(&self, sema_object: cl_semaphore_khr) -> Result<(), Error> {
@@ -537,6 +677,8 @@ impl Table<ext::KhrSemaphore> {
         })
     }
 
+    /// Takes one more reference to a semaphore.
+    ///
     /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainSemaphoreKHR.html)
     #[inline]
     pub unsafe fn clRetainSemaphoreKHR(&self, sema_object: cl_semaphore_khr) -> Result<(), Error> {
@@ -549,10 +691,12 @@ impl Table<ext::KhrSemaphore> {
 checked_table!(ArmImportMemory);
 
 impl Table<ext::ArmImportMemory> {
+    /// Makes a buffer over memory that exists already, such as a dma-buf, without copying it.
+    ///
     /// `cl_arm_import_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
     ///
     /// # Safety
-    /// `memory` and `size` are passed on as they are, and are what the import type asks for.
+    /// `memory` and `size` are not checked. They must be what the import type in `properties` asks for.
     #[inline]
     pub unsafe fn clImportMemoryARM(&self, context: cl_context, flags: cl_mem_flags, properties: &[cl_import_properties_arm], memory: *mut c_void, size: usize) -> Result<cl_mem, Error> {
         scope!(clImportMemoryARM (context, flags = names::cl_mem_flags(flags), properties = List(properties), memory, size) [] {
@@ -565,9 +709,11 @@ impl Table<ext::ArmImportMemory> {
 checked_table!(ArmSharedVirtualMemory);
 
 impl Table<ext::ArmSharedVirtualMemory> {
-    /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+    /// Allocates shared virtual memory, which has the same address on the host and in kernels.
     ///
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+    ///
+    /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clSVMAllocARM(&self, context: cl_context, flags: cl_svm_mem_flags_arm, size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
         scope!(clSVMAllocARM (context, flags = names::cl_svm_mem_flags_arm(flags), size, alignment) [] {
@@ -575,18 +721,25 @@ impl Table<ext::ArmSharedVirtualMemory> {
         })
     }
 
+    /// Frees shared virtual memory at once, even if a command still uses it.
+    ///
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clSVMFreeARM(&self, context: cl_context, svm_pointer: *mut c_void) {
         self.0.clSVMFreeARM(context, svm_pointer)
     }
 
+    /// Enqueues a command that frees allocations of shared virtual memory.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
+    /// The driver frees the pointers. To free them yourself, call `enqueue_svm_free_with`.
+    ///
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     ///
-    /// The driver frees the pointers. `enqueue_svm_free_with` takes a closure that does.
-    ///
     /// # Safety
-    /// The list `svm_pointers` outlives the command: NVIDIA's driver reads it only when that runs.
+    /// Keep the slice `svm_pointers` alive until the command has ended. NVIDIA's driver does not copy it.
     #[inline]
     pub unsafe fn clEnqueueSVMFreeARM(&self, command_queue: cl_command_queue, svm_pointers: &[*mut c_void], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         scope!(clEnqueueSVMFreeARM (command_queue, svm_pointers = List(svm_pointers), event_wait_list = List(event_wait_list)) [] {
@@ -596,9 +749,11 @@ impl Table<ext::ArmSharedVirtualMemory> {
         })
     }
 
-    /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+    /// Enqueues a command that hands allocations of shared virtual memory to your closure, which frees them.
     ///
-    /// The closure frees the pointers in the driver's place.
+    /// The closure gets the queue and the pointers. The driver does not free them.
+    ///
+    /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn enqueue_svm_free_with(&self, command_queue: cl_command_queue, svm_pointers: &[*mut c_void], pfn_free_func: impl FnOnce(cl_command_queue, &[*mut c_void]) + Send + 'static, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         scope!(clEnqueueSVMFreeARM (command_queue, svm_pointers = List(svm_pointers), event_wait_list = List(event_wait_list)) [] {
@@ -608,9 +763,15 @@ impl Table<ext::ArmSharedVirtualMemory> {
         })
     }
 
-    /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+    /// Enqueues a copy between two addresses, each in shared virtual memory or in the host's own.
+    ///
+    /// - `blocking_copy`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
     ///
     /// It copies all of `src_ptr`, which must fit in `dst_ptr`.
+    ///
+    /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clEnqueueSVMMemcpyARM<T: Copy, U: Copy>(&self, command_queue: cl_command_queue, blocking_copy: bool, dst_ptr: *mut [T], src_ptr: *const [U], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         scope!(clEnqueueSVMMemcpyARM (command_queue, blocking_copy, event_wait_list = List(event_wait_list)) [] {
@@ -621,6 +782,11 @@ impl Table<ext::ArmSharedVirtualMemory> {
         })
     }
 
+    /// Enqueues a command that repeats one value through a range of shared virtual memory.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clEnqueueSVMMemFillARM<T: Copy, V: Value + ?Sized>(&self, command_queue: cl_command_queue, svm_ptr: *mut [T], pattern: &V, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -633,6 +799,12 @@ impl Table<ext::ArmSharedVirtualMemory> {
         })
     }
 
+    /// Enqueues a command that lets the host use a range of coarse-grained shared virtual memory.
+    ///
+    /// - `blocking_map`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clEnqueueSVMMapARM<T: Copy>(&self, command_queue: cl_command_queue, blocking_map: bool, flags: cl_map_flags, svm_ptr: *mut [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -643,6 +815,11 @@ impl Table<ext::ArmSharedVirtualMemory> {
         })
     }
 
+    /// Enqueues a command that gives a mapped range of shared virtual memory back to the devices.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clEnqueueSVMUnmapARM(&self, command_queue: cl_command_queue, svm_ptr: *mut c_void, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -652,6 +829,10 @@ impl Table<ext::ArmSharedVirtualMemory> {
         })
     }
 
+    /// Sets a kernel's pointer argument to an address in shared virtual memory.
+    ///
+    /// - `arg_index`: The argument's position, counted from 0.
+    ///
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clSetKernelArgSVMPointerARM(&self, kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> Result<(), Error> {
@@ -660,9 +841,11 @@ impl Table<ext::ArmSharedVirtualMemory> {
         })
     }
 
-    /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
+    /// Tells the driver what else a kernel needs, such as memory that it reaches through stored pointers.
     ///
-    /// The value has its key's size. A flag is `&CL_TRUE` or `&CL_FALSE`, and pointers come as a slice.
+    /// Pass a flag as `&CL_TRUE` or `&CL_FALSE`, and pointers as a slice. A value whose size does not suit its key is refused.
+    ///
+    /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clSetKernelExecInfoARM<V: Value + ?Sized>(&self, kernel: cl_kernel, param_name: cl_kernel_exec_info_arm, param_value: &V) -> Result<(), Error> {
         scope!(clSetKernelExecInfoARM (kernel, param_name = names::cl_kernel_exec_info_arm(param_name)) [param_value] {
@@ -675,6 +858,8 @@ impl Table<ext::ArmSharedVirtualMemory> {
 checked_table!(IntelAccelerator);
 
 impl Table<ext::IntelAccelerator> {
+    /// Makes an accelerator: the settings of a hardware unit, such as a motion estimator, for a built-in kernel.
+    ///
     /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
     #[inline]
     pub unsafe fn clCreateAcceleratorINTEL<V: Value + ?Sized>(&self, context: cl_context, accelerator_type: cl_accelerator_type_intel, descriptor: &V) -> Result<cl_accelerator_intel, Error> {
@@ -684,6 +869,8 @@ impl Table<ext::IntelAccelerator> {
         })
     }
 
+    /// Asks an accelerator for one fact about itself, such as its type.
+    ///
     /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
     #[inline]
     pub unsafe fn clGetAcceleratorInfoINTEL<T: Answer>(&self, accelerator: cl_accelerator_intel, param_name: cl_accelerator_info_intel) -> Result<T, Error> {
@@ -692,6 +879,8 @@ impl Table<ext::IntelAccelerator> {
         })
     }
 
+    /// Takes one more reference to an accelerator.
+    ///
     /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
     #[inline]
     pub unsafe fn clRetainAcceleratorINTEL(&self, accelerator: cl_accelerator_intel) -> Result<(), Error> {
@@ -700,6 +889,8 @@ impl Table<ext::IntelAccelerator> {
         })
     }
 
+    /// Gives up one reference to an accelerator.
+    ///
     /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
     #[inline]
     pub unsafe fn clReleaseAcceleratorINTEL(&self, accelerator: cl_accelerator_intel) -> Result<(), Error> {
@@ -712,9 +903,11 @@ impl Table<ext::IntelAccelerator> {
 checked_table!(IntelUnifiedSharedMemory);
 
 impl Table<ext::IntelUnifiedSharedMemory> {
-    /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    /// Allocates memory that stays on the host, and that kernels can reach too.
     ///
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+    ///
+    /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clHostMemAllocINTEL(&self, context: cl_context, properties: &[cl_mem_properties_intel], size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
         scope!(clHostMemAllocINTEL (context, properties = List(properties), size, alignment) [] {
@@ -723,9 +916,11 @@ impl Table<ext::IntelUnifiedSharedMemory> {
         })
     }
 
-    /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    /// Allocates memory on one device, which the host reaches only through commands.
     ///
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+    ///
+    /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clDeviceMemAllocINTEL(&self, context: cl_context, device: cl_device_id, properties: &[cl_mem_properties_intel], size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
         scope!(clDeviceMemAllocINTEL (context, device, properties = List(properties), size, alignment) [] {
@@ -734,9 +929,11 @@ impl Table<ext::IntelUnifiedSharedMemory> {
         })
     }
 
-    /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    /// Allocates memory that the host and a device both use directly, and that the driver moves between them.
     ///
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+    ///
+    /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clSharedMemAllocINTEL(&self, context: cl_context, device: cl_device_id, properties: &[cl_mem_properties_intel], size: usize, alignment: cl_uint) -> Result<*mut [u8], Error> {
         scope!(clSharedMemAllocINTEL (context, device, properties = List(properties), size, alignment) [] {
@@ -745,6 +942,8 @@ impl Table<ext::IntelUnifiedSharedMemory> {
         })
     }
 
+    /// Frees unified shared memory, which no command may still be using.
+    ///
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clMemFreeINTEL(&self, context: cl_context, ptr: *mut c_void) -> Result<(), Error> {
@@ -753,6 +952,8 @@ impl Table<ext::IntelUnifiedSharedMemory> {
         })
     }
 
+    /// Waits for the commands that use an allocation of unified shared memory, and then frees it.
+    ///
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clMemBlockingFreeINTEL(&self, context: cl_context, ptr: *mut c_void) -> Result<(), Error> {
@@ -761,6 +962,8 @@ impl Table<ext::IntelUnifiedSharedMemory> {
         })
     }
 
+    /// Asks about the allocation of unified shared memory in which an address lies.
+    ///
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clGetMemAllocInfoINTEL<T: Answer>(&self, context: cl_context, ptr: *const c_void, param_name: cl_mem_info_intel) -> Result<T, Error> {
@@ -769,6 +972,10 @@ impl Table<ext::IntelUnifiedSharedMemory> {
         })
     }
 
+    /// Sets a kernel's pointer argument to an address in unified shared memory.
+    ///
+    /// - `arg_index`: The argument's position, counted from 0.
+    ///
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clSetKernelArgMemPointerINTEL(&self, kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> Result<(), Error> {
@@ -777,6 +984,11 @@ impl Table<ext::IntelUnifiedSharedMemory> {
         })
     }
 
+    /// Enqueues a command that repeats one value through a range of unified shared memory.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clEnqueueMemFillINTEL<T: Copy, V: Value + ?Sized>(&self, command_queue: cl_command_queue, dst_ptr: *mut [T], pattern: &V, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -789,9 +1001,15 @@ impl Table<ext::IntelUnifiedSharedMemory> {
         })
     }
 
-    /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
+    /// Enqueues a copy between two addresses, each in unified shared memory or in the host's own.
+    ///
+    /// - `blocking`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
     ///
     /// It copies all of `src_ptr`, which must fit in `dst_ptr`.
+    ///
+    /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clEnqueueMemcpyINTEL<T: Copy, U: Copy>(&self, command_queue: cl_command_queue, blocking: bool, dst_ptr: *mut [T], src_ptr: *const [U], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
         scope!(clEnqueueMemcpyINTEL (command_queue, blocking, event_wait_list = List(event_wait_list)) [] {
@@ -802,6 +1020,11 @@ impl Table<ext::IntelUnifiedSharedMemory> {
         })
     }
 
+    /// Enqueues a hint about how a range of unified shared memory will be used.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clEnqueueMemAdviseINTEL<T: Copy>(&self, command_queue: cl_command_queue, ptr: *const [T], advice: cl_mem_advice_intel, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -812,6 +1035,11 @@ impl Table<ext::IntelUnifiedSharedMemory> {
         })
     }
 
+    /// Enqueues a move of a range of a shared allocation to the queue's device or to the host.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clEnqueueMigrateMemINTEL<T: Copy>(&self, command_queue: cl_command_queue, ptr: *const [T], flags: cl_mem_migration_flags, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -822,6 +1050,11 @@ impl Table<ext::IntelUnifiedSharedMemory> {
         })
     }
 
+    /// Enqueues a command that sets each byte in a range of unified shared memory, as `clEnqueueMemFillINTEL` also can.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_intel_unified_shared_memory`, deprecated. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clEnqueueMemsetINTEL<T: Copy>(&self, command_queue: cl_command_queue, dst_ptr: *mut [T], value: cl_int, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -836,12 +1069,16 @@ impl Table<ext::IntelUnifiedSharedMemory> {
 checked_table!(IntelCreateBufferWithProperties);
 
 impl Table<ext::IntelCreateBufferWithProperties> {
+    /// Makes a buffer, with further options in a property list.
+    ///
+    /// `memory` is a `usize` of bytes for an empty buffer. To start from your own values, pass a reference to a slice, array or `Vec`, or a slice pointer. With `CL_MEM_USE_HOST_PTR`, it must be a mutable one.
+    ///
+    /// Release the result with `clReleaseMemObject`.
+    ///
     /// `cl_intel_create_buffer_with_properties`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
     ///
-    /// `memory` is a size in bytes, or the host's memory. `CL_MEM_USE_HOST_PTR` needs that mutable.
-    ///
     /// # Safety
-    /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
+    /// Do not pass a flag that makes the driver read `memory` as a struct, such as `CL_MEM_EXT_HOST_PTR_QCOM`. Use the raw form for those.
     #[inline]
     pub unsafe fn clCreateBufferWithPropertiesINTEL(&self, context: cl_context, properties: &[cl_mem_properties_intel], flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
         scope!(clCreateBufferWithPropertiesINTEL (context, properties = List(properties), flags = names::cl_mem_flags(flags)) [memory] {
@@ -856,6 +1093,12 @@ impl Table<ext::IntelCreateBufferWithProperties> {
 checked_table!(IntelProgramScopeHostPipe);
 
 impl Table<ext::IntelProgramScopeHostPipe> {
+    /// Enqueues a read of one packet from the program's host pipe of that name.
+    ///
+    /// - `blocking_read`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_intel_program_scope_host_pipe`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_intel_program_scope_host_pipe.asciidoc)
     #[inline]
     pub unsafe fn clEnqueueReadHostPipeINTEL<T: Copy>(&self, command_queue: cl_command_queue, program: cl_program, pipe_symbol: &CStr, blocking_read: bool, ptr: *mut [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -866,6 +1109,12 @@ impl Table<ext::IntelProgramScopeHostPipe> {
         })
     }
 
+    /// Enqueues a write of one packet to the program's host pipe of that name.
+    ///
+    /// - `blocking_write`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_intel_program_scope_host_pipe`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_intel_program_scope_host_pipe.asciidoc)
     #[inline]
     pub unsafe fn clEnqueueWriteHostPipeINTEL<T: Copy>(&self, command_queue: cl_command_queue, program: cl_program, pipe_symbol: &CStr, blocking_write: bool, ptr: *const [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -880,9 +1129,11 @@ impl Table<ext::IntelProgramScopeHostPipe> {
 checked_table!(ExtImageRequirementsInfo);
 
 impl Table<ext::ExtImageRequirementsInfo> {
-    /// `cl_ext_image_requirements_info`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_image_requirements_info.html)
+    /// Asks what size, alignment or limits an image would have, before it is made.
     ///
-    /// `image_requirements_info` can leave out the format and the descriptor.
+    /// To leave out the format or the descriptor, call `image_requirements_info`.
+    ///
+    /// `cl_ext_image_requirements_info`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_image_requirements_info.html)
     #[inline]
     pub unsafe fn clGetImageRequirementsInfoEXT<T: Answer>(&self, context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, image_format: &cl_image_format, image_desc: &cl_image_desc, param_name: cl_image_requirements_info_ext) -> Result<T, Error> {
         scope!(clGetImageRequirementsInfoEXT (context, properties = List(properties), flags = names::cl_mem_flags(flags), image_format = names::cl_image_format(*image_format), image_desc, param_name = names::cl_image_requirements_info_ext(param_name)) [] {
@@ -891,10 +1142,11 @@ impl Table<ext::ExtImageRequirementsInfo> {
         })
     }
 
-    /// `cl_ext_image_requirements_info`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_image_requirements_info.html)
+    /// Asks what alignment or limits an image would have, perhaps without naming its format or shape.
     ///
-    /// With `None` for the format or the descriptor, the answer holds for any. `CL_IMAGE_REQUIREMENTS_SIZE_EXT` needs both.
-    /// With `None` for the format or the descriptor, the answer holds for any. `CL_IMAGE_REQUIREMENTS_SIZE_EXT` needs both.
+    /// With `None` as the format or the descriptor, the answer holds for any. `CL_IMAGE_REQUIREMENTS_SIZE_EXT` needs both.
+    ///
+    /// `cl_ext_image_requirements_info`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_image_requirements_info.html)
     #[inline]
     pub unsafe fn image_requirements_info<T: Answer>(&self, context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, image_format: Option<&cl_image_format>, image_desc: Option<&cl_image_desc>, param_name: cl_image_requirements_info_ext) -> Result<T, Error> {
         scope!(clGetImageRequirementsInfoEXT (context, properties = List(properties), flags = names::cl_mem_flags(flags), image_format, image_desc, param_name = names::cl_image_requirements_info_ext(param_name)) [] {
@@ -907,6 +1159,8 @@ impl Table<ext::ExtImageRequirementsInfo> {
 checked_table!(LoaderInfo);
 
 impl Table<ext::LoaderInfo> {
+    /// Asks the ICD loader for one fact about itself, such as its name or version.
+    ///
     /// `cl_loader_info`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_loader_info.asciidoc)
     #[inline]
     pub unsafe fn clGetICDLoaderInfoOCLICD<T: Answer>(&self, param_name: cl_icdl_info) -> Result<T, Error> {
@@ -919,6 +1173,8 @@ impl Table<ext::LoaderInfo> {
 checked_table!(PoclContentSize);
 
 impl Table<ext::PoclContentSize> {
+    /// Names a second buffer that says how many bytes of the first matter, so that the driver can move fewer.
+    ///
     /// `cl_pocl_content_size`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/676bb1206417d31639a707dbc939e9e79418090e/extensions/cl_pocl_content_size.asciidoc)
     #[inline]
     pub unsafe fn clSetContentSizeBufferPoCL(&self, buffer: cl_mem, content_size_buffer: cl_mem) -> Result<(), Error> {
@@ -931,9 +1187,11 @@ impl Table<ext::PoclContentSize> {
 checked_table!(KhrUnifiedSvm);
 
 impl Table<ext::KhrUnifiedSvm> {
-    /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAllocWithPropertiesKHR.html)
+    /// Allocates shared virtual memory of one of the types that the platform lists.
     ///
     /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+    ///
+    /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAllocWithPropertiesKHR.html)
     #[inline]
     pub unsafe fn clSVMAllocWithPropertiesKHR(&self, context: cl_context, properties: &[cl_svm_alloc_properties_khr], svm_type_index: cl_uint, size: usize) -> Result<*mut [u8], Error> {
         scope!(clSVMAllocWithPropertiesKHR (context, properties = List(properties), svm_type_index, size) [] {
@@ -942,6 +1200,8 @@ impl Table<ext::KhrUnifiedSvm> {
         })
     }
 
+    /// Frees shared virtual memory, with options as flags and in a property list.
+    ///
     /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMFreeWithPropertiesKHR.html)
     #[inline]
     pub unsafe fn clSVMFreeWithPropertiesKHR(&self, context: cl_context, properties: &[cl_svm_free_properties_khr], flags: cl_svm_free_flags_khr, ptr: *mut c_void) -> Result<(), Error> {
@@ -951,6 +1211,8 @@ impl Table<ext::KhrUnifiedSvm> {
         })
     }
 
+    /// Asks about the allocation of shared virtual memory in which an address lies.
+    ///
     /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMPointerInfoKHR.html)
     #[inline]
     pub unsafe fn clGetSVMPointerInfoKHR<T: Answer>(&self, context: cl_context, device: cl_device_id, ptr: *const c_void, param_name: cl_svm_pointer_info_khr) -> Result<T, Error> {
@@ -959,6 +1221,8 @@ impl Table<ext::KhrUnifiedSvm> {
         })
     }
 
+    /// Asks the driver to pick a type of shared virtual memory that has the capabilities you need.
+    ///
     /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMSuggestedTypeIndexKHR.html)
     #[inline]
     pub unsafe fn clGetSVMSuggestedTypeIndexKHR(&self, context: cl_context, required_capabilities: cl_svm_capabilities_khr, desired_capabilities: cl_svm_capabilities_khr, properties: &[cl_svm_alloc_properties_khr], size: usize, suggested_svm_type_index: &mut cl_uint) -> Result<(), Error> {
@@ -972,6 +1236,10 @@ impl Table<ext::KhrUnifiedSvm> {
 checked_table!(ExtBufferDeviceAddress);
 
 impl Table<ext::ExtBufferDeviceAddress> {
+    /// Sets a kernel's pointer argument to a device's own address within a buffer.
+    ///
+    /// - `arg_index`: The argument's position, counted from 0.
+    ///
     /// `cl_ext_buffer_device_address`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/1931416901d2b60688389fb96f23ce37b7e4cae2/extensions/cl_ext_buffer_device_address.asciidoc)
     #[inline]
     pub unsafe fn clSetKernelArgDevicePointerEXT(&self, kernel: cl_kernel, arg_index: cl_uint, arg_value: cl_mem_device_address_ext) -> Result<(), Error> {
@@ -984,6 +1252,8 @@ impl Table<ext::ExtBufferDeviceAddress> {
 checked_table!(ImgCancelCommand);
 
 impl Table<ext::ImgCancelCommand> {
+    /// Asks the driver to drop the commands behind the given events.
+    ///
     /// `cl_img_cancel_command`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/c3473b9875b35205f3ad56e31ce9c61942958540/extensions/cl_img_cancel_command.asciidoc)
     #[inline]
     pub unsafe fn clCancelCommandsIMG(&self, event_list: &[cl_event]) -> Result<(), Error> {
@@ -996,6 +1266,8 @@ impl Table<ext::ImgCancelCommand> {
 checked_table!(QcomPerfHint);
 
 impl Table<ext::QcomPerfHint> {
+    /// Tells the driver whether a context's work should favour speed or low power.
+    ///
     /// `cl_qcom_perf_hint`. [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
     #[inline]
     pub unsafe fn clSetPerfHintQCOM(&self, context: cl_context, perf_hint: cl_perf_hint_qcom) -> Result<(), Error> {
@@ -1008,9 +1280,11 @@ impl Table<ext::QcomPerfHint> {
 checked_table!(KhrGlSharing);
 
 impl Table<ext::KhrGlSharing> {
-    /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLContextInfoKHR.html)
+    /// Asks which device runs an OpenGL context, or which devices could share with it.
     ///
-    /// Where no device runs the OpenGL context, a list is empty and a single device is `CL_DEVICE_NOT_FOUND`.
+    /// If no device of the platform runs the OpenGL context, a list of devices is empty, and asking for the one device gives `CL_DEVICE_NOT_FOUND`.
+    ///
+    /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLContextInfoKHR.html)
     #[inline]
     pub unsafe fn clGetGLContextInfoKHR<T: Answer>(&self, properties: &[cl_context_properties], param_name: cl_gl_context_info) -> Result<T, Error> {
         scope!(clGetGLContextInfoKHR (properties = List(properties), param_name = names::cl_gl_context_info(param_name)) [] {
@@ -1019,6 +1293,8 @@ impl Table<ext::KhrGlSharing> {
         })
     }
 
+    /// Makes a buffer that shares its memory with an OpenGL buffer.
+    ///
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLBuffer.html)
     #[inline]
     pub unsafe fn clCreateFromGLBuffer(&self, context: cl_context, flags: cl_mem_flags, bufobj: cl_GLuint) -> Result<cl_mem, Error> {
@@ -1027,6 +1303,8 @@ impl Table<ext::KhrGlSharing> {
         })
     }
 
+    /// Makes an image that shares its memory with one mip level of an OpenGL texture.
+    ///
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html)
     #[inline]
     pub unsafe fn clCreateFromGLTexture(&self, context: cl_context, flags: cl_mem_flags, target: cl_GLenum, miplevel: cl_GLint, texture: cl_GLuint) -> Result<cl_mem, Error> {
@@ -1035,6 +1313,8 @@ impl Table<ext::KhrGlSharing> {
         })
     }
 
+    /// Makes a 2D image that shares its memory with an OpenGL renderbuffer.
+    ///
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLRenderbuffer.html)
     #[inline]
     pub unsafe fn clCreateFromGLRenderbuffer(&self, context: cl_context, flags: cl_mem_flags, renderbuffer: cl_GLuint) -> Result<cl_mem, Error> {
@@ -1043,6 +1323,8 @@ impl Table<ext::KhrGlSharing> {
         })
     }
 
+    /// Asks for the type and the name of the OpenGL object behind a memory object.
+    ///
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLObjectInfo.html)
     #[inline]
     pub unsafe fn clGetGLObjectInfo(&self, memobj: cl_mem, gl_object_type: &mut cl_gl_object_type, gl_object_name: &mut cl_GLuint) -> Result<(), Error> {
@@ -1051,6 +1333,8 @@ impl Table<ext::KhrGlSharing> {
         })
     }
 
+    /// Asks about the OpenGL texture behind an image, such as for its target or mip level.
+    ///
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLTextureInfo.html)
     #[inline]
     pub unsafe fn clGetGLTextureInfo<T: Answer>(&self, memobj: cl_mem, param_name: cl_gl_texture_info) -> Result<T, Error> {
@@ -1059,6 +1343,11 @@ impl Table<ext::KhrGlSharing> {
         })
     }
 
+    /// Enqueues a command that takes shared objects over from OpenGL.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireGLObjects.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireGLObjects(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1069,6 +1358,11 @@ impl Table<ext::KhrGlSharing> {
         })
     }
 
+    /// Enqueues a command that hands shared objects back to OpenGL.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseGLObjects.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseGLObjects(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1079,6 +1373,8 @@ impl Table<ext::KhrGlSharing> {
         })
     }
 
+    /// Makes an image that shares a 2D OpenGL texture, as `clCreateFromGLTexture` does from OpenCL 1.2 on.
+    ///
     /// `cl_khr_gl_sharing`, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture2D.html)
     #[inline]
     pub unsafe fn clCreateFromGLTexture2D(&self, context: cl_context, flags: cl_mem_flags, target: cl_GLenum, miplevel: cl_GLint, texture: cl_GLuint) -> Result<cl_mem, Error> {
@@ -1087,6 +1383,8 @@ impl Table<ext::KhrGlSharing> {
         })
     }
 
+    /// Makes an image that shares a 3D OpenGL texture, as `clCreateFromGLTexture` does from OpenCL 1.2 on.
+    ///
     /// `cl_khr_gl_sharing`, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture3D.html)
     #[inline]
     pub unsafe fn clCreateFromGLTexture3D(&self, context: cl_context, flags: cl_mem_flags, target: cl_GLenum, miplevel: cl_GLint, texture: cl_GLuint) -> Result<cl_mem, Error> {
@@ -1099,6 +1397,8 @@ impl Table<ext::KhrGlSharing> {
 checked_table!(KhrGlEvent);
 
 impl Table<ext::KhrGlEvent> {
+    /// Makes an event that ends when an OpenGL fence is signalled.
+    ///
     /// `cl_khr_gl_event`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromGLsyncKHR.html)
     #[inline]
     pub unsafe fn clCreateEventFromGLsyncKHR(&self, context: cl_context, sync: cl_GLsync) -> Result<cl_event, Error> {
@@ -1111,6 +1411,8 @@ impl Table<ext::KhrGlEvent> {
 checked_table!(IntelSharingFormatQueryGl);
 
 impl Table<ext::IntelSharingFormatQueryGl> {
+    /// Lists the formats of the OpenGL textures that a context can share.
+    ///
     /// `cl_intel_sharing_format_query_gl`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
     #[inline]
     pub unsafe fn clGetSupportedGLTextureFormatsINTEL(&self, context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type) -> Result<Vec<cl_GLenum>, Error> {
@@ -1123,6 +1425,8 @@ impl Table<ext::IntelSharingFormatQueryGl> {
 checked_table!(KhrEglImage);
 
 impl Table<ext::KhrEglImage> {
+    /// Makes an image that shares its memory with an EGL image.
+    ///
     /// `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromEGLImageKHR.html)
     #[inline]
     pub unsafe fn clCreateFromEGLImageKHR(&self, context: cl_context, egldisplay: CLeglDisplayKHR, eglimage: CLeglImageKHR, flags: cl_mem_flags, properties: &[cl_egl_image_properties_khr]) -> Result<cl_mem, Error> {
@@ -1132,6 +1436,11 @@ impl Table<ext::KhrEglImage> {
         })
     }
 
+    /// Enqueues a command that takes shared images over from EGL.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireEGLObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireEGLObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1142,6 +1451,11 @@ impl Table<ext::KhrEglImage> {
         })
     }
 
+    /// Enqueues a command that hands shared images back to EGL.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseEGLObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseEGLObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1156,6 +1470,8 @@ impl Table<ext::KhrEglImage> {
 checked_table!(KhrEglEvent);
 
 impl Table<ext::KhrEglEvent> {
+    /// Makes an event that ends when an EGL fence is signalled.
+    ///
     /// `cl_khr_egl_event`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromEGLSyncKHR.html)
     #[inline]
     pub unsafe fn clCreateEventFromEGLSyncKHR(&self, context: cl_context, sync: CLeglSyncKHR, display: CLeglDisplayKHR) -> Result<cl_event, Error> {
@@ -1168,10 +1484,12 @@ impl Table<ext::KhrEglEvent> {
 checked_table!(KhrD3d10Sharing);
 
 impl Table<ext::KhrD3d10Sharing> {
+    /// Lists a platform's devices that can share with a Direct3D 10 device or its adapter.
+    ///
     /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromD3D10KHR.html)
     ///
     /// # Safety
-    /// `d3d_object` is passed on as it is, and is what the extension asks for.
+    /// `d3d_object` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clGetDeviceIDsFromD3D10KHR(&self, platform: cl_platform_id, d3d_device_source: cl_d3d10_device_source_khr, d3d_object: *mut c_void, d3d_device_set: cl_d3d10_device_set_khr) -> Result<Vec<cl_device_id>, Error> {
         scope!(clGetDeviceIDsFromD3D10KHR (platform, d3d_device_source = names::cl_d3d10_device_source_khr(d3d_device_source), d3d_object, d3d_device_set = names::cl_d3d10_device_set_khr(d3d_device_set)) [] {
@@ -1179,10 +1497,12 @@ impl Table<ext::KhrD3d10Sharing> {
         })
     }
 
+    /// Makes a buffer that shares its contents with a Direct3D 10 buffer.
+    ///
     /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10BufferKHR.html)
     ///
     /// # Safety
-    /// `resource` is passed on as it is, and is what the extension asks for.
+    /// `resource` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromD3D10BufferKHR(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void) -> Result<cl_mem, Error> {
         scope!(clCreateFromD3D10BufferKHR (context, flags = names::cl_mem_flags(flags), resource) [] {
@@ -1190,10 +1510,12 @@ impl Table<ext::KhrD3d10Sharing> {
         })
     }
 
+    /// Makes an image that shares its contents with one subresource of a 2D Direct3D 10 texture.
+    ///
     /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture2DKHR.html)
     ///
     /// # Safety
-    /// `resource` is passed on as it is, and is what the extension asks for.
+    /// `resource` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromD3D10Texture2DKHR(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: c_uint) -> Result<cl_mem, Error> {
         scope!(clCreateFromD3D10Texture2DKHR (context, flags = names::cl_mem_flags(flags), resource, subresource) [] {
@@ -1201,10 +1523,12 @@ impl Table<ext::KhrD3d10Sharing> {
         })
     }
 
+    /// Makes an image that shares its contents with one subresource of a 3D Direct3D 10 texture.
+    ///
     /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture3DKHR.html)
     ///
     /// # Safety
-    /// `resource` is passed on as it is, and is what the extension asks for.
+    /// `resource` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromD3D10Texture3DKHR(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: c_uint) -> Result<cl_mem, Error> {
         scope!(clCreateFromD3D10Texture3DKHR (context, flags = names::cl_mem_flags(flags), resource, subresource) [] {
@@ -1212,6 +1536,11 @@ impl Table<ext::KhrD3d10Sharing> {
         })
     }
 
+    /// Enqueues a command that takes shared objects over from Direct3D 10.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireD3D10ObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireD3D10ObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1222,6 +1551,11 @@ impl Table<ext::KhrD3d10Sharing> {
         })
     }
 
+    /// Enqueues a command that hands shared objects back to Direct3D 10.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseD3D10ObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseD3D10ObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1236,6 +1570,8 @@ impl Table<ext::KhrD3d10Sharing> {
 checked_table!(IntelSharingFormatQueryD3d10);
 
 impl Table<ext::IntelSharingFormatQueryD3d10> {
+    /// Lists the formats of the Direct3D 10 textures that a context can share.
+    ///
     /// `cl_intel_sharing_format_query_d3d10`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
     #[inline]
     pub unsafe fn clGetSupportedD3D10TextureFormatsINTEL(&self, context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type) -> Result<Vec<c_uint>, Error> {
@@ -1248,10 +1584,12 @@ impl Table<ext::IntelSharingFormatQueryD3d10> {
 checked_table!(KhrD3d11Sharing);
 
 impl Table<ext::KhrD3d11Sharing> {
+    /// Lists a platform's devices that can share with a Direct3D 11 device or its adapter.
+    ///
     /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromD3D11KHR.html)
     ///
     /// # Safety
-    /// `d3d_object` is passed on as it is, and is what the extension asks for.
+    /// `d3d_object` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clGetDeviceIDsFromD3D11KHR(&self, platform: cl_platform_id, d3d_device_source: cl_d3d11_device_source_khr, d3d_object: *mut c_void, d3d_device_set: cl_d3d11_device_set_khr) -> Result<Vec<cl_device_id>, Error> {
         scope!(clGetDeviceIDsFromD3D11KHR (platform, d3d_device_source = names::cl_d3d11_device_source_khr(d3d_device_source), d3d_object, d3d_device_set = names::cl_d3d11_device_set_khr(d3d_device_set)) [] {
@@ -1259,10 +1597,12 @@ impl Table<ext::KhrD3d11Sharing> {
         })
     }
 
+    /// Makes a buffer that shares its contents with a Direct3D 11 buffer.
+    ///
     /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11BufferKHR.html)
     ///
     /// # Safety
-    /// `resource` is passed on as it is, and is what the extension asks for.
+    /// `resource` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromD3D11BufferKHR(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void) -> Result<cl_mem, Error> {
         scope!(clCreateFromD3D11BufferKHR (context, flags = names::cl_mem_flags(flags), resource) [] {
@@ -1270,10 +1610,12 @@ impl Table<ext::KhrD3d11Sharing> {
         })
     }
 
+    /// Makes an image that shares its contents with one subresource of a 2D Direct3D 11 texture.
+    ///
     /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture2DKHR.html)
     ///
     /// # Safety
-    /// `resource` is passed on as it is, and is what the extension asks for.
+    /// `resource` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromD3D11Texture2DKHR(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: c_uint) -> Result<cl_mem, Error> {
         scope!(clCreateFromD3D11Texture2DKHR (context, flags = names::cl_mem_flags(flags), resource, subresource) [] {
@@ -1281,10 +1623,12 @@ impl Table<ext::KhrD3d11Sharing> {
         })
     }
 
+    /// Makes an image that shares its contents with one subresource of a 3D Direct3D 11 texture.
+    ///
     /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture3DKHR.html)
     ///
     /// # Safety
-    /// `resource` is passed on as it is, and is what the extension asks for.
+    /// `resource` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromD3D11Texture3DKHR(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: c_uint) -> Result<cl_mem, Error> {
         scope!(clCreateFromD3D11Texture3DKHR (context, flags = names::cl_mem_flags(flags), resource, subresource) [] {
@@ -1292,6 +1636,11 @@ impl Table<ext::KhrD3d11Sharing> {
         })
     }
 
+    /// Enqueues a command that takes shared objects over from Direct3D 11.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireD3D11ObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireD3D11ObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1302,6 +1651,11 @@ impl Table<ext::KhrD3d11Sharing> {
         })
     }
 
+    /// Enqueues a command that hands shared objects back to Direct3D 11.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseD3D11ObjectsKHR.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseD3D11ObjectsKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1316,6 +1670,8 @@ impl Table<ext::KhrD3d11Sharing> {
 checked_table!(IntelSharingFormatQueryD3d11);
 
 impl Table<ext::IntelSharingFormatQueryD3d11> {
+    /// Lists the formats of the Direct3D 11 textures that a context can share.
+    ///
     /// `cl_intel_sharing_format_query_d3d11`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
     #[inline]
     pub unsafe fn clGetSupportedD3D11TextureFormatsINTEL(&self, context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint) -> Result<Vec<c_uint>, Error> {
@@ -1328,6 +1684,8 @@ impl Table<ext::IntelSharingFormatQueryD3d11> {
 checked_table!(KhrDx9MediaSharing);
 
 impl Table<ext::KhrDx9MediaSharing> {
+    /// Lists a platform's devices that can share with the given DirectX 9 media adapters.
+    ///
     /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromDX9MediaAdapterKHR.html)
     #[inline]
     pub unsafe fn clGetDeviceIDsFromDX9MediaAdapterKHR(&self, platform: cl_platform_id, media_adapter_type: &[cl_dx9_media_adapter_type_khr], media_adapters: &[*mut c_void], media_adapter_set: cl_dx9_media_adapter_set_khr) -> Result<Vec<cl_device_id>, Error> {
@@ -1338,10 +1696,12 @@ impl Table<ext::KhrDx9MediaSharing> {
         })
     }
 
+    /// Makes an image that shares its contents with one plane of a DirectX 9 surface.
+    ///
     /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromDX9MediaSurfaceKHR.html)
     ///
     /// # Safety
-    /// `surface_info` is passed on as it is, and is what the extension asks for.
+    /// `surface_info` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromDX9MediaSurfaceKHR(&self, context: cl_context, flags: cl_mem_flags, adapter_type: cl_dx9_media_adapter_type_khr, surface_info: *mut c_void, plane: cl_uint) -> Result<cl_mem, Error> {
         scope!(clCreateFromDX9MediaSurfaceKHR (context, flags = names::cl_mem_flags(flags), adapter_type = names::cl_dx9_media_adapter_type_khr(adapter_type), surface_info, plane) [] {
@@ -1349,6 +1709,11 @@ impl Table<ext::KhrDx9MediaSharing> {
         })
     }
 
+    /// Enqueues a command that takes shared surfaces over from DirectX 9.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireDX9MediaSurfacesKHR.html)
     #[inline]
     pub unsafe fn clEnqueueAcquireDX9MediaSurfacesKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1359,6 +1724,11 @@ impl Table<ext::KhrDx9MediaSharing> {
         })
     }
 
+    /// Enqueues a command that hands shared surfaces back to DirectX 9.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseDX9MediaSurfacesKHR.html)
     #[inline]
     pub unsafe fn clEnqueueReleaseDX9MediaSurfacesKHR(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1373,10 +1743,12 @@ impl Table<ext::KhrDx9MediaSharing> {
 checked_table!(IntelDx9MediaSharing);
 
 impl Table<ext::IntelDx9MediaSharing> {
+    /// Lists a platform's devices that can share with a DirectX 9 device.
+    ///
     /// `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
     ///
     /// # Safety
-    /// `dx9_object` is passed on as it is, and is what the extension asks for.
+    /// `dx9_object` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clGetDeviceIDsFromDX9INTEL(&self, platform: cl_platform_id, dx9_device_source: cl_dx9_device_source_intel, dx9_object: *mut c_void, dx9_device_set: cl_dx9_device_set_intel) -> Result<Vec<cl_device_id>, Error> {
         scope!(clGetDeviceIDsFromDX9INTEL (platform, dx9_device_source = names::cl_dx9_device_source_intel(dx9_device_source), dx9_object, dx9_device_set = names::cl_dx9_device_set_intel(dx9_device_set)) [] {
@@ -1384,11 +1756,13 @@ impl Table<ext::IntelDx9MediaSharing> {
         })
     }
 
+    /// Makes an image that shares its contents with one plane of a DirectX 9 surface.
+    ///
     /// `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
     ///
     /// # Safety
-    /// `resource` is passed on as it is, and is what the extension asks for.
-    /// `sharedHandle` is passed on as it is, and is what the extension asks for.
+    /// `resource` is not checked. It must be what the extension asks for.
+    /// `sharedHandle` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromDX9MediaSurfaceINTEL(&self, context: cl_context, flags: cl_mem_flags, resource: *mut c_void, sharedHandle: *mut c_void, plane: c_uint) -> Result<cl_mem, Error> {
         scope!(clCreateFromDX9MediaSurfaceINTEL (context, flags = names::cl_mem_flags(flags), resource, sharedHandle, plane) [] {
@@ -1396,6 +1770,11 @@ impl Table<ext::IntelDx9MediaSharing> {
         })
     }
 
+    /// Enqueues a command that takes shared surfaces over from DirectX 9.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
     #[inline]
     pub unsafe fn clEnqueueAcquireDX9ObjectsINTEL(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1406,6 +1785,11 @@ impl Table<ext::IntelDx9MediaSharing> {
         })
     }
 
+    /// Enqueues a command that hands shared surfaces back to DirectX 9.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
     #[inline]
     pub unsafe fn clEnqueueReleaseDX9ObjectsINTEL(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1420,6 +1804,8 @@ impl Table<ext::IntelDx9MediaSharing> {
 checked_table!(IntelSharingFormatQueryDx9);
 
 impl Table<ext::IntelSharingFormatQueryDx9> {
+    /// Lists the formats of the DirectX 9 surfaces that a context can share.
+    ///
     /// `cl_intel_sharing_format_query_dx9`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
     #[inline]
     pub unsafe fn clGetSupportedDX9MediaSurfaceFormatsINTEL(&self, context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint) -> Result<Vec<c_uint>, Error> {
@@ -1434,10 +1820,12 @@ checked_table!(IntelSharingFormatQueryVaApi);
 checked_table!(IntelVaApiMediaSharing);
 
 impl Table<ext::IntelVaApiMediaSharing> {
+    /// Lists a platform's devices that can share with a VA-API display.
+    ///
     /// `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
     ///
     /// # Safety
-    /// `media_adapter` is passed on as it is, and is what the extension asks for.
+    /// `media_adapter` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clGetDeviceIDsFromVA_APIMediaAdapterINTEL(&self, platform: cl_platform_id, media_adapter_type: cl_va_api_device_source_intel, media_adapter: *mut c_void, media_adapter_set: cl_va_api_device_set_intel) -> Result<Vec<cl_device_id>, Error> {
         scope!(clGetDeviceIDsFromVA_APIMediaAdapterINTEL (platform, media_adapter_type = names::cl_va_api_device_source_intel(media_adapter_type), media_adapter, media_adapter_set = names::cl_va_api_device_set_intel(media_adapter_set)) [] {
@@ -1445,10 +1833,12 @@ impl Table<ext::IntelVaApiMediaSharing> {
         })
     }
 
+    /// Makes an image that shares its contents with one plane of a VA-API surface.
+    ///
     /// `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
     ///
     /// # Safety
-    /// `surface` is passed on as it is, and is what the extension asks for.
+    /// `surface` is not checked. It must be what the extension asks for.
     #[inline]
     pub unsafe fn clCreateFromVA_APIMediaSurfaceINTEL(&self, context: cl_context, flags: cl_mem_flags, surface: *mut c_uint, plane: cl_uint) -> Result<cl_mem, Error> {
         scope!(clCreateFromVA_APIMediaSurfaceINTEL (context, flags = names::cl_mem_flags(flags), surface, plane) [] {
@@ -1456,6 +1846,11 @@ impl Table<ext::IntelVaApiMediaSharing> {
         })
     }
 
+    /// Enqueues a command that takes shared surfaces over from VA-API.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
     #[inline]
     pub unsafe fn clEnqueueAcquireVA_APIMediaSurfacesINTEL(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1466,6 +1861,11 @@ impl Table<ext::IntelVaApiMediaSharing> {
         })
     }
 
+    /// Enqueues a command that hands shared surfaces back to VA-API.
+    ///
+    /// - `event_wait_list`: The events that must end before this command starts.
+    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    ///
     /// `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
     #[inline]
     pub unsafe fn clEnqueueReleaseVA_APIMediaSurfacesINTEL(&self, command_queue: cl_command_queue, mem_objects: &[cl_mem], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
@@ -1482,12 +1882,16 @@ checked_table!(LoaderLayers);
 checked_table!(NvCreateBuffer);
 
 impl Table<ext::NvCreateBuffer> {
+    /// Makes a buffer, with NVIDIA's flags for placing or pinning it in the host's memory.
+    ///
+    /// `memory` is a `usize` of bytes for an empty buffer. To start from your own values, pass a reference to a slice, array or `Vec`, or a slice pointer. With `CL_MEM_USE_HOST_PTR`, it must be a mutable one.
+    ///
+    /// Release the result with `clReleaseMemObject`.
+    ///
     /// `cl_nv_create_buffer`, from outside the Khronos headers. [Khronos registry](https://registry.khronos.org/OpenCL/)
     ///
-    /// `memory` is a size in bytes, or the host's memory. `CL_MEM_USE_HOST_PTR` needs that mutable.
-    ///
     /// # Safety
-    /// Pass no flag that makes C's `host_ptr` a descriptor, such as `CL_MEM_EXT_HOST_PTR_QCOM`.
+    /// Do not pass a flag that makes the driver read `memory` as a struct, such as `CL_MEM_EXT_HOST_PTR_QCOM`. Use the raw form for those.
     #[inline]
     pub unsafe fn clCreateBufferNV(&self, context: cl_context, flags: cl_mem_flags, flags_NV: cl_mem_flags_NV, memory: impl BufferMemory) -> Result<cl_mem, Error> {
         scope!(clCreateBufferNV (context, flags = names::cl_mem_flags(flags), flags_NV = names::cl_mem_flags_NV(flags_NV)) [memory] {

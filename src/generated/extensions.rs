@@ -3,424 +3,844 @@
 extension_tables! {
     /// The functions of `cl_khr_command_buffer` (beta), for one platform. [Its constants and types](crate::reference::cl_khr_command_buffer)
     KhrCommandBuffer "cl_khr_command_buffer" 17 {
+        /// Makes an empty command buffer, in which commands are recorded once to be replayed many times.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandBufferKHR.html)
         0 [object errcode_ret] fn clCreateCommandBufferKHR(num_queues: cl_uint, queues: *const cl_command_queue, properties: *const cl_command_buffer_properties_khr, errcode_ret: *mut cl_int) -> cl_command_buffer_khr;
+        /// Ends the recording of a command buffer, so that it can be enqueued.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clFinalizeCommandBufferKHR.html)
         1 [status] fn clFinalizeCommandBufferKHR(command_buffer: cl_command_buffer_khr) -> cl_int;
+        /// Takes one more reference to a command buffer.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainCommandBufferKHR.html)
         2 [status] fn clRetainCommandBufferKHR(command_buffer: cl_command_buffer_khr) -> cl_int;
+        /// Gives up one reference to a command buffer.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseCommandBufferKHR.html)
         3 [status] fn clReleaseCommandBufferKHR(command_buffer: cl_command_buffer_khr) -> cl_int;
+        /// Enqueues one replay of all the commands in a finalized command buffer.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueCommandBufferKHR.html)
         4 [status] fn clEnqueueCommandBufferKHR(num_queues: cl_uint, queues: *mut cl_command_queue, command_buffer: cl_command_buffer_khr, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Records a barrier: later commands wait for the given sync points or, given none, for all earlier commands.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandBarrierWithWaitListKHR.html)
         5 [adapted] fn clCommandBarrierWithWaitListKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
+        /// Records a copy of a range of bytes from one buffer to another.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferKHR.html)
         6 [adapted] fn clCommandCopyBufferKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_buffer: cl_mem, dst_buffer: cl_mem, src_offset: usize, dst_offset: usize, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
+        /// Records a copy of a 2D or 3D block from one buffer to another.
+        ///
+        /// - `region`: The block's width in bytes, its height in rows and its depth in slices. None of them is 0.
+        /// - `src_row_pitch`: The number of bytes from one row to the next. Pass 0 for rows with no padding.
+        /// - `src_slice_pitch`: The number of bytes from one slice to the next. Pass 0 for slices with no padding.
+        /// - `dst_row_pitch`: The number of bytes from one row to the next. Pass 0 for rows with no padding.
+        /// - `dst_slice_pitch`: The number of bytes from one slice to the next. Pass 0 for slices with no padding.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferRectKHR.html)
         7 [adapted] fn clCommandCopyBufferRectKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_buffer: cl_mem, dst_buffer: cl_mem, src_origin: *const usize, dst_origin: *const usize, region: *const usize, src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
+        /// Records a copy from a buffer to a block of an image.
+        ///
+        /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferToImageKHR.html)
         8 [adapted] fn clCommandCopyBufferToImageKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_buffer: cl_mem, dst_image: cl_mem, src_offset: usize, dst_origin: *const usize, region: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
+        /// Records a copy of a block of pixels between two images of one format.
+        ///
+        /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageKHR.html)
         9 [adapted] fn clCommandCopyImageKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_image: cl_mem, dst_image: cl_mem, src_origin: *const usize, dst_origin: *const usize, region: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
+        /// Records a copy of a block of pixels from an image to a buffer.
+        ///
+        /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageToBufferKHR.html)
         10 [adapted] fn clCommandCopyImageToBufferKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_image: cl_mem, dst_buffer: cl_mem, src_origin: *const usize, region: *const usize, dst_offset: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
+        /// Records a command that repeats one value through a range of a buffer.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillBufferKHR.html)
         11 [adapted] fn clCommandFillBufferKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, buffer: cl_mem, pattern: *const c_void, pattern_size: usize, offset: usize, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
+        /// Records a command that sets a block of an image to one colour.
+        ///
+        /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillImageKHR.html)
         12 [adapted] fn clCommandFillImageKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, image: cl_mem, fill_color: *const c_void, origin: *const usize, region: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
+        /// Records a launch of a kernel, with the arguments that the kernel has now.
+        ///
+        /// - `global_work_offset`: The first work-item's ID in each dimension. Without it, IDs start at 0.
+        /// - `global_work_size`: The number of work-items, not of groups, in each dimension.
+        /// - `local_work_size`: The number of work-items in one group, in each dimension. Without it, the driver chooses. On most devices it must divide the global size.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandNDRangeKernelKHR.html)
         13 [status] fn clCommandNDRangeKernelKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, kernel: cl_kernel, work_dim: cl_uint, global_work_offset: *const usize, global_work_size: *const usize, local_work_size: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
+        /// Asks a command buffer for one fact about itself, such as its state.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetCommandBufferInfoKHR.html)
         14 [status] fn clGetCommandBufferInfoKHR(command_buffer: cl_command_buffer_khr, param_name: cl_command_buffer_info_khr, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
+        /// Records a copy between two addresses, each in shared virtual memory or in the host's own.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemcpyKHR.html)
         15 [adapted] fn clCommandSVMMemcpyKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, dst_ptr: *mut c_void, src_ptr: *const c_void, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
+        /// Records a command that repeats one value through a range of shared virtual memory.
+        ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemFillKHR.html)
         16 [adapted] fn clCommandSVMMemFillKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, svm_ptr: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
     }
     /// The functions of `cl_khr_command_buffer_multi_device` (beta), for one platform. [Its constants and types](crate::reference::cl_khr_command_buffer_multi_device)
     KhrCommandBufferMultiDevice "cl_khr_command_buffer_multi_device" 1 {
+        /// Makes a copy of a command buffer whose commands go to other queues.
+        ///
         /// `cl_khr_command_buffer_multi_device` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRemapCommandBufferKHR.html)
         0 [object errcode_ret] fn clRemapCommandBufferKHR(command_buffer: cl_command_buffer_khr, automatic: cl_bool, num_queues: cl_uint, queues: *const cl_command_queue, num_handles: cl_uint, handles: *const cl_mutable_command_khr, handles_ret: *mut cl_mutable_command_khr, errcode_ret: *mut cl_int) -> cl_command_buffer_khr;
     }
     /// The functions of `cl_khr_command_buffer_mutable_dispatch` (beta), for one platform. [Its constants and types](crate::reference::cl_khr_command_buffer_mutable_dispatch)
     KhrCommandBufferMutableDispatch "cl_khr_command_buffer_mutable_dispatch" 2 {
+        /// Changes the arguments or sizes of recorded launches, without recording them again.
+        ///
         /// `cl_khr_command_buffer_mutable_dispatch` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clUpdateMutableCommandsKHR.html)
         0 [status] fn clUpdateMutableCommandsKHR(command_buffer: cl_command_buffer_khr, num_configs: cl_uint, config_types: *const cl_command_buffer_update_type_khr, configs: *mut *const c_void) -> cl_int;
+        /// Asks a recorded launch for one fact about itself, such as its kernel or its sizes.
+        ///
         /// `cl_khr_command_buffer_mutable_dispatch` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetMutableCommandInfoKHR.html)
         1 [status] fn clGetMutableCommandInfoKHR(command: cl_mutable_command_khr, param_name: cl_mutable_command_info_khr, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
     }
     /// The functions of `cl_APPLE_SetMemObjectDestructor`, for one platform. [Its constants and types](crate::reference::cl_APPLE_SetMemObjectDestructor)
     AppleSetMemObjectDestructor "cl_APPLE_SetMemObjectDestructor" 1 {
+        /// Sets a callback that runs when a memory object is destroyed, and so is done with the host's memory.
+        ///
         /// `cl_APPLE_SetMemObjectDestructor`. [Khronos registry](https://registry.khronos.org/OpenCL/)
         0 [status] fn clSetMemObjectDestructorAPPLE(memobj: cl_mem, pfn_notify: Option<unsafe extern "system" fn(memobj: cl_mem, user_data: *mut c_void)>, user_data: *mut c_void) -> cl_int;
     }
     /// The functions of `cl_APPLE_ContextLoggingFunctions`, for one platform. [Its constants and types](crate::reference::cl_APPLE_ContextLoggingFunctions)
     AppleContextLoggingFunctions "cl_APPLE_ContextLoggingFunctions" 3 {
+        /// Writes an error to the system's log, when given to a context as its callback.
+        ///
         /// `cl_APPLE_ContextLoggingFunctions`. [Khronos registry](https://registry.khronos.org/OpenCL/)
         0 [void] fn clLogMessagesToSystemLogAPPLE(errstr: *const c_char, private_info: *const c_void, cb: usize, user_data: *mut c_void);
+        /// Writes an error to standard output, when given to a context as its callback.
+        ///
         /// `cl_APPLE_ContextLoggingFunctions`. [Khronos registry](https://registry.khronos.org/OpenCL/)
         1 [void] fn clLogMessagesToStdoutAPPLE(errstr: *const c_char, private_info: *const c_void, cb: usize, user_data: *mut c_void);
+        /// Writes an error to standard error, when given to a context as its callback.
+        ///
         /// `cl_APPLE_ContextLoggingFunctions`. [Khronos registry](https://registry.khronos.org/OpenCL/)
         2 [void] fn clLogMessagesToStderrAPPLE(errstr: *const c_char, private_info: *const c_void, cb: usize, user_data: *mut c_void);
     }
     /// The functions of `cl_khr_icd`, for one platform. [Its constants and types](crate::reference::cl_khr_icd)
     KhrIcd "cl_khr_icd" 3 {
+        /// Lists one driver's platforms for the ICD loader.
+        ///
         /// `cl_khr_icd`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clIcdGetPlatformIDsKHR.html)
         0 [status] fn clIcdGetPlatformIDsKHR(num_entries: cl_uint, platforms: *mut cl_platform_id, num_platforms: *mut cl_uint) -> cl_int;
+        /// Gives the ICD loader a driver's address for one function.
+        ///
         /// `cl_khr_icd`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clIcdGetFunctionAddressForPlatformKHR.html)
         1 [pointer] fn clIcdGetFunctionAddressForPlatformKHR(platform: cl_platform_id, func_name: *const c_char) -> *mut c_void;
+        /// Gives a driver the loader's pointer, which the driver then stores in each object of that platform.
+        ///
         /// `cl_khr_icd`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clIcdSetPlatformDispatchDataKHR.html)
         2 [status] fn clIcdSetPlatformDispatchDataKHR(platform: cl_platform_id, dispatch_data: *mut c_void) -> cl_int;
     }
     /// The functions of `cl_khr_il_program`, for one platform. [Its constants and types](crate::reference::cl_khr_il_program)
     KhrIlProgram "cl_khr_il_program" 1 {
+        /// Makes a program from a module in an intermediate language, such as SPIR-V.
+        ///
+        /// Release the program with `clReleaseProgram`.
+        ///
         /// `cl_khr_il_program`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateProgramWithILKHR.html)
         0 [object errcode_ret] fn clCreateProgramWithILKHR(context: cl_context, il: *const c_void, length: usize, errcode_ret: *mut cl_int) -> cl_program;
     }
     /// The functions of `cl_khr_terminate_context`, for one platform. [Its constants and types](crate::reference::cl_khr_terminate_context)
     KhrTerminateContext "cl_khr_terminate_context" 1 {
+        /// Abandons all unfinished work in a context, whose objects are then only fit to be released.
+        ///
         /// `cl_khr_terminate_context`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clTerminateContextKHR.html)
         0 [status] fn clTerminateContextKHR(context: cl_context) -> cl_int;
     }
     /// The functions of `cl_khr_create_command_queue`, for one platform. [Its constants and types](crate::reference::cl_khr_create_command_queue)
     KhrCreateCommandQueue "cl_khr_create_command_queue" 1 {
+        /// Makes a queue that sends commands to one device, with its options in a property list.
+        ///
+        /// - `properties`: Keys and their values, such as `CL_QUEUE_PROPERTIES` and flags. With none, the commands run in order and are not timed.
+        ///
+        /// Release the queue with `clReleaseCommandQueue`.
+        ///
         /// `cl_khr_create_command_queue`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateCommandQueueWithPropertiesKHR.html)
         0 [object errcode_ret] fn clCreateCommandQueueWithPropertiesKHR(context: cl_context, device: cl_device_id, properties: *const cl_queue_properties_khr, errcode_ret: *mut cl_int) -> cl_command_queue;
     }
     /// The functions of `cl_ext_device_fission`, for one platform. [Its constants and types](crate::reference::cl_ext_device_fission)
     ExtDeviceFission "cl_ext_device_fission" 3 {
+        /// Gives up one reference to a sub-device, and does nothing for a whole device.
+        ///
         /// `cl_ext_device_fission`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
         0 [status] fn clReleaseDeviceEXT(device: cl_device_id) -> cl_int;
+        /// Takes one more reference to a sub-device, and does nothing for a whole device.
+        ///
         /// `cl_ext_device_fission`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
         1 [status] fn clRetainDeviceEXT(device: cl_device_id) -> cl_int;
+        /// Splits a device into smaller ones, each with some of its compute units.
+        ///
         /// `cl_ext_device_fission`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_device_fission.txt)
         2 [status] fn clCreateSubDevicesEXT(in_device: cl_device_id, properties: *const cl_device_partition_property_ext, num_entries: cl_uint, out_devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int;
     }
     /// The functions of `cl_ext_migrate_memobject`, for one platform. [Its constants and types](crate::reference::cl_ext_migrate_memobject)
     ExtMigrateMemobject "cl_ext_migrate_memobject" 1 {
+        /// Enqueues a move of memory objects to the queue's device or to the host, ahead of their use there.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_ext_migrate_memobject`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_migrate_memobject.txt)
         0 [status] fn clEnqueueMigrateMemObjectEXT(command_queue: cl_command_queue, num_mem_objects: cl_uint, mem_objects: *const cl_mem, flags: cl_mem_migration_flags_ext, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_qcom_ext_host_ptr`, for one platform. [Its constants and types](crate::reference::cl_qcom_ext_host_ptr)
     QcomExtHostPtr "cl_qcom_ext_host_ptr" 1 {
+        /// Asks how the rows and slices of an image in the host's memory must be laid out for a device.
+        ///
         /// `cl_qcom_ext_host_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_ext_host_ptr.txt)
         0 [status] fn clGetDeviceImageInfoQCOM(device: cl_device_id, image_width: usize, image_height: usize, image_format: *const cl_image_format, param_name: cl_image_pitch_info_qcom, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
     }
     /// The functions of `cl_img_use_gralloc_ptr`, for one platform. [Its constants and types](crate::reference::cl_img_use_gralloc_ptr)
     ImgUseGrallocPtr "cl_img_use_gralloc_ptr" 2 {
+        /// Enqueues a command that takes Android's gralloc memory over for OpenCL.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_img_use_gralloc_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
         0 [status] fn clEnqueueAcquireGrallocObjectsIMG(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that hands gralloc memory back to Android.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_img_use_gralloc_ptr`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_use_gralloc_ptr.html)
         1 [status] fn clEnqueueReleaseGrallocObjectsIMG(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_img_generate_mipmap`, for one platform. [Its constants and types](crate::reference::cl_img_generate_mipmap)
     ImgGenerateMipmap "cl_img_generate_mipmap" 1 {
+        /// Enqueues a command that computes an image's smaller mip levels.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_img_generate_mipmap`. [Reference](https://registry.khronos.org/OpenCL/extensions/img/cl_img_generate_mipmap.html)
         0 [status] fn clEnqueueGenerateMipmapIMG(command_queue: cl_command_queue, src_image: cl_mem, dst_image: cl_mem, mipmap_filter_mode: cl_mipmap_filter_mode_img, array_region: *const usize, mip_region: *const usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_khr_subgroups`, for one platform. [Its constants and types](crate::reference::cl_khr_subgroups)
     KhrSubgroups "cl_khr_subgroups" 1 {
+        /// Asks how a device would divide a kernel's work-groups into sub-groups.
+        ///
         /// `cl_khr_subgroups`, deprecated since OpenCL 2.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSubGroupInfoKHR.html)
         0 [status] fn clGetKernelSubGroupInfoKHR(in_kernel: cl_kernel, in_device: cl_device_id, param_name: cl_kernel_sub_group_info, input_value_size: usize, input_value: *const c_void, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
     }
     /// The functions of `cl_khr_suggested_local_work_size`, for one platform. [Its constants and types](crate::reference::cl_khr_suggested_local_work_size)
     KhrSuggestedLocalWorkSize "cl_khr_suggested_local_work_size" 1 {
+        /// Asks which work-group size the driver would choose for a launch.
+        ///
         /// `cl_khr_suggested_local_work_size`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetKernelSuggestedLocalWorkSizeKHR.html)
         0 [status] fn clGetKernelSuggestedLocalWorkSizeKHR(command_queue: cl_command_queue, kernel: cl_kernel, work_dim: cl_uint, global_work_offset: *const usize, global_work_size: *const usize, suggested_local_work_size: *mut usize) -> cl_int;
     }
     /// The functions of `cl_khr_external_memory`, for one platform. [Its constants and types](crate::reference::cl_khr_external_memory)
     KhrExternalMemory "cl_khr_external_memory" 2 {
+        /// Enqueues a command that takes imported memory objects over from the API that shares them.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_external_memory`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireExternalMemObjectsKHR.html)
         0 [status] fn clEnqueueAcquireExternalMemObjectsKHR(command_queue: cl_command_queue, num_mem_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that hands imported memory objects back to the API that shares them.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_external_memory`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseExternalMemObjectsKHR.html)
         1 [status] fn clEnqueueReleaseExternalMemObjectsKHR(command_queue: cl_command_queue, num_mem_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_khr_external_semaphore`, for one platform. [Its constants and types](crate::reference::cl_khr_external_semaphore)
     KhrExternalSemaphore "cl_khr_external_semaphore" 1 {
+        /// Exports a semaphore as a handle of the operating system, for another API to import.
+        ///
         /// `cl_khr_external_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreHandleForTypeKHR.html)
         0 [status] fn clGetSemaphoreHandleForTypeKHR(sema_object: cl_semaphore_khr, device: cl_device_id, handle_type: cl_external_semaphore_handle_type_khr, handle_size: usize, handle_ptr: *mut c_void, handle_size_ret: *mut usize) -> cl_int;
     }
     /// The functions of `cl_khr_external_semaphore_sync_fd`, for one platform. [Its constants and types](crate::reference::cl_khr_external_semaphore_sync_fd)
     KhrExternalSemaphoreSyncFd "cl_khr_external_semaphore_sync_fd" 1 {
+        /// Ties an imported semaphore to a new sync file descriptor.
+        ///
         /// `cl_khr_external_semaphore_sync_fd`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReImportSemaphoreSyncFdKHR.html)
         0 [status] fn clReImportSemaphoreSyncFdKHR(sema_object: cl_semaphore_khr, reimport_props: *mut cl_semaphore_reimport_properties_khr, fd: c_int) -> cl_int;
     }
     /// The functions of `cl_khr_semaphore`, for one platform. [Its constants and types](crate::reference::cl_khr_semaphore)
     KhrSemaphore "cl_khr_semaphore" 6 {
+        /// Makes a semaphore: a signal between queues or APIs that, unlike an event, can be used again.
+        ///
         /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateSemaphoreWithPropertiesKHR.html)
         0 [object errcode_ret] fn clCreateSemaphoreWithPropertiesKHR(context: cl_context, sema_props: *const cl_semaphore_properties_khr, errcode_ret: *mut cl_int) -> cl_semaphore_khr;
+        /// Enqueues a command that ends once the semaphores have been signalled.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWaitSemaphoresKHR.html)
         1 [status] fn clEnqueueWaitSemaphoresKHR(command_queue: cl_command_queue, num_sema_objects: cl_uint, sema_objects: *const cl_semaphore_khr, sema_payload_list: *const cl_semaphore_payload_khr, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that signals semaphores.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSignalSemaphoresKHR.html)
         2 [status] fn clEnqueueSignalSemaphoresKHR(command_queue: cl_command_queue, num_sema_objects: cl_uint, sema_objects: *const cl_semaphore_khr, sema_payload_list: *const cl_semaphore_payload_khr, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Asks a semaphore for one fact about itself, such as its type or whether it is signalled.
+        ///
         /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSemaphoreInfoKHR.html)
         3 [status] fn clGetSemaphoreInfoKHR(sema_object: cl_semaphore_khr, param_name: cl_semaphore_info_khr, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
+        /// Gives up one reference to a semaphore.
+        ///
         /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseSemaphoreKHR.html)
         4 [status] fn clReleaseSemaphoreKHR(sema_object: cl_semaphore_khr) -> cl_int;
+        /// Takes one more reference to a semaphore.
+        ///
         /// `cl_khr_semaphore`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainSemaphoreKHR.html)
         5 [status] fn clRetainSemaphoreKHR(sema_object: cl_semaphore_khr) -> cl_int;
     }
     /// The functions of `cl_arm_import_memory`, for one platform. [Its constants and types](crate::reference::cl_arm_import_memory)
     ArmImportMemory "cl_arm_import_memory" 1 {
+        /// Makes a buffer over memory that exists already, such as a dma-buf, without copying it.
+        ///
         /// `cl_arm_import_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_import_memory.txt)
         0 [object errcode_ret] fn clImportMemoryARM(context: cl_context, flags: cl_mem_flags, properties: *const cl_import_properties_arm, memory: *mut c_void, size: usize, errcode_ret: *mut cl_int) -> cl_mem;
     }
     /// The functions of `cl_arm_shared_virtual_memory`, for one platform. [Its constants and types](crate::reference::cl_arm_shared_virtual_memory)
     ArmSharedVirtualMemory "cl_arm_shared_virtual_memory" 9 {
+        /// Allocates shared virtual memory, which has the same address on the host and in kernels.
+        ///
         /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
         0 [pointer] fn clSVMAllocARM(context: cl_context, flags: cl_svm_mem_flags_arm, size: usize, alignment: cl_uint) -> *mut c_void;
+        /// Frees shared virtual memory at once, even if a command still uses it.
+        ///
         /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
         1 [void] fn clSVMFreeARM(context: cl_context, svm_pointer: *mut c_void);
+        /// Enqueues a command that frees allocations of shared virtual memory.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
         2 [status] fn clEnqueueSVMFreeARM(command_queue: cl_command_queue, num_svm_pointers: cl_uint, svm_pointers: *mut *mut c_void, pfn_free_func: Option<unsafe extern "system" fn(queue: cl_command_queue, num_svm_pointers: cl_uint, svm_pointers: *mut *mut c_void, user_data: *mut c_void)>, user_data: *mut c_void, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a copy between two addresses, each in shared virtual memory or in the host's own.
+        ///
+        /// - `blocking_copy`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
         3 [status] fn clEnqueueSVMMemcpyARM(command_queue: cl_command_queue, blocking_copy: cl_bool, dst_ptr: *mut c_void, src_ptr: *const c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that repeats one value through a range of shared virtual memory.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
         4 [status] fn clEnqueueSVMMemFillARM(command_queue: cl_command_queue, svm_ptr: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that lets the host use a range of coarse-grained shared virtual memory.
+        ///
+        /// - `blocking_map`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
         5 [status] fn clEnqueueSVMMapARM(command_queue: cl_command_queue, blocking_map: cl_bool, flags: cl_map_flags, svm_ptr: *mut c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that gives a mapped range of shared virtual memory back to the devices.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
         6 [status] fn clEnqueueSVMUnmapARM(command_queue: cl_command_queue, svm_ptr: *mut c_void, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Sets a kernel's pointer argument to an address in shared virtual memory.
+        ///
+        /// - `arg_index`: The argument's position, counted from 0.
+        ///
         /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
         7 [status] fn clSetKernelArgSVMPointerARM(kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> cl_int;
+        /// Tells the driver what else a kernel needs, such as memory that it reaches through stored pointers.
+        ///
         /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
         8 [status] fn clSetKernelExecInfoARM(kernel: cl_kernel, param_name: cl_kernel_exec_info_arm, param_value_size: usize, param_value: *const c_void) -> cl_int;
     }
     /// The functions of `cl_intel_accelerator`, for one platform. [Its constants and types](crate::reference::cl_intel_accelerator)
     IntelAccelerator "cl_intel_accelerator" 4 {
+        /// Makes an accelerator: the settings of a hardware unit, such as a motion estimator, for a built-in kernel.
+        ///
         /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
         0 [object errcode_ret] fn clCreateAcceleratorINTEL(context: cl_context, accelerator_type: cl_accelerator_type_intel, descriptor_size: usize, descriptor: *const c_void, errcode_ret: *mut cl_int) -> cl_accelerator_intel;
+        /// Asks an accelerator for one fact about itself, such as its type.
+        ///
         /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
         1 [status] fn clGetAcceleratorInfoINTEL(accelerator: cl_accelerator_intel, param_name: cl_accelerator_info_intel, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
+        /// Takes one more reference to an accelerator.
+        ///
         /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
         2 [status] fn clRetainAcceleratorINTEL(accelerator: cl_accelerator_intel) -> cl_int;
+        /// Gives up one reference to an accelerator.
+        ///
         /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
         3 [status] fn clReleaseAcceleratorINTEL(accelerator: cl_accelerator_intel) -> cl_int;
     }
     /// The functions of `cl_intel_unified_shared_memory`, for one platform. [Its constants and types](crate::reference::cl_intel_unified_shared_memory)
     IntelUnifiedSharedMemory "cl_intel_unified_shared_memory" 12 {
+        /// Allocates memory that stays on the host, and that kernels can reach too.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         0 [object errcode_ret] fn clHostMemAllocINTEL(context: cl_context, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint, errcode_ret: *mut cl_int) -> *mut c_void;
+        /// Allocates memory on one device, which the host reaches only through commands.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         1 [object errcode_ret] fn clDeviceMemAllocINTEL(context: cl_context, device: cl_device_id, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint, errcode_ret: *mut cl_int) -> *mut c_void;
+        /// Allocates memory that the host and a device both use directly, and that the driver moves between them.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         2 [object errcode_ret] fn clSharedMemAllocINTEL(context: cl_context, device: cl_device_id, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint, errcode_ret: *mut cl_int) -> *mut c_void;
+        /// Frees unified shared memory, which no command may still be using.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         3 [status] fn clMemFreeINTEL(context: cl_context, ptr: *mut c_void) -> cl_int;
+        /// Waits for the commands that use an allocation of unified shared memory, and then frees it.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         4 [status] fn clMemBlockingFreeINTEL(context: cl_context, ptr: *mut c_void) -> cl_int;
+        /// Asks about the allocation of unified shared memory in which an address lies.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         5 [status] fn clGetMemAllocInfoINTEL(context: cl_context, ptr: *const c_void, param_name: cl_mem_info_intel, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
+        /// Sets a kernel's pointer argument to an address in unified shared memory.
+        ///
+        /// - `arg_index`: The argument's position, counted from 0.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         6 [status] fn clSetKernelArgMemPointerINTEL(kernel: cl_kernel, arg_index: cl_uint, arg_value: *const c_void) -> cl_int;
+        /// Enqueues a command that repeats one value through a range of unified shared memory.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         7 [status] fn clEnqueueMemFillINTEL(command_queue: cl_command_queue, dst_ptr: *mut c_void, pattern: *const c_void, pattern_size: usize, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a copy between two addresses, each in unified shared memory or in the host's own.
+        ///
+        /// - `blocking`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         8 [status] fn clEnqueueMemcpyINTEL(command_queue: cl_command_queue, blocking: cl_bool, dst_ptr: *mut c_void, src_ptr: *const c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a hint about how a range of unified shared memory will be used.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         9 [status] fn clEnqueueMemAdviseINTEL(command_queue: cl_command_queue, ptr: *const c_void, size: usize, advice: cl_mem_advice_intel, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a move of a range of a shared allocation to the queue's device or to the host.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         10 [status] fn clEnqueueMigrateMemINTEL(command_queue: cl_command_queue, ptr: *const c_void, size: usize, flags: cl_mem_migration_flags, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that sets each byte in a range of unified shared memory, as `clEnqueueMemFillINTEL` also can.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_intel_unified_shared_memory`, deprecated. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         11 [status] fn clEnqueueMemsetINTEL(command_queue: cl_command_queue, dst_ptr: *mut c_void, value: cl_int, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_intel_create_buffer_with_properties`, for one platform. [Its constants and types](crate::reference::cl_intel_create_buffer_with_properties)
     IntelCreateBufferWithProperties "cl_intel_create_buffer_with_properties" 1 {
+        /// Makes a buffer, with further options in a property list.
+        ///
+        /// Release the result with `clReleaseMemObject`.
+        ///
         /// `cl_intel_create_buffer_with_properties`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_create_buffer_with_properties.html)
         0 [object errcode_ret] fn clCreateBufferWithPropertiesINTEL(context: cl_context, properties: *const cl_mem_properties_intel, flags: cl_mem_flags, size: usize, host_ptr: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem;
     }
     /// The functions of `cl_intel_program_scope_host_pipe`, for one platform. [Its constants and types](crate::reference::cl_intel_program_scope_host_pipe)
     IntelProgramScopeHostPipe "cl_intel_program_scope_host_pipe" 2 {
+        /// Enqueues a read of one packet from the program's host pipe of that name.
+        ///
+        /// - `blocking_read`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_intel_program_scope_host_pipe`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_intel_program_scope_host_pipe.asciidoc)
         0 [status] fn clEnqueueReadHostPipeINTEL(command_queue: cl_command_queue, program: cl_program, pipe_symbol: *const c_char, blocking_read: cl_bool, ptr: *mut c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a write of one packet to the program's host pipe of that name.
+        ///
+        /// - `blocking_write`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_intel_program_scope_host_pipe`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_intel_program_scope_host_pipe.asciidoc)
         1 [status] fn clEnqueueWriteHostPipeINTEL(command_queue: cl_command_queue, program: cl_program, pipe_symbol: *const c_char, blocking_write: cl_bool, ptr: *const c_void, size: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_ext_image_requirements_info`, for one platform. [Its constants and types](crate::reference::cl_ext_image_requirements_info)
     ExtImageRequirementsInfo "cl_ext_image_requirements_info" 1 {
+        /// Asks what size, alignment or limits an image would have, before it is made.
+        ///
         /// `cl_ext_image_requirements_info`. [Reference](https://registry.khronos.org/OpenCL/extensions/ext/cl_ext_image_requirements_info.html)
         0 [status] fn clGetImageRequirementsInfoEXT(context: cl_context, properties: *const cl_mem_properties, flags: cl_mem_flags, image_format: *const cl_image_format, image_desc: *const cl_image_desc, param_name: cl_image_requirements_info_ext, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
     }
     /// The functions of `cl_loader_info`, for one platform. [Its constants and types](crate::reference::cl_loader_info)
     LoaderInfo "cl_loader_info" 1 {
+        /// Asks the ICD loader for one fact about itself, such as its name or version.
+        ///
         /// `cl_loader_info`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_loader_info.asciidoc)
         0 [status] fn clGetICDLoaderInfoOCLICD(param_name: cl_icdl_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
     }
     /// The functions of `cl_pocl_content_size`, for one platform. [Its constants and types](crate::reference::cl_pocl_content_size)
     PoclContentSize "cl_pocl_content_size" 1 {
+        /// Names a second buffer that says how many bytes of the first matter, so that the driver can move fewer.
+        ///
         /// `cl_pocl_content_size`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/676bb1206417d31639a707dbc939e9e79418090e/extensions/cl_pocl_content_size.asciidoc)
         0 [status] fn clSetContentSizeBufferPoCL(buffer: cl_mem, content_size_buffer: cl_mem) -> cl_int;
     }
     /// The functions of `cl_khr_unified_svm` (beta), for one platform. [Its constants and types](crate::reference::cl_khr_unified_svm)
     KhrUnifiedSvm "cl_khr_unified_svm" 4 {
+        /// Allocates shared virtual memory of one of the types that the platform lists.
+        ///
         /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAllocWithPropertiesKHR.html)
         0 [object errcode_ret] fn clSVMAllocWithPropertiesKHR(context: cl_context, properties: *const cl_svm_alloc_properties_khr, svm_type_index: cl_uint, size: usize, errcode_ret: *mut cl_int) -> *mut c_void;
+        /// Frees shared virtual memory, with options as flags and in a property list.
+        ///
         /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMFreeWithPropertiesKHR.html)
         1 [status] fn clSVMFreeWithPropertiesKHR(context: cl_context, properties: *const cl_svm_free_properties_khr, flags: cl_svm_free_flags_khr, ptr: *mut c_void) -> cl_int;
+        /// Asks about the allocation of shared virtual memory in which an address lies.
+        ///
         /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMPointerInfoKHR.html)
         2 [status] fn clGetSVMPointerInfoKHR(context: cl_context, device: cl_device_id, ptr: *const c_void, param_name: cl_svm_pointer_info_khr, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
+        /// Asks the driver to pick a type of shared virtual memory that has the capabilities you need.
+        ///
         /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetSVMSuggestedTypeIndexKHR.html)
         3 [status] fn clGetSVMSuggestedTypeIndexKHR(context: cl_context, required_capabilities: cl_svm_capabilities_khr, desired_capabilities: cl_svm_capabilities_khr, properties: *const cl_svm_alloc_properties_khr, size: usize, suggested_svm_type_index: *mut cl_uint) -> cl_int;
     }
     /// The functions of `cl_ext_buffer_device_address`, for one platform. [Its constants and types](crate::reference::cl_ext_buffer_device_address)
     ExtBufferDeviceAddress "cl_ext_buffer_device_address" 1 {
+        /// Sets a kernel's pointer argument to a device's own address within a buffer.
+        ///
+        /// - `arg_index`: The argument's position, counted from 0.
+        ///
         /// `cl_ext_buffer_device_address`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/1931416901d2b60688389fb96f23ce37b7e4cae2/extensions/cl_ext_buffer_device_address.asciidoc)
         0 [status] fn clSetKernelArgDevicePointerEXT(kernel: cl_kernel, arg_index: cl_uint, arg_value: cl_mem_device_address_ext) -> cl_int;
     }
     /// The functions of `cl_img_cancel_command`, for one platform. [Its constants and types](crate::reference::cl_img_cancel_command)
     ImgCancelCommand "cl_img_cancel_command" 1 {
+        /// Asks the driver to drop the commands behind the given events.
+        ///
         /// `cl_img_cancel_command`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/c3473b9875b35205f3ad56e31ce9c61942958540/extensions/cl_img_cancel_command.asciidoc)
         0 [status] fn clCancelCommandsIMG(event_list: *const cl_event, num_events_in_list: usize) -> cl_int;
     }
     /// The functions of `cl_qcom_perf_hint`, for one platform. [Its constants and types](crate::reference::cl_qcom_perf_hint)
     QcomPerfHint "cl_qcom_perf_hint" 1 {
+        /// Tells the driver whether a context's work should favour speed or low power.
+        ///
         /// `cl_qcom_perf_hint`. [Reference](https://registry.khronos.org/OpenCL/extensions/qcom/cl_qcom_perf_hint.html)
         0 [status] fn clSetPerfHintQCOM(context: cl_context, perf_hint: cl_perf_hint_qcom) -> cl_int;
     }
     /// The functions of `cl_khr_gl_sharing`, for one platform. [Its constants and types](crate::reference::cl_khr_gl_sharing)
     KhrGlSharing "cl_khr_gl_sharing" 10 {
+        /// Asks which device runs an OpenGL context, or which devices could share with it.
+        ///
         /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLContextInfoKHR.html)
         0 [status] fn clGetGLContextInfoKHR(properties: *const cl_context_properties, param_name: cl_gl_context_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
+        /// Makes a buffer that shares its memory with an OpenGL buffer.
+        ///
         /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLBuffer.html)
         1 [object errcode_ret] fn clCreateFromGLBuffer(context: cl_context, flags: cl_mem_flags, bufobj: cl_GLuint, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Makes an image that shares its memory with one mip level of an OpenGL texture.
+        ///
         /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture.html)
         2 [object errcode_ret] fn clCreateFromGLTexture(context: cl_context, flags: cl_mem_flags, target: cl_GLenum, miplevel: cl_GLint, texture: cl_GLuint, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Makes a 2D image that shares its memory with an OpenGL renderbuffer.
+        ///
         /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLRenderbuffer.html)
         3 [object errcode_ret] fn clCreateFromGLRenderbuffer(context: cl_context, flags: cl_mem_flags, renderbuffer: cl_GLuint, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Asks for the type and the name of the OpenGL object behind a memory object.
+        ///
         /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLObjectInfo.html)
         4 [status] fn clGetGLObjectInfo(memobj: cl_mem, gl_object_type: *mut cl_gl_object_type, gl_object_name: *mut cl_GLuint) -> cl_int;
+        /// Asks about the OpenGL texture behind an image, such as for its target or mip level.
+        ///
         /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetGLTextureInfo.html)
         5 [status] fn clGetGLTextureInfo(memobj: cl_mem, param_name: cl_gl_texture_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
+        /// Enqueues a command that takes shared objects over from OpenGL.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireGLObjects.html)
         6 [status] fn clEnqueueAcquireGLObjects(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that hands shared objects back to OpenGL.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_gl_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseGLObjects.html)
         7 [status] fn clEnqueueReleaseGLObjects(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Makes an image that shares a 2D OpenGL texture, as `clCreateFromGLTexture` does from OpenCL 1.2 on.
+        ///
         /// `cl_khr_gl_sharing`, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture2D.html)
         8 [object errcode_ret] fn clCreateFromGLTexture2D(context: cl_context, flags: cl_mem_flags, target: cl_GLenum, miplevel: cl_GLint, texture: cl_GLuint, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Makes an image that shares a 3D OpenGL texture, as `clCreateFromGLTexture` does from OpenCL 1.2 on.
+        ///
         /// `cl_khr_gl_sharing`, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromGLTexture3D.html)
         9 [object errcode_ret] fn clCreateFromGLTexture3D(context: cl_context, flags: cl_mem_flags, target: cl_GLenum, miplevel: cl_GLint, texture: cl_GLuint, errcode_ret: *mut cl_int) -> cl_mem;
     }
     /// The functions of `cl_khr_gl_event`, for one platform. [Its constants and types](crate::reference::cl_khr_gl_event)
     KhrGlEvent "cl_khr_gl_event" 1 {
+        /// Makes an event that ends when an OpenGL fence is signalled.
+        ///
         /// `cl_khr_gl_event`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromGLsyncKHR.html)
         0 [object errcode_ret] fn clCreateEventFromGLsyncKHR(context: cl_context, sync: cl_GLsync, errcode_ret: *mut cl_int) -> cl_event;
     }
     /// The functions of `cl_intel_sharing_format_query_gl`, for one platform. [Its constants and types](crate::reference::cl_intel_sharing_format_query_gl)
     IntelSharingFormatQueryGl "cl_intel_sharing_format_query_gl" 1 {
+        /// Lists the formats of the OpenGL textures that a context can share.
+        ///
         /// `cl_intel_sharing_format_query_gl`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
         0 [status] fn clGetSupportedGLTextureFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, num_entries: cl_uint, gl_formats: *mut cl_GLenum, num_texture_formats: *mut cl_uint) -> cl_int;
     }
     /// The functions of `cl_khr_egl_image`, for one platform. [Its constants and types](crate::reference::cl_khr_egl_image)
     KhrEglImage "cl_khr_egl_image" 3 {
+        /// Makes an image that shares its memory with an EGL image.
+        ///
         /// `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromEGLImageKHR.html)
         0 [object errcode_ret] fn clCreateFromEGLImageKHR(context: cl_context, egldisplay: CLeglDisplayKHR, eglimage: CLeglImageKHR, flags: cl_mem_flags, properties: *const cl_egl_image_properties_khr, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Enqueues a command that takes shared images over from EGL.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireEGLObjectsKHR.html)
         1 [status] fn clEnqueueAcquireEGLObjectsKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that hands shared images back to EGL.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_egl_image`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseEGLObjectsKHR.html)
         2 [status] fn clEnqueueReleaseEGLObjectsKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_khr_egl_event`, for one platform. [Its constants and types](crate::reference::cl_khr_egl_event)
     KhrEglEvent "cl_khr_egl_event" 1 {
+        /// Makes an event that ends when an EGL fence is signalled.
+        ///
         /// `cl_khr_egl_event`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateEventFromEGLSyncKHR.html)
         0 [object errcode_ret] fn clCreateEventFromEGLSyncKHR(context: cl_context, sync: CLeglSyncKHR, display: CLeglDisplayKHR, errcode_ret: *mut cl_int) -> cl_event;
     }
     /// The functions of `cl_khr_d3d10_sharing`, for one platform. [Its constants and types](crate::reference::cl_khr_d3d10_sharing)
     KhrD3d10Sharing "cl_khr_d3d10_sharing" 6 {
+        /// Lists a platform's devices that can share with a Direct3D 10 device or its adapter.
+        ///
         /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromD3D10KHR.html)
         0 [status] fn clGetDeviceIDsFromD3D10KHR(platform: cl_platform_id, d3d_device_source: cl_d3d10_device_source_khr, d3d_object: *mut c_void, d3d_device_set: cl_d3d10_device_set_khr, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int;
+        /// Makes a buffer that shares its contents with a Direct3D 10 buffer.
+        ///
         /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10BufferKHR.html)
         1 [object errcode_ret] fn clCreateFromD3D10BufferKHR(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Makes an image that shares its contents with one subresource of a 2D Direct3D 10 texture.
+        ///
         /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture2DKHR.html)
         2 [object errcode_ret] fn clCreateFromD3D10Texture2DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: c_uint, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Makes an image that shares its contents with one subresource of a 3D Direct3D 10 texture.
+        ///
         /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D10Texture3DKHR.html)
         3 [object errcode_ret] fn clCreateFromD3D10Texture3DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: c_uint, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Enqueues a command that takes shared objects over from Direct3D 10.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireD3D10ObjectsKHR.html)
         4 [status] fn clEnqueueAcquireD3D10ObjectsKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that hands shared objects back to Direct3D 10.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_d3d10_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseD3D10ObjectsKHR.html)
         5 [status] fn clEnqueueReleaseD3D10ObjectsKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_intel_sharing_format_query_d3d10`, for one platform. [Its constants and types](crate::reference::cl_intel_sharing_format_query_d3d10)
     IntelSharingFormatQueryD3d10 "cl_intel_sharing_format_query_d3d10" 1 {
+        /// Lists the formats of the Direct3D 10 textures that a context can share.
+        ///
         /// `cl_intel_sharing_format_query_d3d10`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
         0 [status] fn clGetSupportedD3D10TextureFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, num_entries: cl_uint, d3d10_formats: *mut c_uint, num_texture_formats: *mut cl_uint) -> cl_int;
     }
     /// The functions of `cl_khr_d3d11_sharing`, for one platform. [Its constants and types](crate::reference::cl_khr_d3d11_sharing)
     KhrD3d11Sharing "cl_khr_d3d11_sharing" 6 {
+        /// Lists a platform's devices that can share with a Direct3D 11 device or its adapter.
+        ///
         /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromD3D11KHR.html)
         0 [status] fn clGetDeviceIDsFromD3D11KHR(platform: cl_platform_id, d3d_device_source: cl_d3d11_device_source_khr, d3d_object: *mut c_void, d3d_device_set: cl_d3d11_device_set_khr, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int;
+        /// Makes a buffer that shares its contents with a Direct3D 11 buffer.
+        ///
         /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11BufferKHR.html)
         1 [object errcode_ret] fn clCreateFromD3D11BufferKHR(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Makes an image that shares its contents with one subresource of a 2D Direct3D 11 texture.
+        ///
         /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture2DKHR.html)
         2 [object errcode_ret] fn clCreateFromD3D11Texture2DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: c_uint, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Makes an image that shares its contents with one subresource of a 3D Direct3D 11 texture.
+        ///
         /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromD3D11Texture3DKHR.html)
         3 [object errcode_ret] fn clCreateFromD3D11Texture3DKHR(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, subresource: c_uint, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Enqueues a command that takes shared objects over from Direct3D 11.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireD3D11ObjectsKHR.html)
         4 [status] fn clEnqueueAcquireD3D11ObjectsKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that hands shared objects back to Direct3D 11.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_d3d11_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseD3D11ObjectsKHR.html)
         5 [status] fn clEnqueueReleaseD3D11ObjectsKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_intel_sharing_format_query_d3d11`, for one platform. [Its constants and types](crate::reference::cl_intel_sharing_format_query_d3d11)
     IntelSharingFormatQueryD3d11 "cl_intel_sharing_format_query_d3d11" 1 {
+        /// Lists the formats of the Direct3D 11 textures that a context can share.
+        ///
         /// `cl_intel_sharing_format_query_d3d11`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
         0 [status] fn clGetSupportedD3D11TextureFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, d3d11_formats: *mut c_uint, num_texture_formats: *mut cl_uint) -> cl_int;
     }
     /// The functions of `cl_khr_dx9_media_sharing`, for one platform. [Its constants and types](crate::reference::cl_khr_dx9_media_sharing)
     KhrDx9MediaSharing "cl_khr_dx9_media_sharing" 4 {
+        /// Lists a platform's devices that can share with the given DirectX 9 media adapters.
+        ///
         /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetDeviceIDsFromDX9MediaAdapterKHR.html)
         0 [status] fn clGetDeviceIDsFromDX9MediaAdapterKHR(platform: cl_platform_id, num_media_adapters: cl_uint, media_adapter_type: *mut cl_dx9_media_adapter_type_khr, media_adapters: *mut c_void, media_adapter_set: cl_dx9_media_adapter_set_khr, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int;
+        /// Makes an image that shares its contents with one plane of a DirectX 9 surface.
+        ///
         /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCreateFromDX9MediaSurfaceKHR.html)
         1 [object errcode_ret] fn clCreateFromDX9MediaSurfaceKHR(context: cl_context, flags: cl_mem_flags, adapter_type: cl_dx9_media_adapter_type_khr, surface_info: *mut c_void, plane: cl_uint, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Enqueues a command that takes shared surfaces over from DirectX 9.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueAcquireDX9MediaSurfacesKHR.html)
         2 [status] fn clEnqueueAcquireDX9MediaSurfacesKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that hands shared surfaces back to DirectX 9.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_khr_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueReleaseDX9MediaSurfacesKHR.html)
         3 [status] fn clEnqueueReleaseDX9MediaSurfacesKHR(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_intel_dx9_media_sharing`, for one platform. [Its constants and types](crate::reference::cl_intel_dx9_media_sharing)
     IntelDx9MediaSharing "cl_intel_dx9_media_sharing" 4 {
+        /// Lists a platform's devices that can share with a DirectX 9 device.
+        ///
         /// `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
         0 [status] fn clGetDeviceIDsFromDX9INTEL(platform: cl_platform_id, dx9_device_source: cl_dx9_device_source_intel, dx9_object: *mut c_void, dx9_device_set: cl_dx9_device_set_intel, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int;
+        /// Makes an image that shares its contents with one plane of a DirectX 9 surface.
+        ///
         /// `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
         1 [object errcode_ret] fn clCreateFromDX9MediaSurfaceINTEL(context: cl_context, flags: cl_mem_flags, resource: *mut c_void, sharedHandle: *mut c_void, plane: c_uint, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Enqueues a command that takes shared surfaces over from DirectX 9.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
         2 [status] fn clEnqueueAcquireDX9ObjectsINTEL(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that hands shared surfaces back to DirectX 9.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_intel_dx9_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_dx9_media_sharing.txt)
         3 [status] fn clEnqueueReleaseDX9ObjectsINTEL(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *mut cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_intel_sharing_format_query_dx9`, for one platform. [Its constants and types](crate::reference::cl_intel_sharing_format_query_dx9)
     IntelSharingFormatQueryDx9 "cl_intel_sharing_format_query_dx9" 1 {
+        /// Lists the formats of the DirectX 9 surfaces that a context can share.
+        ///
         /// `cl_intel_sharing_format_query_dx9`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
         0 [status] fn clGetSupportedDX9MediaSurfaceFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, dx9_formats: *mut c_uint, num_surface_formats: *mut cl_uint) -> cl_int;
     }
     /// The functions of `cl_intel_sharing_format_query_va_api`, for one platform. [Its constants and types](crate::reference::cl_intel_sharing_format_query_va_api)
     IntelSharingFormatQueryVaApi "cl_intel_sharing_format_query_va_api" 1 {
+        /// Lists the formats of the VA-API surfaces that a context can share.
+        ///
         /// `cl_intel_sharing_format_query_va_api`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_sharing_format_query.html)
         0 [status] fn clGetSupportedVA_APIMediaSurfaceFormatsINTEL(context: cl_context, flags: cl_mem_flags, image_type: cl_mem_object_type, plane: cl_uint, num_entries: cl_uint, va_api_formats: *mut c_void, num_surface_formats: *mut cl_uint) -> cl_int;
     }
     /// The functions of `cl_intel_va_api_media_sharing`, for one platform. [Its constants and types](crate::reference::cl_intel_va_api_media_sharing)
     IntelVaApiMediaSharing "cl_intel_va_api_media_sharing" 4 {
+        /// Lists a platform's devices that can share with a VA-API display.
+        ///
         /// `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
         0 [status] fn clGetDeviceIDsFromVA_APIMediaAdapterINTEL(platform: cl_platform_id, media_adapter_type: cl_va_api_device_source_intel, media_adapter: *mut c_void, media_adapter_set: cl_va_api_device_set_intel, num_entries: cl_uint, devices: *mut cl_device_id, num_devices: *mut cl_uint) -> cl_int;
+        /// Makes an image that shares its contents with one plane of a VA-API surface.
+        ///
         /// `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
         1 [object errcode_ret] fn clCreateFromVA_APIMediaSurfaceINTEL(context: cl_context, flags: cl_mem_flags, surface: *mut c_uint, plane: cl_uint, errcode_ret: *mut cl_int) -> cl_mem;
+        /// Enqueues a command that takes shared surfaces over from VA-API.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
         2 [status] fn clEnqueueAcquireVA_APIMediaSurfacesINTEL(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
+        /// Enqueues a command that hands shared surfaces back to VA-API.
+        ///
+        /// - `event_wait_list`: The events that must end before this command starts.
+        /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+        ///
         /// `cl_intel_va_api_media_sharing`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_va_api_media_sharing.txt)
         3 [status] fn clEnqueueReleaseVA_APIMediaSurfacesINTEL(command_queue: cl_command_queue, num_objects: cl_uint, mem_objects: *const cl_mem, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     }
     /// The functions of `cl_loader_layers`, for one platform. [Its constants and types](crate::reference::cl_loader_layers)
     LoaderLayers "cl_loader_layers" 4 {
+        /// Tells the ICD loader one fact about a layer, such as its name.
+        ///
         /// `cl_loader_layers`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/32f65e287baf5006bf57499395aae64014aca269/extensions/cl_loader_layers.asciidoc)
         0 [status] fn clGetLayerInfo(param_name: cl_layer_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
+        /// Starts a layer, which gets the functions below it and gives the ICD loader its own.
+        ///
         /// `cl_loader_layers`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/32f65e287baf5006bf57499395aae64014aca269/extensions/cl_loader_layers.asciidoc)
         1 [status] fn clInitLayer(num_entries: cl_uint, target_dispatch: *const cl_icd_dispatch, num_entries_ret: *mut cl_uint, layer_dispatch_ret: *mut *const cl_icd_dispatch) -> cl_int;
+        /// Starts a layer as `clInitLayer` does, with options in a property list.
+        ///
         /// `cl_loader_layers`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/32f65e287baf5006bf57499395aae64014aca269/extensions/cl_loader_layers.asciidoc)
         2 [status] fn clInitLayerWithProperties(num_entries: cl_uint, target_dispatch: *const cl_icd_dispatch, num_entries_ret: *mut cl_uint, layer_dispatch_ret: *mut *const cl_icd_dispatch, properties: *const cl_layer_properties) -> cl_int;
+        /// Tells a layer to clean up, because the ICD loader is about to unload it.
+        ///
         /// `cl_loader_layers`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/32f65e287baf5006bf57499395aae64014aca269/extensions/cl_loader_layers.asciidoc)
         3 [status] fn clDeinitLayer() -> cl_int;
     }
     /// The functions of `cl_nv_create_buffer`, for one platform. [Its constants and types](crate::reference::cl_nv_create_buffer)
     NvCreateBuffer "cl_nv_create_buffer" 1 {
+        /// Makes a buffer, with NVIDIA's flags for placing or pinning it in the host's memory.
+        ///
+        /// Release the result with `clReleaseMemObject`.
+        ///
         /// `cl_nv_create_buffer`, from outside the Khronos headers. [Khronos registry](https://registry.khronos.org/OpenCL/)
         0 [object errcode_ret] fn clCreateBufferNV(context: cl_context, flags: cl_mem_flags, flags_NV: cl_mem_flags_NV, size: usize, host_ptr: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem;
     }

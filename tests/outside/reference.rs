@@ -22,6 +22,8 @@ fn the_reference_builds_as_on_docs_rs() {
     let docs = &folder.join("libopencl_sys");
     it_has_a_short_front_page_and_a_page_for_every_name(docs);
     the_manuals_links_work(docs);
+    each_function_opens_with_what_it_does(docs);
+    each_link_to_an_example_leads_to_a_call(docs);
     items_show_their_feature_and_no_page_shows_the_builders_folder(docs);
 }
 
@@ -75,6 +77,58 @@ fn it_has_a_short_front_page_and_a_page_for_every_name(docs: &Path) {
     assert_contains(&sampler, &["constant.CL_SAMPLER_FILTER_MODE.html"]);
 }
 
+/// The pages of the core functions in the raw form, and in the checked one.
+fn function_pages(docs: &Path) -> [Vec<(String, PathBuf)>; 2] {
+    let versions = entries(docs.join("reference")).filter(|path| path.is_dir());
+    let raw = Vec::from_iter(versions.flat_map(entries));
+    [raw, Vec::from_iter(entries(docs.join("checked")))].map(|pages| {
+        Vec::from_iter(pages.into_iter().filter_map(|page| {
+            let name = page.file_stem()?.to_str()?.strip_prefix("fn.")?.to_owned();
+            (name.starts_with("cl") && !name.contains('_')).then_some((name, page))
+        }))
+    })
+}
+
+fn each_function_opens_with_what_it_does(docs: &Path) {
+    let mut pages = Vec::from_iter(function_pages(docs).concat().into_iter().map(|it| it.1));
+    pages.extend(entries(docs.join("ext")).filter(|path| path.is_file()));
+    pages.push(docs.join("checked/struct.Table.html"));
+    let mut count = 0;
+    for html in pages.iter().map(read) {
+        let blocks = between(&html, "<div class=\"docblock\"><p>", "</div>");
+        for block in blocks
+            .filter(|block| block.contains("href=\"https://") && block.contains(">Reference<"))
+        {
+            let first = block.split("</p>").next().unwrap();
+            let verb = first.split([' ', ',']).next().unwrap();
+            assert!(
+                verb.ends_with('s') && first.ends_with('.') && !first.contains("href"),
+                "{first}"
+            );
+            count += 1;
+        }
+    }
+    assert!(count > 470, "{count} functions");
+}
+
+fn each_link_to_an_example_leads_to_a_call(docs: &Path) {
+    for form in function_pages(docs) {
+        let mut count = 0;
+        for (name, page) in form {
+            let html = read(&page);
+            let Some((before, _)) = html.split_once(">Example</a>") else { continue };
+            let link = between(before, "href=\"", "\"").last().unwrap();
+            let (file, anchor) = link.split_once('#').unwrap_or((link, "main-content"));
+            let (target, start) = (read(page.with_file_name(file)), format!("id=\"{anchor}\""));
+            let section = between(&target, &start, "<h2").next().unwrap();
+            let mut code = between(section, "<pre class=\"rust", "</pre>");
+            assert!(code.any(|code| code.contains(&name)), "{name}: {link}");
+            count += 1;
+        }
+        assert!(count >= 20, "{count} examples");
+    }
+}
+
 fn the_manuals_links_work(docs: &Path) {
     let mut count = 0;
     let pages = entries(docs.join("manual")).filter(|path| path.is_dir());
@@ -115,7 +169,8 @@ fn the_manuals_links_work_as_files() {
                 if file.is_empty() { text.clone() } else { read(page.with_file_name(file)) };
             let heading = format!("# {}\n", anchor.replace('-', " "));
             assert!(
-                anchor.is_empty() || target.to_lowercase().replace('-', " ").contains(&heading),
+                anchor.is_empty()
+                    || target.to_lowercase().replace('-', " ").replace('`', "").contains(&heading),
                 "{page:?}: {link}"
             );
         }

@@ -11,6 +11,7 @@ pub fn cases() -> Vec<Case> {
         generator_stops_at_a_malformed_line,
         generator_stops_at_a_row_that_names_what_is_not_there,
         generator_stops_at_what_applies_to_nothing_only_with_the_pinned_headers,
+        generator_stops_at_a_function_without_a_sentence_only_with_the_pinned_headers,
         generator_imports_one_way,
     ]
 }
@@ -118,12 +119,21 @@ fn generator_stops_at_what_applies_to_nothing_only_with_the_pinned_headers() {
         ("tables/irregular.tsv", "_DEVICE_DEFAULT", "_DEFAULT", "`CL_QUEUE_DEFAULT` applies"),
         ("tables/versions.tsv", "_PRIVATE_MEM_SIZE", "_PRIVATE", "`CL_KERNEL_PRIVATE` applies"),
         ("tables/adapted.tsv", "FillImageKHR", "FillKHR", "`clCommandFillKHR` applies"),
+        ("docs/parameters.tsv", "(kernel_name)", "(name)", "`clCreateKernel(name)` applies"),
         ("left-out.txt", "type __cl_", "tpye __cl_", "`tpye __cl_%` applies"),
         // An earlier row always wins over this one.
         ("tables/types-by-name.tsv", "# The rest.", "CL_M_E\tcl_double", "`CL_M_E` applies"),
     ];
     let expected = slips.each_ref().map(plant);
     assert_contains(&fails(&mut generator), &expected.each_ref().map(String::as_str));
+    succeeds(generator.env("OPENCL_HEADERS_DIR", root().join("khronos-headers")));
+}
+
+fn generator_stops_at_a_function_without_a_sentence_only_with_the_pinned_headers() {
+    let mut generator = in_a_copy();
+    plant(&("docs/sentences.tsv", "clFinish\t", "# ", ""));
+    let message = "say what clFinish does, in generator/docs/sentences.tsv";
+    assert_contains(&fails(&mut generator), &[message]);
     succeeds(generator.env("OPENCL_HEADERS_DIR", root().join("khronos-headers")));
 }
 
