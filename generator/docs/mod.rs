@@ -1,4 +1,4 @@
-//! Writes the items' documentation from facts about them. No prose comes from the headers.
+//! Writes the items' documentation from facts about them and from the tables here. No prose comes from the headers.
 
 pub mod origins;
 

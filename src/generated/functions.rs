@@ -463,7 +463,7 @@ core_functions! {
     /// - `blocking_read`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
     /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
     /// - `row_pitch`: The number of bytes from one row to the next in the host's memory. Pass 0 for rows with no padding.
-    /// - `slice_pitch`: The number of bytes from one slice, or one image of an array, to the next. Pass 0 if they have no padding, or for a single 1D or 2D image.
+    /// - `slice_pitch`: The number of bytes from one slice, or one image of an array, to the next. Pass 0 if they have no padding, or for a single 1D or 2D image. The images of a 1D array are this far apart too, though each is one row.
     /// - `event_wait_list`: The events that must end before this command starts.
     /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
     ///
@@ -474,7 +474,7 @@ core_functions! {
     /// - `blocking_write`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
     /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
     /// - `input_row_pitch`: The number of bytes from one row to the next in the host's memory. Pass 0 for rows with no padding.
-    /// - `input_slice_pitch`: The number of bytes from one slice, or one image of an array, to the next. Pass 0 if they have no padding, or for a single 1D or 2D image.
+    /// - `input_slice_pitch`: The number of bytes from one slice, or one image of an array, to the next. Pass 0 if they have no padding, or for a single 1D or 2D image. The images of a 1D array are this far apart too, though each is one row.
     /// - `event_wait_list`: The events that must end before this command starts.
     /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
     ///
