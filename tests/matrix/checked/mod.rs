@@ -86,7 +86,7 @@ pub const GROUPS: &[Group] = &[
             checked::images::each_type_is_read_and_written_tightly as erring,
             checked::images::each_type_is_read_and_written_with_padding as erring,
             checked::images::a_1d_array_is_made_by_its_slice_pitch as erring[Makes1dArrayByRowPitch, IgnoresPitchesOfNewImage],
-            checked::images::a_1d_array_is_transferred_by_its_slice_pitch[Transfers1dArrayByRowPitch],
+            checked::images::a_1d_array_is_transferred_by_its_slice_pitch as erring[Transfers1dArrayByRowPitch],
             checked::images::a_1d_array_stays_within_its_slice_pitch as erring,
             checked::images::each_type_is_filled as erring,
             checked::images::each_type_but_a_1d_array_is_copied as erring,
@@ -143,7 +143,10 @@ pub const GROUPS: &[Group] = &[
             checked::host_pipe::a_short_packet_stays_inside_its_memory
         ],
     ),
-    (|driver| driver.semaphores, scenarios![checked::semaphore::a_semaphore_orders_two_queues]),
+    (
+        |driver| driver.semaphores,
+        scenarios![checked::semaphore::a_semaphore_orders_two_queues as erring],
+    ),
     (
         |driver| driver.name == "nvidia",
         scenarios![

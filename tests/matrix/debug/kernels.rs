@@ -45,7 +45,8 @@ pub unsafe fn a_launch_names_the_limit_or_rule_that_it_breaks(s: &Session) {
     seen(cl::clEnqueueNDRangeKernel(q, kernel, None, &wide, Some(&wide), &[], None))
         .is_failure(LAUNCH, &[&format!("{wide:?} is above the device's limits, {axes:?}")]);
 
-    let fixed = s.kernel(c"__attribute__((reqd_work_group_size(4, 1, 1))) kernel void k() {}");
+    let fixed = s.kernel(c"__attribute__((reqd_work_group_size(4, 1, 1))) kernel void k(int a) {}");
+    cl::clSetKernelArg(fixed, 0, &0).unwrap();
     seen(queue::enqueue_kernel(q, fixed, &[8], Some(&[2]), &[], None))
         .is_failure(LAUNCH, &["the local size is [2], but kernel `k` requires [4, 1, 1]"]);
 

@@ -38,8 +38,11 @@ pub unsafe fn a_range_outside_a_buffer_has_both_sizes(s: &Session) {
         ))
         .is_failure("clEnqueueReadBufferRect", &["bytes 64..264, but `buffer` has 256"]);
     }
-    seen(cl::clCreateSubBuffer(small, 0, REGION, &cl_buffer_region { origin: 0, size: 257 }))
-        .is_failure("clCreateSubBuffer", &["bytes 0..257, but `buffer` has 256"]);
+    // NVIDIA does not check a sub-buffer.
+    if s.driver.name != "nvidia" {
+        seen(cl::clCreateSubBuffer(small, 0, REGION, &cl_buffer_region { origin: 0, size: 257 }))
+            .is_failure("clCreateSubBuffer", &["bytes 0..257, but `buffer` has 256"]);
+    }
 }
 
 pub unsafe fn a_new_buffer_says_what_its_flags_or_size_lack(s: &Session) {
@@ -84,11 +87,15 @@ pub unsafe fn a_misaligned_sub_buffer_has_the_alignment(s: &Session) {
 
 pub unsafe fn an_unsupported_format_is_named(s: &Session) {
     listen();
-    // No driver can support this pair.
-    let format = cl_image_format { image_channel_order: CL_RGB, image_channel_data_type: CL_FLOAT };
+    // No driver can support either pair, but NVIDIA accepts the first.
+    let (image_channel_order, image_channel_data_type, name) = match s.driver.name {
+        "nvidia" => (CL_RGBA, CL_UNORM_SHORT_565, "CL_RGBA CL_UNORM_SHORT_565"),
+        _ => (CL_RGB, CL_FLOAT, "CL_RGB CL_FLOAT"),
+    };
+    let format = cl_image_format { image_channel_order, image_channel_data_type };
     let (image_type, image_width, image_height) = (CL_MEM_OBJECT_IMAGE2D, 4, 4);
     let shape = cl_image_desc { image_type, image_width, image_height, ..Default::default() };
-    let cause = "does not support the format CL_RGB CL_FLOAT for a CL_MEM_OBJECT_IMAGE2D";
+    let cause = &*format!("does not support the format {name} for a CL_MEM_OBJECT_IMAGE2D");
     seen(clCreateImage(s.context, 0, &format, &shape, null_mut(), null_mut()))
         .is_failure("clCreateImage", &[cause, "(CL_MEM_OBJECT_IMAGE2D; width 4; height 4)"]);
     seen(cl::clCreateImage2D(s.context, CL_MEM_READ_ONLY, &format, 4, 4, 0, ()))

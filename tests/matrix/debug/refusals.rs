@@ -73,7 +73,11 @@ pub unsafe fn missing_times_have_their_reason(s: &Session) {
 
     let (timed, wait) = (queue::create(s.context, s.device, true).unwrap(), [s.user_event()]);
     cl::clEnqueueMarkerWithWaitList(timed, &wait, Some(&mut event)).unwrap();
-    seen(start(event)).is_failure(function, &["the command is not complete"]);
+    match s.driver.name {
+        // It answers 0.
+        "nvidia" => seen(start(event)).is_nothing(),
+        _ => seen(start(event)).is_failure(function, &["the command is not complete"]),
+    }
     cl::clSetUserEventStatus(wait[0], CL_COMPLETE).unwrap();
     queue::finish(&[timed]).unwrap();
 }
