@@ -46,6 +46,7 @@ fn class(ty: &str, model: &Model) -> Option<String> {
 fn action(name: &str, signature: &Signature) -> &'static str {
     match name {
         _ if signature.parameter("arg_index").is_some() => "SetsArgument",
+        _ if signature.parameter("func_name").is_some() => "LooksUp",
         _ if fits("%NDRangeKernel%/clEnqueueTask", name) => "Launches",
         _ if fits("%WriteBuffer%/%FillBuffer%/%CopyBuffer%/%ToBuffer%/%MapBuffer", name) => {
             "Writes"

@@ -1,10 +1,10 @@
 //! A kernel's arguments: their types, and the objects that they hold until the launch.
 
-use super::function::{KERNEL, MEMORY, SAMPLER};
+use super::function::{ALLOCATION, KERNEL, MEMORY, SAMPLER};
 use super::objects::{self, Argument, Object};
 use super::report::{report, Kind};
 use super::types::{self, Rust};
-use super::{call::Call, declaration, lifetimes::report_released, text::with_article};
+use super::{call::Call, declaration, lifetimes::report_released, look_ups, text::with_article};
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 /// A call that sets an argument of a live kernel.
@@ -14,7 +14,7 @@ pub(super) struct Setting<'a> {
     index: u32,
     /// The value's bits, if they could be a handle.
     bits: Option<usize>,
-    /// The buffer, image or sampler that the value is.
+    /// The buffer, image, sampler or allocation that the value is.
     object: Option<Arc<Object>>,
 }
 
@@ -30,7 +30,10 @@ impl<'a> Setting<'a> {
             Some(argument) => argument.takes_memory() || argument.type_name == "sampler_t",
             None => Rust::new(call.data).numbers().is_none(),
         });
-        Some(Self { call, kernel, index, bits, object })
+        // A freed allocation's address may be the program's own memory by now.
+        let pointer = call.size("arg_value").filter(|_| call.word("arg_size").is_none());
+        let allocation = || objects::find(ALLOCATION, pointer?).filter(|it| it.is_live());
+        Some(Self { call, kernel, index, bits, object: object.or_else(allocation) })
     }
 
     /// Before the driver's call, which may crash.
@@ -83,6 +86,9 @@ impl<'a> Setting<'a> {
             let is_wrong = element.is_float && element.width == 4 && buffer.state().holds_f64;
             return is_wrong.then(|| "a buffer of f64 values".into());
         }
+        if rust.is_pointer_to_numbers() && argument.takes_memory() && self.bits != Some(0) {
+            return Some(format!("{}, and no buffer", value()));
+        }
         let given = rust.numbers()?;
         if argument.takes_memory() {
             let is_null = self.bits == Some(0) && !given.is_float;
@@ -106,12 +112,17 @@ impl<'a> Setting<'a> {
 
 /// A kernel does not retain its arguments, so one may have been released since it was set.
 pub(super) fn check_launch(call: &Call<'_>) {
-    let Some(kernel) = call.first(KERNEL) else { return };
+    let Some(kernel) = call.first(KERNEL).filter(|_| !look_ups::may_hide(KERNEL)) else { return };
     let dead = |(&index, object): (&u32, &Option<Arc<Object>>)| {
         Some((index, object.as_ref().filter(|object| !object.is_live())?.clone()))
     };
     let dead = Vec::from_iter(kernel.state().arguments.iter().filter_map(dead));
-    for (index, object) in dead {
+    // A pointer is right again once another allocation has its address.
+    let is_renewed = |it: &Object| {
+        it.class == ALLOCATION
+            && objects::find(ALLOCATION, it.address).is_none_or(|now| now.is_live())
+    };
+    for (index, object) in dead.into_iter().filter(|(_, object)| !is_renewed(object)) {
         report_released(call, &format!("{} is", declaration::of(kernel).position(index)), &object);
     }
 }

@@ -1,8 +1,9 @@
 //! One call that is being watched.
 
-use super::function::{Class, Function, Role, ALLOCATION};
+use super::function::{Class, Function, Role, ALLOCATION, MEMORY};
 use super::objects::{self, Object};
 use super::{place::Place, word::read};
+use crate::headers::cl_image_desc;
 use alloc::{sync::Arc, vec::Vec};
 
 pub(super) struct Call<'a> {
@@ -55,6 +56,11 @@ impl<'a> Call<'a> {
                 Role::FreedList(count) => {
                     list(word, words[count]).for_each(|it| note(ALLOCATION, it))
                 }
+                Role::Descriptor => {
+                    // SAFETY: the caller's promise.
+                    let descriptor = unsafe { read::<cl_image_desc>(word, 0) };
+                    descriptor.into_iter().for_each(|it| note(MEMORY, it.buffer as usize))
+                }
                 _ => {}
             }
         }
@@ -97,9 +103,9 @@ impl<'a> Call<'a> {
             .collect()
     }
 
-    /// The objects that it passes and that may be asked.
+    /// The objects that it passes and that may be asked. A callback can release one during the call.
     pub(super) fn live(&self) -> impl Iterator<Item = &Handle> {
-        self.handles.iter().filter(|handle| handle.was_live)
+        self.handles.iter().filter(|handle| handle.was_live && handle.object.is_live())
     }
 
     pub(super) fn first(&self, class: Class) -> Option<&Arc<Object>> {

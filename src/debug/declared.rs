@@ -70,19 +70,21 @@ pub unsafe fn watch_declared<R: Returned>(
         role => role,
     };
     let parameters = arguments.iter().enumerate().map(|(at, it)| (it.0, role(at, it.1 .0)));
-    let (parameters, mut words) =
+    let (mut parameters, mut words) =
         (Vec::from_iter(parameters), Vec::from_iter(arguments.iter().map(|it| it.1 .1)));
     // It may change a count, which is then not known.
     if name.starts_with("clRetain") || name.starts_with("clRelease") || name.contains("Free") {
         words.last().into_iter().for_each(|&word| objects::forget(word as usize));
     }
-    let function = Function {
-        name,
-        parameters: &parameters,
-        gives: R::GIVES,
-        version: None,
-        action: Action::Other,
+    let action = match &mut parameters[..] {
+        [_, (index, Role::Number), ..] if name.starts_with("clSetKernelArg") => {
+            *index = "arg_index";
+            Action::SetsArgument
+        }
+        _ => Action::Other,
     };
+    let function =
+        Function { name, parameters: &parameters, gives: R::GIVES, version: None, action };
     let call = Cell::new(Some(call));
     // SAFETY: the caller's promise, and `R` is nothing, a status or a pointer.
     unsafe { from_word(watch(&function, is_there, &mut words, &|_| Some(word(call.take()?())))) }

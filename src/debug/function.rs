@@ -81,6 +81,8 @@ pub enum Gives {
 pub(crate) enum Action {
     Asks,
     Launches,
+    /// It gives the address of the function `func_name`.
+    LooksUp,
     SetsArgument,
     /// It may change what a buffer holds.
     Writes,

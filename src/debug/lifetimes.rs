@@ -11,7 +11,7 @@ pub(super) fn check(call: &Call<'_>) -> bool {
     let dead = Vec::from_iter(call.handles.iter().filter(|handle| !handle.was_live));
     for handle in &dead {
         let verb = match handle.role {
-            Role::UsedList(..) | Role::FreedList(_) => "has",
+            Role::UsedList(..) | Role::FreedList(_) | Role::Descriptor => "has",
             _ => "is",
         };
         report_released(call, &format!("`{}` {verb}", handle.parameter), &handle.object);

@@ -19,6 +19,7 @@ mod types;
 pub(crate) mod word;
 
 mod known;
+mod look_ups;
 mod place;
 mod questions;
 

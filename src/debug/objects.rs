@@ -1,7 +1,7 @@
 //! The record of the objects that the program has made through this crate.
 
 use super::function::{Class, Version, MEMORY};
-use super::{place::Place, sync::lock};
+use super::{look_ups, place::Place, sync::lock};
 use alloc::{collections::BTreeMap, string::String, sync::Arc, vec::Vec};
 use std::sync::{Mutex, MutexGuard};
 
@@ -80,8 +80,10 @@ pub(super) fn add(
     object
 }
 
+/// Leaves out a released object if another, which was made unseen, may have its address.
 pub(super) fn find(class: Class, address: usize) -> Option<Arc<Object>> {
-    lock(&RECORD).objects.get(&(address, class)).cloned()
+    let object = lock(&RECORD).objects.get(&(address, class)).cloned();
+    object.filter(|object| object.is_live() || !look_ups::may_hide(class))
 }
 
 /// Stops judging whatever is at `address`.

@@ -128,7 +128,13 @@ impl Frame {
     }
 
     fn is_ours_or_rusts(&self) -> bool {
-        let has = |name| self.file.contains(&format!("library/{name}/src/"));
+        // As in `/rustc/HASH/library/core/src/` and `rustlib/src/rust/library/core/src/`.
+        let is_rusts = |above: &str| above.rsplit('/').take(2).any(|it| it.starts_with("rust"));
+        let has = |name| {
+            let folder = format!("/library/{name}/src/");
+            self.file.starts_with(&folder[1..])
+                || self.file.split_once(&folder).is_some_and(|it| is_rusts(it.0))
+        };
         self.is_ours() || self.is_of(&LIBRARIES) || LIBRARIES.into_iter().any(has)
     }
 

@@ -93,7 +93,6 @@ fn has_room() -> bool {
     black_box(Vec::<u8>::new()).try_reserve_exact(64 << 20).is_ok()
 }
 
-#[cfg(feature = "checked")]
 pub(crate) fn silently<T>(body: impl FnOnce() -> T) -> T {
     let scope = Scope::new("clGetDeviceInfo", "", true);
     let _entered = enter(Some(&scope));

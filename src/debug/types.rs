@@ -61,6 +61,11 @@ impl<'a> Rust<'a> {
         (!is_bytes).then_some(Numbers { is_float: kind == "f", width: bits / 8, lanes: 1 })
     }
 
+    /// A pointer to bytes may be another library's handle.
+    pub(super) fn is_pointer_to_numbers(self) -> bool {
+        self.0.starts_with('*') && Self::new(self.0).numbers().is_some_and(|it| it.width > 1)
+    }
+
     pub(super) fn is_of_f64(self) -> bool {
         self.numbers().is_some_and(|it| it.is_float && it.width == 8)
     }

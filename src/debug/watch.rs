@@ -5,7 +5,9 @@ use super::causes::{self, Case};
 use super::function::{Action, Function, Gives, Role, PROGRAM};
 use super::report::{report, Kind};
 use super::scope::{self, Failure, Scope};
-use super::{call::Call, leaks, lifetimes, making, place::Place, text, versions, word::read};
+use super::{
+    call::Call, leaks, lifetimes, look_ups, making, place::Place, text, versions, word::read,
+};
 use crate::calls::{error_name, Error};
 use crate::headers::*;
 use alloc::{format, string::String, vec::Vec};
@@ -93,6 +95,9 @@ fn run(
             setting.into_iter().for_each(Setting::note);
             if action == Action::Writes {
                 arguments::note_write(call);
+            }
+            if action == Action::LooksUp && result != 0 && !is_own_question {
+                call.word("func_name").and_then(text::string).inspect(|name| look_ups::note(name));
             }
         }
         Err(error) => {

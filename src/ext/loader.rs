@@ -149,7 +149,7 @@ impl<const N: usize> Addresses<N> {
         revision: Option<cl_version>,
         resolve: &mut dyn FnMut(&CStr) -> *mut c_void,
     ) -> Result<Self, LoadError> {
-        Self::resolve(extension, revision.zip(revision), resolve)
+        own_questions!(Self::resolve(extension, revision.zip(revision), resolve))
     }
 
     #[inline]

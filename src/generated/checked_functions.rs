@@ -421,7 +421,7 @@ pub unsafe fn clGetPipeInfo<T: Answer>(pipe: cl_mem, param_name: cl_pipe_info) -
     })
 }
 
-/// Sets a callback that runs when a memory object is destroyed, and so is done with the host's memory.
+/// Sets a callback that runs when a memory object is destroyed, after which its `CL_MEM_USE_HOST_PTR` memory may be freed.
 ///
 /// The closure may run on any thread, and [must not wait](crate::manual::threads#callbacks) for OpenCL. To move a handle into it, wrap that in [`Sendable`](crate::Sendable).
 ///
@@ -435,7 +435,9 @@ pub unsafe fn clSetMemObjectDestructorCallback(memobj: cl_mem, pfn_notify: impl 
 
 /// Allocates shared virtual memory, which has the same address on the host and in kernels.
 ///
-/// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+/// The result is a slice of bytes. The manual shows [how to see it as another type](crate::manual::checked#mappings-and-allocations).
+///
+/// Free the memory with `clSVMFree`. Unless it is fine-grained, the host may use it only between `clEnqueueSVMMap` and `clEnqueueSVMUnmap`.
 ///
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAlloc.html)
 #[inline]
@@ -1105,7 +1107,7 @@ pub unsafe fn clEnqueueCopyBufferRect(command_queue: cl_command_queue, src_buffe
 /// Enqueues a copy of a block of pixels from an image to the host's memory.
 ///
 /// - `blocking_read`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
-/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
 /// - `row_pitch`: The number of bytes from one row to the next in the host's memory. Pass 0 for rows with no padding.
 /// - `slice_pitch`: The number of bytes from one slice, or one image of an array, to the next. Pass 0 if they have no padding, or for a single 1D or 2D image. The images of a 1D array are this far apart too, though each is one row.
 /// - `event_wait_list`: The events that must end before this command starts.
@@ -1127,7 +1129,7 @@ pub unsafe fn clEnqueueReadImage<T: Copy>(command_queue: cl_command_queue, image
 /// Enqueues a copy of a block of pixels from the host's memory to an image.
 ///
 /// - `blocking_write`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
-/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
 /// - `input_row_pitch`: The number of bytes from one row to the next in the host's memory. Pass 0 for rows with no padding.
 /// - `input_slice_pitch`: The number of bytes from one slice, or one image of an array, to the next. Pass 0 if they have no padding, or for a single 1D or 2D image. The images of a 1D array are this far apart too, though each is one row.
 /// - `event_wait_list`: The events that must end before this command starts.
@@ -1148,7 +1150,7 @@ pub unsafe fn clEnqueueWriteImage<T: Copy>(command_queue: cl_command_queue, imag
 
 /// Enqueues a command that sets a block of an image to one colour.
 ///
-/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
 /// - `event_wait_list`: The events that must end before this command starts.
 /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
 ///
@@ -1165,7 +1167,7 @@ pub unsafe fn clEnqueueFillImage<T: Channel>(command_queue: cl_command_queue, im
 
 /// Enqueues a copy of a block of pixels between two images of one format.
 ///
-/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
 /// - `event_wait_list`: The events that must end before this command starts.
 /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
 ///
@@ -1182,7 +1184,7 @@ pub unsafe fn clEnqueueCopyImage(command_queue: cl_command_queue, src_image: cl_
 
 /// Enqueues a copy of a block of pixels from an image to a buffer, where its rows have no padding.
 ///
-/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
 /// - `event_wait_list`: The events that must end before this command starts.
 /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
 ///
@@ -1199,7 +1201,7 @@ pub unsafe fn clEnqueueCopyImageToBuffer(command_queue: cl_command_queue, src_im
 
 /// Enqueues a copy from a buffer, whose rows have no padding, to a block of an image.
 ///
-/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
 /// - `event_wait_list`: The events that must end before this command starts.
 /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
 ///
@@ -1217,13 +1219,13 @@ pub unsafe fn clEnqueueCopyBufferToImage(command_queue: cl_command_queue, src_bu
 /// Lends a range of a buffer to the host as ordinary memory, until it is unmapped.
 ///
 /// - `blocking_map`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
-/// - `map_flags`: `CL_MAP_READ`, `CL_MAP_WRITE` or both. `CL_MAP_WRITE_INVALIDATE_REGION` saves fetching what you will overwrite.
+/// - `map_flags`: `CL_MAP_READ`, `CL_MAP_WRITE` or both. If you will overwrite all of it, pass `CL_MAP_WRITE_INVALIDATE_REGION` alone, which saves fetching it.
 /// - `offset`: Where the range starts in the buffer, in bytes.
 /// - `size`: The length of the range, in bytes.
 /// - `event_wait_list`: The events that must end before this command starts.
 /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
 ///
-/// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+/// The result is a slice of bytes. The manual shows [how to see it as another type](crate::manual::checked#mappings-and-allocations).
 ///
 /// Give the memory back with `clEnqueueUnmapMemObject`, before a kernel uses the object again.
 ///
@@ -1240,14 +1242,14 @@ pub unsafe fn clEnqueueMapBuffer(command_queue: cl_command_queue, buffer: cl_mem
 /// Lends a block of an image to the host as ordinary memory, until it is unmapped.
 ///
 /// - `blocking_map`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
-/// - `map_flags`: `CL_MAP_READ`, `CL_MAP_WRITE` or both. `CL_MAP_WRITE_INVALIDATE_REGION` saves fetching what you will overwrite.
-/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+/// - `map_flags`: `CL_MAP_READ`, `CL_MAP_WRITE` or both. If you will overwrite all of it, pass `CL_MAP_WRITE_INVALIDATE_REGION` alone, which saves fetching it.
+/// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
 /// - `event_wait_list`: The events that must end before this command starts.
 /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
 ///
 /// The result ends at the block's last byte. To find that, the call first asks the image for its type and pixel size.
 ///
-/// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+/// The result is a slice of bytes. The manual shows [how to see it as another type](crate::manual::checked#mappings-and-allocations).
 ///
 /// Give the memory back with `clEnqueueUnmapMemObject`, before a kernel uses the object again.
 ///
@@ -1268,8 +1270,6 @@ pub unsafe fn clEnqueueMapImage(command_queue: cl_command_queue, image: cl_mem, 
 /// - `mapped_ptr`: The address that the map gave. Do not use that memory after this call.
 /// - `event_wait_list`: The events that must end before this command starts.
 /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
-///
-/// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
 ///
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueUnmapMemObject.html)
 #[inline]
@@ -1526,7 +1526,7 @@ pub unsafe fn clCreateImage3D(context: cl_context, flags: cl_mem_flags, image_fo
 
 /// Enqueues an empty command whose event tells when all earlier commands have ended.
 ///
-/// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+/// - `event`: Gets the marker's event, and cannot be left out. Release that with `clReleaseEvent`.
 ///
 /// OpenCL 1.0, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMarker.html)
 #[inline]

@@ -116,7 +116,7 @@ impl Table<ext::KhrCommandBuffer> {
 
     /// Records a copy from a buffer to a block of an image.
     ///
-    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     ///
@@ -134,7 +134,7 @@ impl Table<ext::KhrCommandBuffer> {
 
     /// Records a copy of a block of pixels between two images of one format.
     ///
-    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     ///
@@ -152,7 +152,7 @@ impl Table<ext::KhrCommandBuffer> {
 
     /// Records a copy of a block of pixels from an image to a buffer.
     ///
-    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     ///
@@ -186,7 +186,7 @@ impl Table<ext::KhrCommandBuffer> {
 
     /// Records a command that sets a block of an image to one colour.
     ///
-    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
     ///
     /// A null `command_queue` means the command buffer's own. Several drivers refuse any other.
     ///
@@ -318,7 +318,7 @@ impl Table<ext::KhrCommandBufferMutableDispatch> {
 checked_table!(AppleSetMemObjectDestructor);
 
 impl Table<ext::AppleSetMemObjectDestructor> {
-    /// Sets a callback that runs when a memory object is destroyed, and so is done with the host's memory.
+    /// Sets a callback that runs when a memory object is destroyed, after which its `CL_MEM_USE_HOST_PTR` memory may be freed.
     ///
     /// The closure may run on any thread, and [must not wait](crate::manual::threads#callbacks) for OpenCL. To move a handle into it, wrap that in [`Sendable`](crate::Sendable).
     ///
@@ -711,7 +711,7 @@ checked_table!(ArmSharedVirtualMemory);
 impl Table<ext::ArmSharedVirtualMemory> {
     /// Allocates shared virtual memory, which has the same address on the host and in kernels.
     ///
-    /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+    /// The result is a slice of bytes. The manual shows [how to see it as another type](crate::manual::checked#mappings-and-allocations).
     ///
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
@@ -905,7 +905,9 @@ checked_table!(IntelUnifiedSharedMemory);
 impl Table<ext::IntelUnifiedSharedMemory> {
     /// Allocates memory that stays on the host, and that kernels can reach too.
     ///
-    /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+    /// The result is a slice of bytes. The manual shows [how to see it as another type](crate::manual::checked#mappings-and-allocations).
+    ///
+    /// Free the memory with `clMemBlockingFreeINTEL` or `clMemFreeINTEL`.
     ///
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
@@ -918,7 +920,9 @@ impl Table<ext::IntelUnifiedSharedMemory> {
 
     /// Allocates memory on one device, which the host reaches only through commands.
     ///
-    /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+    /// The result is a slice of bytes. The manual shows [how to see it as another type](crate::manual::checked#mappings-and-allocations).
+    ///
+    /// Free the memory with `clMemBlockingFreeINTEL` or `clMemFreeINTEL`.
     ///
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
@@ -931,7 +935,9 @@ impl Table<ext::IntelUnifiedSharedMemory> {
 
     /// Allocates memory that the host and a device both use directly, and that the driver moves between them.
     ///
-    /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+    /// The result is a slice of bytes. The manual shows [how to see it as another type](crate::manual::checked#mappings-and-allocations).
+    ///
+    /// Free the memory with `clMemBlockingFreeINTEL` or `clMemFreeINTEL`.
     ///
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
@@ -1189,7 +1195,7 @@ checked_table!(KhrUnifiedSvm);
 impl Table<ext::KhrUnifiedSvm> {
     /// Allocates shared virtual memory of one of the types that the platform lists.
     ///
-    /// The manual shows [how to use such memory and give it back](crate::manual::checked#mappings-and-allocations).
+    /// The result is a slice of bytes. The manual shows [how to see it as another type](crate::manual::checked#mappings-and-allocations).
     ///
     /// `cl_khr_unified_svm` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAllocWithPropertiesKHR.html)
     #[inline]

@@ -114,7 +114,7 @@ function!(clEnqueueSVMMap(command_queue: Used("command queue"), blocking_map: Na
 function!(clEnqueueSVMUnmap(command_queue: Used("command queue"), svm_ptr: Opaque, num_events_in_wait_list: Number, event_wait_list: UsedList("event", 2), event: MadeOne("event")) -> Status, Some((2, 0)), Other);
 function!(clEnqueueSVMMigrateMem(command_queue: Used("command queue"), num_svm_pointers: Number, svm_pointers: Opaque, sizes: Opaque, flags: Named(|value| names::cl_mem_migration_flags(value as _)), num_events_in_wait_list: Number, event_wait_list: UsedList("event", 5), event: MadeOne("event")) -> Status, Some((2, 1)), Other);
 function!(clGetKernelSuggestedLocalWorkSize(command_queue: Used("command queue"), kernel: Used("kernel"), work_dim: Number, global_work_offset: Sizes, global_work_size: Sizes, suggested_local_work_size: Opaque) -> Status, Some((3, 1)), Asks);
-function!(clGetExtensionFunctionAddressForPlatform(platform: Opaque, func_name: Text) -> Address, Some((1, 2)), Asks);
+function!(clGetExtensionFunctionAddressForPlatform(platform: Opaque, func_name: Text) -> Address, Some((1, 2)), LooksUp);
 function!(clSetCommandQueueProperty(command_queue: Used("command queue"), properties: Named(|value| names::cl_command_queue_properties(value as _)), enable: Named(|value| names::cl_bool(value as _)), old_properties: Opaque) -> Status, Some((1, 0)), Other);
 function!(clCreateImage2D(context: Used("context"), flags: Named(|value| names::cl_mem_flags(value as _)), image_format: Format, image_width: Number, image_height: Number, image_row_pitch: Number, host_ptr: Opaque, errcode_ret: ErrorCode) -> Made("memory object"), Some((1, 0)), Other);
 function!(clCreateImage3D(context: Used("context"), flags: Named(|value| names::cl_mem_flags(value as _)), image_format: Format, image_width: Number, image_height: Number, image_depth: Number, image_row_pitch: Number, image_slice_pitch: Number, host_ptr: Opaque, errcode_ret: ErrorCode) -> Made("memory object"), Some((1, 0)), Other);
@@ -122,7 +122,7 @@ function!(clEnqueueMarker(command_queue: Used("command queue"), event: MadeOne("
 function!(clEnqueueWaitForEvents(command_queue: Used("command queue"), num_events: Number, event_list: UsedList("event", 1)) -> Status, Some((1, 0)), Other);
 function!(clEnqueueBarrier(command_queue: Used("command queue")) -> Status, Some((1, 0)), Other);
 function!(clUnloadCompiler() -> Status, Some((1, 0)), Other);
-function!(clGetExtensionFunctionAddress(func_name: Text) -> Address, Some((1, 0)), Asks);
+function!(clGetExtensionFunctionAddress(func_name: Text) -> Address, Some((1, 0)), LooksUp);
 function!(clCreateCommandQueue(context: Used("context"), device: Used("device"), properties: Named(|value| names::cl_command_queue_properties(value as _)), errcode_ret: ErrorCode) -> Made("command queue"), Some((1, 0)), Other);
 function!(clCreateSampler(context: Used("context"), normalized_coords: Named(|value| names::cl_bool(value as _)), addressing_mode: Named(|value| names::cl_addressing_mode(value as _)), filter_mode: Named(|value| names::cl_filter_mode(value as _)), errcode_ret: ErrorCode) -> Made("sampler"), Some((1, 0)), Other);
 function!(clEnqueueTask(command_queue: Used("command queue"), kernel: Used("kernel"), num_events_in_wait_list: Number, event_wait_list: UsedList("event", 2), event: MadeOne("event")) -> Status, Some((1, 0)), Launches);
@@ -151,7 +151,7 @@ function!(clLogMessagesToSystemLogAPPLE(errstr: Text, private_info: Opaque, cb: 
 function!(clLogMessagesToStdoutAPPLE(errstr: Text, private_info: Opaque, cb: Number, user_data: Opaque) -> Nothing, None, Other);
 function!(clLogMessagesToStderrAPPLE(errstr: Text, private_info: Opaque, cb: Number, user_data: Opaque) -> Nothing, None, Other);
 function!(clIcdGetPlatformIDsKHR(num_entries: Number, platforms: Opaque, num_platforms: Opaque) -> Status, None, Other);
-function!(clIcdGetFunctionAddressForPlatformKHR(platform: Opaque, func_name: Text) -> Address, None, Other);
+function!(clIcdGetFunctionAddressForPlatformKHR(platform: Opaque, func_name: Text) -> Address, None, LooksUp);
 function!(clIcdSetPlatformDispatchDataKHR(platform: Opaque, dispatch_data: Opaque) -> Status, None, Other);
 function!(clCreateProgramWithILKHR(context: Used("context"), il: Opaque, length: Number, errcode_ret: ErrorCode) -> Made("program"), None, Other);
 function!(clTerminateContextKHR(context: Used("context")) -> Status, None, Other);

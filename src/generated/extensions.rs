@@ -46,19 +46,19 @@ extension_tables! {
         7 [adapted] fn clCommandCopyBufferRectKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_buffer: cl_mem, dst_buffer: cl_mem, src_origin: *const usize, dst_origin: *const usize, region: *const usize, src_row_pitch: usize, src_slice_pitch: usize, dst_row_pitch: usize, dst_slice_pitch: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
         /// Records a copy from a buffer to a block of an image.
         ///
-        /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+        /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
         ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyBufferToImageKHR.html)
         8 [adapted] fn clCommandCopyBufferToImageKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_buffer: cl_mem, dst_image: cl_mem, src_offset: usize, dst_origin: *const usize, region: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
         /// Records a copy of a block of pixels between two images of one format.
         ///
-        /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+        /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
         ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageKHR.html)
         9 [adapted] fn clCommandCopyImageKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_image: cl_mem, dst_image: cl_mem, src_origin: *const usize, dst_origin: *const usize, region: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
         /// Records a copy of a block of pixels from an image to a buffer.
         ///
-        /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+        /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
         ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandCopyImageToBufferKHR.html)
         10 [adapted] fn clCommandCopyImageToBufferKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, src_image: cl_mem, dst_buffer: cl_mem, src_origin: *const usize, region: *const usize, dst_offset: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
@@ -68,7 +68,7 @@ extension_tables! {
         11 [adapted] fn clCommandFillBufferKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, buffer: cl_mem, pattern: *const c_void, pattern_size: usize, offset: usize, size: usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
         /// Records a command that sets a block of an image to one colour.
         ///
-        /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+        /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
         ///
         /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillImageKHR.html)
         12 [adapted] fn clCommandFillImageKHR(command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: *const cl_command_properties_khr, image: cl_mem, fill_color: *const c_void, origin: *const usize, region: *const usize, num_sync_points_in_wait_list: cl_uint, sync_point_wait_list: *const cl_sync_point_khr, sync_point: *mut cl_sync_point_khr, mutable_handle: *mut cl_mutable_command_khr) -> cl_int;
@@ -113,7 +113,7 @@ extension_tables! {
     }
     /// The functions of `cl_APPLE_SetMemObjectDestructor`, for one platform. [Its constants and types](crate::reference::cl_APPLE_SetMemObjectDestructor)
     AppleSetMemObjectDestructor "cl_APPLE_SetMemObjectDestructor" 1 {
-        /// Sets a callback that runs when a memory object is destroyed, and so is done with the host's memory.
+        /// Sets a callback that runs when a memory object is destroyed, after which its `CL_MEM_USE_HOST_PTR` memory may be freed.
         ///
         /// `cl_APPLE_SetMemObjectDestructor`. [Khronos registry](https://registry.khronos.org/OpenCL/)
         0 [status] fn clSetMemObjectDestructorAPPLE(memobj: cl_mem, pfn_notify: Option<unsafe extern "system" fn(memobj: cl_mem, user_data: *mut c_void)>, user_data: *mut c_void) -> cl_int;
@@ -400,13 +400,19 @@ extension_tables! {
     IntelUnifiedSharedMemory "cl_intel_unified_shared_memory" 12 {
         /// Allocates memory that stays on the host, and that kernels can reach too.
         ///
+        /// Free the memory with `clMemBlockingFreeINTEL` or `clMemFreeINTEL`.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         0 [object errcode_ret] fn clHostMemAllocINTEL(context: cl_context, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint, errcode_ret: *mut cl_int) -> *mut c_void;
         /// Allocates memory on one device, which the host reaches only through commands.
         ///
+        /// Free the memory with `clMemBlockingFreeINTEL` or `clMemFreeINTEL`.
+        ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         1 [object errcode_ret] fn clDeviceMemAllocINTEL(context: cl_context, device: cl_device_id, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint, errcode_ret: *mut cl_int) -> *mut c_void;
         /// Allocates memory that the host and a device both use directly, and that the driver moves between them.
+        ///
+        /// Free the memory with `clMemBlockingFreeINTEL` or `clMemFreeINTEL`.
         ///
         /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
         2 [object errcode_ret] fn clSharedMemAllocINTEL(context: cl_context, device: cl_device_id, properties: *const cl_mem_properties_intel, size: usize, alignment: cl_uint, errcode_ret: *mut cl_int) -> *mut c_void;

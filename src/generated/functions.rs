@@ -169,11 +169,13 @@ core_functions! {
     ///
     /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clGetPipeInfo.html)
     [status] fn clGetPipeInfo(pipe: cl_mem, param_name: cl_pipe_info, param_value_size: usize, param_value: *mut c_void, param_value_size_ret: *mut usize) -> cl_int;
-    /// Sets a callback that runs when a memory object is destroyed, and so is done with the host's memory.
+    /// Sets a callback that runs when a memory object is destroyed, after which its `CL_MEM_USE_HOST_PTR` memory may be freed.
     ///
     /// OpenCL 1.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetMemObjectDestructorCallback.html)
     [status] fn clSetMemObjectDestructorCallback(memobj: cl_mem, pfn_notify: Option<unsafe extern "system" fn(memobj: cl_mem, user_data: *mut c_void)>, user_data: *mut c_void) -> cl_int;
     /// Allocates shared virtual memory, which has the same address on the host and in kernels.
+    ///
+    /// Free the memory with `clSVMFree`. Unless it is fine-grained, the host may use it only between `clEnqueueSVMMap` and `clEnqueueSVMUnmap`.
     ///
     /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSVMAlloc.html)
     [pointer] fn clSVMAlloc(context: cl_context, flags: cl_svm_mem_flags, size: usize, alignment: cl_uint) -> *mut c_void;
@@ -461,7 +463,7 @@ core_functions! {
     /// Enqueues a copy of a block of pixels from an image to the host's memory.
     ///
     /// - `blocking_read`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
-    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
     /// - `row_pitch`: The number of bytes from one row to the next in the host's memory. Pass 0 for rows with no padding.
     /// - `slice_pitch`: The number of bytes from one slice, or one image of an array, to the next. Pass 0 if they have no padding, or for a single 1D or 2D image. The images of a 1D array are this far apart too, though each is one row.
     /// - `event_wait_list`: The events that must end before this command starts.
@@ -472,7 +474,7 @@ core_functions! {
     /// Enqueues a copy of a block of pixels from the host's memory to an image.
     ///
     /// - `blocking_write`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
-    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
     /// - `input_row_pitch`: The number of bytes from one row to the next in the host's memory. Pass 0 for rows with no padding.
     /// - `input_slice_pitch`: The number of bytes from one slice, or one image of an array, to the next. Pass 0 if they have no padding, or for a single 1D or 2D image. The images of a 1D array are this far apart too, though each is one row.
     /// - `event_wait_list`: The events that must end before this command starts.
@@ -482,7 +484,7 @@ core_functions! {
     [status] fn clEnqueueWriteImage(command_queue: cl_command_queue, image: cl_mem, blocking_write: cl_bool, origin: *const usize, region: *const usize, input_row_pitch: usize, input_slice_pitch: usize, ptr: *const c_void, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     /// Enqueues a command that sets a block of an image to one colour.
     ///
-    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
     /// - `event_wait_list`: The events that must end before this command starts.
     /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
     ///
@@ -490,7 +492,7 @@ core_functions! {
     [status] fn clEnqueueFillImage(command_queue: cl_command_queue, image: cl_mem, fill_color: *const c_void, origin: *const usize, region: *const usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     /// Enqueues a copy of a block of pixels between two images of one format.
     ///
-    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
     /// - `event_wait_list`: The events that must end before this command starts.
     /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
     ///
@@ -498,7 +500,7 @@ core_functions! {
     [status] fn clEnqueueCopyImage(command_queue: cl_command_queue, src_image: cl_mem, dst_image: cl_mem, src_origin: *const usize, dst_origin: *const usize, region: *const usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     /// Enqueues a copy of a block of pixels from an image to a buffer, where its rows have no padding.
     ///
-    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
     /// - `event_wait_list`: The events that must end before this command starts.
     /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
     ///
@@ -506,7 +508,7 @@ core_functions! {
     [status] fn clEnqueueCopyImageToBuffer(command_queue: cl_command_queue, src_image: cl_mem, dst_buffer: cl_mem, src_origin: *const usize, region: *const usize, dst_offset: usize, num_events_in_wait_list: cl_uint, event_wait_list: *const cl_event, event: *mut cl_event) -> cl_int;
     /// Enqueues a copy from a buffer, whose rows have no padding, to a block of an image.
     ///
-    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
     /// - `event_wait_list`: The events that must end before this command starts.
     /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
     ///
@@ -515,7 +517,7 @@ core_functions! {
     /// Lends a range of a buffer to the host as ordinary memory, until it is unmapped.
     ///
     /// - `blocking_map`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
-    /// - `map_flags`: `CL_MAP_READ`, `CL_MAP_WRITE` or both. `CL_MAP_WRITE_INVALIDATE_REGION` saves fetching what you will overwrite.
+    /// - `map_flags`: `CL_MAP_READ`, `CL_MAP_WRITE` or both. If you will overwrite all of it, pass `CL_MAP_WRITE_INVALIDATE_REGION` alone, which saves fetching it.
     /// - `offset`: Where the range starts in the buffer, in bytes.
     /// - `size`: The length of the range, in bytes.
     /// - `event_wait_list`: The events that must end before this command starts.
@@ -528,8 +530,8 @@ core_functions! {
     /// Lends a block of an image to the host as ordinary memory, until it is unmapped.
     ///
     /// - `blocking_map`: If true, the call returns once the host's memory is ready for you to use. If false, it may return sooner: keep that memory alive and leave it alone until the command has ended.
-    /// - `map_flags`: `CL_MAP_READ`, `CL_MAP_WRITE` or both. `CL_MAP_WRITE_INVALIDATE_REGION` saves fetching what you will overwrite.
-    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks.
+    /// - `map_flags`: `CL_MAP_READ`, `CL_MAP_WRITE` or both. If you will overwrite all of it, pass `CL_MAP_WRITE_INVALIDATE_REGION` alone, which saves fetching it.
+    /// - `region`: The block's width, height and depth in pixels, with 1 for a dimension that the image lacks. For an array, the entry after the image's own dimensions is the number of images.
     /// - `event_wait_list`: The events that must end before this command starts.
     /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
     ///
@@ -655,7 +657,7 @@ core_functions! {
     [object errcode_ret] fn clCreateImage3D(context: cl_context, flags: cl_mem_flags, image_format: *const cl_image_format, image_width: usize, image_height: usize, image_depth: usize, image_row_pitch: usize, image_slice_pitch: usize, host_ptr: *mut c_void, errcode_ret: *mut cl_int) -> cl_mem;
     /// Enqueues an empty command whose event tells when all earlier commands have ended.
     ///
-    /// - `event`: Gets a new event for this command, if you ask for one. Release that with `clReleaseEvent`.
+    /// - `event`: Gets the marker's event, and cannot be left out. Release that with `clReleaseEvent`.
     ///
     /// OpenCL 1.0, deprecated since OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueMarker.html)
     [status] fn clEnqueueMarker(command_queue: cl_command_queue, event: *mut cl_event) -> cl_int;

@@ -2,6 +2,7 @@
 
 use super::Case;
 use crate::debug::function::{Action, KERNEL};
+use crate::debug::look_ups;
 use crate::debug::{declaration, text::with_article, types::Rust};
 use crate::headers::*;
 use alloc::{format, string::String, vec::Vec};
@@ -37,7 +38,7 @@ pub(super) fn argument(Case { call, .. }: &Case<'_>) -> Option<String> {
 }
 
 pub(super) fn unset_arguments(Case { call, .. }: &Case<'_>) -> Option<String> {
-    let kernel = call.first(KERNEL)?;
+    let kernel = call.first(KERNEL).filter(|_| !look_ups::may_hide(KERNEL))?;
     let declaration = declaration::of(kernel);
     let unset =
         (0..declaration.count?).filter(|index| !kernel.state().arguments.contains_key(index));

@@ -17,7 +17,6 @@ macro_rules! scope {
     };
 }
 
-#[cfg(all(feature = "checked", feature = "names"))]
 macro_rules! own_questions {
     ($body:expr) => {
         $body

@@ -27,8 +27,7 @@ macro_rules! scope {
     };
 }
 
-/// The failures in `body` are the crate's own questions, and are not reported.
-#[cfg(feature = "checked")]
+/// The calls in `body` are the crate's own questions, and are not reported.
 macro_rules! own_questions {
     ($body:expr) => {
         $crate::debug::scope::silently(|| $body)

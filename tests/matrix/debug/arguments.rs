@@ -75,3 +75,10 @@ pub unsafe fn types_are_judged_only_where_the_driver_gives_them(s: &Session) {
         }
     }
 }
+
+pub unsafe fn a_pointer_to_the_hosts_values_is_no_buffer(s: &Session) {
+    let ((kernel, _), values) = (scale(s), [1.0_f32; 64]);
+    let cause = "`global float* values`, but the value is a *const f32, and no buffer";
+    seen(cl::clSetKernelArg(kernel, 0, &values.as_ptr())).is(Argument, SET, &[cause]);
+    seen(cl::clSetKernelArg(kernel, 0, &std::ptr::null::<f32>())).is_nothing();
+}

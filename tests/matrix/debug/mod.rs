@@ -7,6 +7,8 @@
 mod arguments;
 mod kernels;
 mod leaks;
+#[path = "library/core/src/lib.rs"]
+mod library;
 mod memory;
 mod programs;
 mod refusals;
@@ -34,6 +36,7 @@ pub const GROUPS: &[Group] = &[
             debug::kernels::unset_arguments_are_named,
             debug::kernels::a_launch_names_the_limit_or_rule_that_it_breaks,
             debug::leaks::leaks_are_counted_by_function_and_place,
+            debug::library::a_place_may_be_in_any_folder,
             debug::memory::a_range_outside_a_buffer_has_both_sizes,
             debug::memory::a_new_buffer_says_what_its_flags_or_size_lack,
             debug::memory::a_forbidden_transfer_names_the_flag,
@@ -41,6 +44,7 @@ pub const GROUPS: &[Group] = &[
             debug::programs::a_failed_build_or_compile_has_its_log,
             debug::programs::a_failed_link_has_its_log_if_there_is_one
                 [ExitsOnDuplicateSymbol, LinksDuplicateSymbol],
+            debug::programs::a_builds_callback_may_release_its_program,
             debug::programs::a_missing_kernel_has_the_programs_names,
             debug::refusals::a_refusal_has_its_rule_with_what_was_given_and_needed,
             debug::refusals::a_null_handle_is_named,
@@ -83,14 +87,35 @@ pub const GROUPS: &[Group] = &[
     (
         // Oclgrind takes any format.
         |driver| driver.images && driver.name != "oclgrind",
-        scenarios![debug::memory::an_unsupported_format_is_named],
+        scenarios![
+            debug::memory::an_unsupported_format_is_named,
+            debug::released::an_images_released_buffer_is_reported
+        ],
     ),
     (
         |driver| driver.sub_devices,
         scenarios![debug::right::sub_devices_are_counted_and_roots_are_not],
     ),
-    (|driver| driver.svm, scenarios![debug::leaks::svm_memory_leaks_until_it_is_freed]),
-    (|driver| driver.usm, scenarios![debug::leaks::usm_memory_leaks_until_it_is_freed]),
+    (
+        |driver| driver.svm,
+        scenarios![
+            debug::leaks::svm_memory_leaks_until_it_is_freed,
+            debug::released::a_kernels_freed_allocation_is_reported
+        ],
+    ),
+    (
+        |driver| driver.usm,
+        scenarios![
+            debug::leaks::usm_memory_leaks_until_it_is_freed,
+            debug::right::a_users_table_may_set_an_argument,
+            debug::right::a_function_that_was_looked_up_may_make_events,
+        ],
+    ),
+    (
+        // The others follow the pointer, and crash.
+        |driver| driver.name.starts_with("intel"),
+        scenarios![debug::arguments::a_pointer_to_the_hosts_values_is_no_buffer],
+    ),
     (
         |driver| driver.command_buffer.is_some(),
         scenarios![debug::refusals::a_table_reports_as_the_core_does],

@@ -42,3 +42,20 @@ pub unsafe fn a_missing_kernel_has_the_programs_names(s: &Session) {
     seen(cl::clCreateKernel(program, c"third"))
         .is_failure("clCreateKernel", &["has no kernel `third`. It has", "`first`", "`second`"]);
 }
+
+pub unsafe fn a_builds_callback_may_release_its_program(s: &Session) {
+    unsafe extern "system" fn release(program: cl_program, _: *mut std::ffi::c_void) {
+        check(clReleaseProgram(program)).unwrap();
+    }
+    listen();
+    let program = cl::clCreateProgramWithSource(s.context, &["kernel void k() { no; }"]).unwrap();
+    let (none, data) = (std::ptr::null(), std::ptr::null_mut());
+    let (status, place) =
+        placed(clBuildProgram(program, 0, none, c"".as_ptr(), Some(release), data));
+    let is_held =
+        || libopencl_sys::debug::leaks().iter().any(|it| it.function().contains("Program"));
+    crate::session::eventually(|| !is_held());
+    // A driver that builds on a thread of its own has not failed yet.
+    let reports = Vec::from_iter(seen(()).reports.iter().map(|it| it.to_string().contains(&place)));
+    assert_eq!(reports, Vec::from_iter((status != CL_SUCCESS).then_some(true)));
+}

@@ -84,3 +84,35 @@ pub unsafe fn a_mistake_in_a_callback_has_its_place(s: &Session) {
     s.finish();
     receiver.recv().unwrap().is(Released, "clReleaseMemObject", &["was already released"]);
 }
+
+pub unsafe fn an_images_released_buffer_is_reported(s: &Session) {
+    listen();
+    let buffer = cl::clCreateBuffer(s.context, 0, 64).unwrap();
+    behind_the_crate(s).clRetainMemObject.unwrap()(buffer);
+    let (_, released) = placed(clReleaseMemObject(buffer));
+    let format =
+        cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_FLOAT };
+    let (image_type, image_width) = (CL_MEM_OBJECT_IMAGE1D_BUFFER, 4);
+    let shape = cl_image_desc { image_type, image_width, buffer, ..Default::default() };
+    let parts = ["`image_desc` has a buffer that was already released", &released];
+    seen(cl::clCreateImage(s.context, 0, &format, &shape, ())).is(
+        Released,
+        "clCreateImage",
+        &parts,
+    );
+}
+
+pub unsafe fn a_kernels_freed_allocation_is_reported(s: &Session) {
+    let (kernel, _) = scale(s);
+    let memory = cl::clSVMAlloc(s.context, CL_MEM_READ_WRITE, 256, 0).unwrap();
+    cl::clSetKernelArgSVMPointer(kernel, 0, memory.cast()).unwrap();
+    seen(queue::enqueue_kernel(s.queue, kernel, &[64], None, &[], None)).is_nothing();
+    s.finish();
+    // Without a context, the ICD loader keeps the free from the driver.
+    let (_, freed) = placed(clSVMFree(null_mut(), memory.cast()));
+    let (launch, parts) =
+        ("clEnqueueNDRangeKernel", ["an allocation that was already freed", &freed]);
+    seen(queue::enqueue_kernel(s.queue, kernel, &[64], None, &[], None))
+        .is(Released, launch, &parts);
+    s.finish();
+}

@@ -141,3 +141,39 @@ pub unsafe fn a_callback_may_release(s: &Session) {
     cl::release(buffer).unwrap();
     assert_clean(s);
 }
+
+extension! {
+    struct Own = "cl_intel_unified_shared_memory" {
+        fn clSetKernelArgMemPointerINTEL(kernel: cl_kernel, at: cl_uint, to: *mut u8) -> cl_int;
+    }
+}
+
+pub unsafe fn a_users_table_may_set_an_argument(s: &Session) {
+    let (kernel, buffer) = scale(s);
+    cl::release(buffer).unwrap();
+    let usm = ext::IntelUnifiedSharedMemory::load(s.platform).unwrap().checked();
+    let memory = usm.clHostMemAllocINTEL(s.context, &[], 256, 0).unwrap();
+    check(Own::load(s.platform).unwrap().clSetKernelArgMemPointerINTEL(kernel, 0, memory.cast()))
+        .unwrap();
+    seen(queue::enqueue_kernel(s.queue, kernel, &[64], None, &[], None)).is_nothing();
+    s.finish();
+}
+
+pub unsafe fn a_function_that_was_looked_up_may_make_events(s: &Session) {
+    listen();
+    let look_up =
+        |name: &std::ffi::CStr| clGetExtensionFunctionAddressForPlatform(s.platform, name.as_ptr());
+    let released = || {
+        let mut event = null_mut();
+        cl::clEnqueueMarkerWithWaitList(s.queue, &[], Some(&mut event)).unwrap();
+        behind_the_crate(s).clRetainEvent.unwrap()(event);
+        s.finish();
+        cl::release(event).map(|()| event).unwrap()
+    };
+    // A table's calls are seen, however it was loaded.
+    ext::IntelUnifiedSharedMemory::load_with(None, look_up).unwrap();
+    assert_eq!(seen(cl::release(released())).reports.len(), 1);
+    // Now the handle may be a new event's, at the same address.
+    assert!(!look_up(c"clEnqueueMemcpyINTEL").is_null());
+    seen(cl::release(released())).is_nothing();
+}
