@@ -28,13 +28,13 @@ pub fn place(comment: &str) -> String {
 
 fn with_debug(features: &str, source: &str) -> Command {
     let mut cargo = project(&format!("{}, features = [{features}]", at(root())), source);
-    cargo.env_remove("CARGO_PROFILE_DEV_DEBUG").env_remove("RUST_BACKTRACE");
+    cargo.env_remove("CARGO_PROFILE_DEV_DEBUG");
     cargo
 }
 
 fn mistake(name: &str) -> Command {
     let mut command = Command::new(program());
-    command.arg(name).current_dir(scratch().join("project")).env_remove("RUST_BACKTRACE");
+    command.arg(name).current_dir(scratch().join("project"));
     command
 }
 
@@ -105,7 +105,7 @@ fn debug_may_be_unloaded() {
     let (source, host) = (write(scratch().join("host.c"), host), scratch().join("host"));
     succeeds(Command::new("cc").arg(source).arg("-o").arg(&host));
     let mut host = Command::new(host);
-    host.current_dir(scratch().join("project")).env_remove("RUST_BACKTRACE");
+    host.current_dir(scratch().join("project"));
     let output = succeeds(host.arg(program().with_file_name("libuser.so")));
     let end = "at src/lib.rs:5\nOpenCL: 1 context was never released
   made by clCreateContextFromType at src/lib.rs:4\nunloaded\n";

@@ -148,11 +148,9 @@ impl Case {
         let mut command = Command::new("timeout");
         command.args(["--kill-after=5", &self.seconds.to_string()]).args(&self.wrapper);
         command.arg(env::current_exe().unwrap()).env(CASE, &self.name).env(SCRATCH, &folder);
-        command
-            .env_remove("OPENCL_TRACE")
-            .stdin(Stdio::null())
-            .stdout(log.try_clone().unwrap())
-            .stderr(log);
+        command.stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log);
+        // Each changes the reports of feature `debug`. A test that wants one sets it.
+        command.env_remove("OPENCL_TRACE").env_remove("RUST_BACKTRACE");
         if let Some((Failure::Crash, _)) = self.expected {
             // So that a core file goes with the folder.
             command.current_dir(&folder);
