@@ -286,7 +286,7 @@ pub unsafe fn clCreateSubBuffer(buffer: cl_mem, flags: cl_mem_flags, buffer_crea
 
 /// Makes an image: pixels of one format in one to three dimensions, or an array of such images.
 ///
-/// `memory` is `()` for an empty image, or your own pixels, passed as for [`clCreateBuffer`](crate::checked::clCreateBuffer). They must include the padding of every row and slice, even the last. Pixels are refused for an image with mipmaps, and for a format without a pixel size, such as NV21.
+/// `memory` is `()` for an empty image, or your own pixels, passed as for [`clCreateBuffer`]. They must include the padding of every row and slice, even the last. Pixels are refused for an image with mipmaps, and for a format without a pixel size, such as NV21.
 ///
 /// Release the result with `clReleaseMemObject`.
 ///
@@ -337,7 +337,7 @@ pub unsafe fn clCreateBufferWithProperties(context: cl_context, properties: &[cl
 
 /// Makes an image, with further options in a property list.
 ///
-/// `memory` is `()` for an empty image, or your own pixels, passed as for [`clCreateBuffer`](crate::checked::clCreateBuffer). They must include the padding of every row and slice, even the last. Pixels are refused for an image with mipmaps, and for a format without a pixel size, such as NV21.
+/// `memory` is `()` for an empty image, or your own pixels, passed as for [`clCreateBuffer`]. They must include the padding of every row and slice, even the last. Pixels are refused for an image with mipmaps, and for a format without a pixel size, such as NV21.
 ///
 /// Release the result with `clReleaseMemObject`.
 ///
