@@ -87,7 +87,7 @@ std::thread_local!(static IS_IN_REPORTER: Cell<bool> = const { Cell::new(false) 
 /// error and the program goes on.
 ///
 /// To fail a test run, a reporter may call `std::process::exit`, but not for a [`Kind::Leak`]: the
-/// process is then exiting already, and would abort. Call [`leaks`](super::leaks) before the end instead.
+/// process is then exiting already, and would abort. Call [`leaks`](super::leaks()) before the end instead.
 ///
 /// ```
 /// use libopencl_sys::debug::{self, Kind};
