@@ -13,6 +13,8 @@ pub(crate) fn refuse(code: cl_int, rule: impl FnOnce()) -> Error {
 #[inline]
 pub(crate) fn require(condition: bool, code: cl_int, rule: impl FnOnce()) -> Result<(), Error> {
     if !condition {
+        // The compiler does not see the mark inside `refuse` when it lays out this branch.
+        unlikely();
         return Err(refuse(code, rule));
     }
     Ok(())
