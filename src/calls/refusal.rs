@@ -3,9 +3,9 @@
 use super::error::Error;
 use crate::headers::cl_int;
 
+#[cold]
 #[inline]
 pub(crate) fn refuse(code: cl_int, rule: impl FnOnce()) -> Error {
-    unlikely();
     rule();
     Error(code)
 }
@@ -13,8 +13,6 @@ pub(crate) fn refuse(code: cl_int, rule: impl FnOnce()) -> Error {
 #[inline]
 pub(crate) fn require(condition: bool, code: cl_int, rule: impl FnOnce()) -> Result<(), Error> {
     if !condition {
-        // The compiler does not see the mark inside `refuse` when it lays out this branch.
-        unlikely();
         return Err(refuse(code, rule));
     }
     Ok(())
