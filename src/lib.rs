@@ -58,18 +58,19 @@ extern crate alloc;
 extern crate std;
 
 /// Includes one of the generator's files, as committed. The path starts at the caller's file, so
-/// that rustdoc's source links hold none of the builder's folders.
+/// that rustdoc's source links hold none of the builder's folders. A file that lies deeper says
+/// how to get up to a layer's folder.
 #[cfg(not(feature = "bindgen"))]
 macro_rules! generated {
-    ($file:literal) => {
-        include!(concat!("../generated/", $file));
+    ($file:literal $(, $up:literal)?) => {
+        include!(concat!($($up,)? "../generated/", $file));
     };
 }
 
 /// Includes one of the generator's files, fresh from this build.
 #[cfg(feature = "bindgen")]
 macro_rules! generated {
-    ($file:literal) => {
+    ($file:literal $(, $up:literal)?) => {
         include!(concat!(env!("OUT_DIR"), "/", $file));
     };
 }

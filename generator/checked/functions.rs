@@ -64,6 +64,10 @@ fn scope(form: &Form<'_>, model: &Model) -> String {
     };
     let parameters = form.parameters();
     let arguments = Vec::from_iter(parameters.iter().copied().filter_map(shown)).join(", ");
-    let data = parameters.iter().find(|it| fits("&V/impl BufferMemory/%const [T]", &it.ty));
-    format!("scope!({} ({arguments}) [{}] {{", form.raw_name, data.map_or("", |it| &it.name))
+    let data = parameters.iter().find_map(|Member { name, ty }| match &**ty {
+        "&V" => Some("Type::value::<V>()".into()),
+        "impl BufferMemory" => Some(format!("Type::named_element(element_of(&{name}))")),
+        _ => fits("%const [T]", ty).then(|| "Type::element::<T>()".into()),
+    });
+    format!("scope!({} ({arguments}) [{}] {{", form.raw_name, data.unwrap_or_default())
 }

@@ -24,10 +24,12 @@ macro_rules! tables {
 
 // Each with the number of cells in a row.
 tables! {
+    actions: 3 in "debug/actions.tsv";
     adapted: 1 in "tables/adapted.tsv";
     also_in_lists: 2 in "tables/also-in-lists.tsv";
     also_named_by: 2 in "tables/also-named-by.tsv";
     answers: 3 in "query-answers.tsv", "vendors/query-answers.tsv";
+    commands: 4 in "debug/commands.tsv";
     documents: 2 in "tables/documents.tsv";
     examples: 3 in "docs/examples.tsv";
     exempt: 2 in "checked/exempt.txt";

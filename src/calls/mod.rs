@@ -6,6 +6,8 @@ pub(crate) mod missing;
 
 pub(crate) mod answer;
 pub(crate) mod devices;
+#[cfg(any(feature = "checked", feature = "debug"))]
+pub(crate) mod rectangles;
 pub(crate) mod refusal;
 pub(crate) mod registry;
 pub(crate) mod room;

@@ -12,45 +12,35 @@
 //! [manual](crate::manual::debugging) shows each kind of report, and says what the mode cannot see.
 //! This module is for a program that wants the reports itself.
 
+// `P` has C's names, such as `size`, which are fit for variables too.
+#![allow(bindings_with_variant_name)]
+
 // Each module imports only from those in the groups above its own.
-mod function;
-mod sync;
-mod types;
-pub(crate) mod word;
+pub(crate) mod functions;
+mod order;
+pub(crate) mod rust;
+pub(crate) mod system;
 
-mod known;
-mod look_ups;
-mod place;
-mod questions;
+mod driver;
+mod reports;
 
-mod objects;
-mod report;
-pub(crate) mod signatures;
+mod record;
 
-mod call;
-mod leaks;
-pub(crate) mod scope;
+pub(crate) mod call;
 
-mod declaration;
-pub(crate) mod text;
-
-mod causes;
-mod lifetimes;
-mod versions;
-
-mod arguments;
-mod making;
+mod checks;
 
 pub(crate) mod watch;
 
-mod declared;
-pub(crate) mod functions;
+pub(crate) mod entries;
 
-pub use leaks::leaks;
-pub use report::{set_reporter, Kind, Report};
+pub use checks::leaks;
+pub use reports::{set_reporter, Kind, Report};
 
-/// What the macros expand to. It may change in any release.
+/// What the macros expand to, and what the layer needs. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use super::declared::{watch_declared, Probe};
+    pub use super::checks::Substitute;
+    pub use super::entries::declared::{watch_declared, Probe};
+    pub use super::entries::layer::{become_layer, end_layer};
 }

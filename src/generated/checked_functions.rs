@@ -263,7 +263,7 @@ pub unsafe fn clGetCommandQueueInfo<T: Answer>(command_queue: cl_command_queue, 
 /// Do not pass a flag that makes the driver read `memory` as a struct, such as `CL_MEM_EXT_HOST_PTR_QCOM`. Use the raw form for those.
 #[inline]
 pub unsafe fn clCreateBuffer(context: cl_context, flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
-    scope!(clCreateBuffer (context, flags = names::cl_mem_flags(flags)) [memory] {
+    scope!(clCreateBuffer (context, flags = names::cl_mem_flags(flags)) [Type::named_element(element_of(&memory))] {
         let (size, host_ptr) = new_buffer(flags, memory)?;
         create(|errcode_ret| raw::clCreateBuffer(context, flags, size, host_ptr, errcode_ret))
     })
@@ -327,7 +327,7 @@ pub unsafe fn clCreatePipe(context: cl_context, flags: cl_mem_flags, pipe_packet
 /// Do not pass a flag that makes the driver read `memory` as a struct, such as `CL_MEM_EXT_HOST_PTR_QCOM`. Use the raw form for those.
 #[inline]
 pub unsafe fn clCreateBufferWithProperties(context: cl_context, properties: &[cl_mem_properties], flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
-    scope!(clCreateBufferWithProperties (context, properties = List(properties), flags = names::cl_mem_flags(flags)) [memory] {
+    scope!(clCreateBufferWithProperties (context, properties = List(properties), flags = names::cl_mem_flags(flags)) [Type::named_element(element_of(&memory))] {
         let properties = property_list(properties)?;
         let (own_flags, flags) = (flags, all_flags(flags, &properties));
         let (size, host_ptr) = new_buffer(flags, memory)?;
@@ -655,7 +655,7 @@ pub unsafe fn clSetProgramReleaseCallback(program: cl_program, pfn_notify: impl 
 /// OpenCL 2.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetProgramSpecializationConstant.html)
 #[inline]
 pub unsafe fn clSetProgramSpecializationConstant<V: Value + ?Sized>(program: cl_program, spec_id: cl_uint, spec_value: &V) -> Result<(), Error> {
-    scope!(clSetProgramSpecializationConstant (program, spec_id) [spec_value] {
+    scope!(clSetProgramSpecializationConstant (program, spec_id) [Type::value::<V>()] {
         let (spec_size, spec_value) = value(spec_value);
         check(raw::clSetProgramSpecializationConstant(program, spec_id, spec_size, spec_value))
     })
@@ -766,7 +766,7 @@ pub unsafe fn clReleaseKernel(kernel: cl_kernel) -> Result<(), Error> {
 /// The value must have the type that the kernel declares. Where that is a buffer, some drivers read a handle from the value, however small it is.
 #[inline]
 pub unsafe fn clSetKernelArg<V: Value + ?Sized>(kernel: cl_kernel, arg_index: cl_uint, arg_value: &V) -> Result<(), Error> {
-    scope!(clSetKernelArg (kernel, arg_index) [arg_value] {
+    scope!(clSetKernelArg (kernel, arg_index) [Type::value::<V>()] {
         let (arg_size, arg_value) = value(arg_value);
         check(raw::clSetKernelArg(kernel, arg_index, arg_size, arg_value))
     })
@@ -791,7 +791,7 @@ pub unsafe fn clSetKernelArgSVMPointer(kernel: cl_kernel, arg_index: cl_uint, ar
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clSetKernelExecInfo.html)
 #[inline]
 pub unsafe fn clSetKernelExecInfo<V: Value + ?Sized>(kernel: cl_kernel, param_name: cl_kernel_exec_info, param_value: &V) -> Result<(), Error> {
-    scope!(clSetKernelExecInfo (kernel, param_name = names::cl_kernel_exec_info(param_name)) [param_value] {
+    scope!(clSetKernelExecInfo (kernel, param_name = names::cl_kernel_exec_info(param_name)) [Type::value::<V>()] {
         let (param_value_size, param_value) = exec_info(param_name, param_value)?;
         check(raw::clSetKernelExecInfo(kernel, param_name, param_value_size, param_value))
     })
@@ -1013,7 +1013,7 @@ pub unsafe fn clEnqueueReadBufferRect<T: Copy>(command_queue: cl_command_queue, 
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteBuffer.html) · [Example](crate::checked#make-memory)
 #[inline]
 pub unsafe fn clEnqueueWriteBuffer<T: Copy>(command_queue: cl_command_queue, buffer: cl_mem, blocking_write: bool, offset: usize, ptr: *const [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    scope!(clEnqueueWriteBuffer (command_queue, buffer, blocking_write, offset, event_wait_list = List(event_wait_list)) [ptr] {
+    scope!(clEnqueueWriteBuffer (command_queue, buffer, blocking_write, offset, event_wait_list = List(event_wait_list)) [Type::element::<T>()] {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
         let size = size_of_memory(ptr)?;
         span(offset, size)?;
@@ -1037,7 +1037,7 @@ pub unsafe fn clEnqueueWriteBuffer<T: Copy>(command_queue: cl_command_queue, buf
 /// OpenCL 1.1. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteBufferRect.html)
 #[inline]
 pub unsafe fn clEnqueueWriteBufferRect<T: Copy>(command_queue: cl_command_queue, buffer: cl_mem, blocking_write: bool, buffer_origin: [usize; 3], host_origin: [usize; 3], region: [usize; 3], buffer_row_pitch: usize, buffer_slice_pitch: usize, host_row_pitch: usize, host_slice_pitch: usize, ptr: *const [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    scope!(clEnqueueWriteBufferRect (command_queue, buffer, blocking_write, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, event_wait_list = List(event_wait_list)) [ptr] {
+    scope!(clEnqueueWriteBufferRect (command_queue, buffer, blocking_write, buffer_origin, host_origin, region, buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, event_wait_list = List(event_wait_list)) [Type::element::<T>()] {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
         rectangle_end(buffer_origin, region, buffer_row_pitch, buffer_slice_pitch)?;
         holds(ptr, rectangle_end(host_origin, region, host_row_pitch, host_slice_pitch)?)?;
@@ -1056,7 +1056,7 @@ pub unsafe fn clEnqueueWriteBufferRect<T: Copy>(command_queue: cl_command_queue,
 /// OpenCL 1.2. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueFillBuffer.html)
 #[inline]
 pub unsafe fn clEnqueueFillBuffer<V: Value + ?Sized>(command_queue: cl_command_queue, buffer: cl_mem, pattern: &V, offset: usize, size: usize, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    scope!(clEnqueueFillBuffer (command_queue, buffer, offset, size, event_wait_list = List(event_wait_list)) [pattern] {
+    scope!(clEnqueueFillBuffer (command_queue, buffer, offset, size, event_wait_list = List(event_wait_list)) [Type::value::<V>()] {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
         let (pattern_size, pattern) = fill_pattern(pattern)?;
         span(offset, size)?;
@@ -1140,7 +1140,7 @@ pub unsafe fn clEnqueueReadImage<T: Copy>(command_queue: cl_command_queue, image
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueWriteImage.html)
 #[inline]
 pub unsafe fn clEnqueueWriteImage<T: Copy>(command_queue: cl_command_queue, image: cl_mem, blocking_write: bool, origin: impl Origin, region: [usize; 3], input_row_pitch: usize, input_slice_pitch: usize, ptr: *const [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    scope!(clEnqueueWriteImage (command_queue, image, blocking_write, region, input_row_pitch, input_slice_pitch, event_wait_list = List(event_wait_list)) [ptr] {
+    scope!(clEnqueueWriteImage (command_queue, image, blocking_write, region, input_row_pitch, input_slice_pitch, event_wait_list = List(event_wait_list)) [Type::element::<T>()] {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
         holds(ptr, transfer_end(image, region, input_row_pitch, input_slice_pitch)?)?;
         let origin = image_origin(origin, region)?;
@@ -1406,7 +1406,7 @@ pub unsafe fn clEnqueueSVMMemcpy<T: Copy, U: Copy>(command_queue: cl_command_que
 /// OpenCL 2.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clEnqueueSVMMemFill.html)
 #[inline]
 pub unsafe fn clEnqueueSVMMemFill<T: Copy, V: Value + ?Sized>(command_queue: cl_command_queue, svm_ptr: *mut [T], pattern: &V, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-    scope!(clEnqueueSVMMemFill (command_queue, event_wait_list = List(event_wait_list)) [pattern] {
+    scope!(clEnqueueSVMMemFill (command_queue, event_wait_list = List(event_wait_list)) [Type::value::<V>()] {
         let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
         let (pattern_size, pattern) = fill_pattern(pattern)?;
         let size = size_of_memory(svm_ptr)?;

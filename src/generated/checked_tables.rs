@@ -175,7 +175,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandFillBufferKHR.html)
     #[inline]
     pub unsafe fn clCommandFillBufferKHR<V: Value + ?Sized>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], buffer: cl_mem, pattern: &V, offset: usize, size: usize, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        scope!(clCommandFillBufferKHR (command_buffer, command_queue, properties = List(properties), buffer, offset, size, sync_point_wait_list = List(sync_point_wait_list)) [pattern] {
+        scope!(clCommandFillBufferKHR (command_buffer, command_queue, properties = List(properties), buffer, offset, size, sync_point_wait_list = List(sync_point_wait_list)) [Type::value::<V>()] {
             let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
             let properties = property_list(properties)?;
             let (pattern_size, pattern) = fill_pattern(pattern)?;
@@ -258,7 +258,7 @@ impl Table<ext::KhrCommandBuffer> {
     /// `cl_khr_command_buffer` (beta). [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clCommandSVMMemFillKHR.html)
     #[inline]
     pub unsafe fn clCommandSVMMemFillKHR<T: Copy, V: Value + ?Sized>(&self, command_buffer: cl_command_buffer_khr, command_queue: cl_command_queue, properties: &[cl_command_properties_khr], svm_ptr: *mut [T], pattern: &V, sync_point_wait_list: &[cl_sync_point_khr], sync_point: Option<&mut cl_sync_point_khr>, mutable_handle: Option<&mut cl_mutable_command_khr>) -> Result<(), Error> {
-        scope!(clCommandSVMMemFillKHR (command_buffer, command_queue, properties = List(properties), sync_point_wait_list = List(sync_point_wait_list)) [pattern] {
+        scope!(clCommandSVMMemFillKHR (command_buffer, command_queue, properties = List(properties), sync_point_wait_list = List(sync_point_wait_list)) [Type::value::<V>()] {
             let (num_sync_points_in_wait_list, sync_point_wait_list) = count_and_pointer(sync_point_wait_list)?;
             let properties = property_list(properties)?;
             let (pattern_size, pattern) = fill_pattern(pattern)?;
@@ -790,7 +790,7 @@ impl Table<ext::ArmSharedVirtualMemory> {
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clEnqueueSVMMemFillARM<T: Copy, V: Value + ?Sized>(&self, command_queue: cl_command_queue, svm_ptr: *mut [T], pattern: &V, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        scope!(clEnqueueSVMMemFillARM (command_queue, event_wait_list = List(event_wait_list)) [pattern] {
+        scope!(clEnqueueSVMMemFillARM (command_queue, event_wait_list = List(event_wait_list)) [Type::value::<V>()] {
             let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
             let (pattern_size, pattern) = fill_pattern(pattern)?;
             let size = size_of_memory(svm_ptr)?;
@@ -848,7 +848,7 @@ impl Table<ext::ArmSharedVirtualMemory> {
     /// `cl_arm_shared_virtual_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/arm/cl_arm_shared_virtual_memory.txt)
     #[inline]
     pub unsafe fn clSetKernelExecInfoARM<V: Value + ?Sized>(&self, kernel: cl_kernel, param_name: cl_kernel_exec_info_arm, param_value: &V) -> Result<(), Error> {
-        scope!(clSetKernelExecInfoARM (kernel, param_name = names::cl_kernel_exec_info_arm(param_name)) [param_value] {
+        scope!(clSetKernelExecInfoARM (kernel, param_name = names::cl_kernel_exec_info_arm(param_name)) [Type::value::<V>()] {
             let (param_value_size, param_value) = exec_info(param_name, param_value)?;
             check(self.0.clSetKernelExecInfoARM(kernel, param_name, param_value_size, param_value))
         })
@@ -863,7 +863,7 @@ impl Table<ext::IntelAccelerator> {
     /// `cl_intel_accelerator`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_accelerator.txt)
     #[inline]
     pub unsafe fn clCreateAcceleratorINTEL<V: Value + ?Sized>(&self, context: cl_context, accelerator_type: cl_accelerator_type_intel, descriptor: &V) -> Result<cl_accelerator_intel, Error> {
-        scope!(clCreateAcceleratorINTEL (context, accelerator_type = names::cl_accelerator_type_intel(accelerator_type)) [descriptor] {
+        scope!(clCreateAcceleratorINTEL (context, accelerator_type = names::cl_accelerator_type_intel(accelerator_type)) [Type::value::<V>()] {
             let (descriptor_size, descriptor) = accelerator_descriptor(accelerator_type, descriptor)?;
             create(|errcode_ret| self.0.clCreateAcceleratorINTEL(context, accelerator_type, descriptor_size, descriptor, errcode_ret))
         })
@@ -998,7 +998,7 @@ impl Table<ext::IntelUnifiedSharedMemory> {
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clEnqueueMemFillINTEL<T: Copy, V: Value + ?Sized>(&self, command_queue: cl_command_queue, dst_ptr: *mut [T], pattern: &V, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        scope!(clEnqueueMemFillINTEL (command_queue, event_wait_list = List(event_wait_list)) [pattern] {
+        scope!(clEnqueueMemFillINTEL (command_queue, event_wait_list = List(event_wait_list)) [Type::value::<V>()] {
             let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
             let (pattern_size, pattern) = fill_pattern(pattern)?;
             let size = size_of_memory(dst_ptr)?;
@@ -1034,7 +1034,7 @@ impl Table<ext::IntelUnifiedSharedMemory> {
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clEnqueueMemAdviseINTEL<T: Copy>(&self, command_queue: cl_command_queue, ptr: *const [T], advice: cl_mem_advice_intel, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        scope!(clEnqueueMemAdviseINTEL (command_queue, advice, event_wait_list = List(event_wait_list)) [ptr] {
+        scope!(clEnqueueMemAdviseINTEL (command_queue, advice, event_wait_list = List(event_wait_list)) [Type::element::<T>()] {
             let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
             let size = size_of_memory(ptr)?;
             check(self.0.clEnqueueMemAdviseINTEL(command_queue, ptr.cast(), size, advice, num_events_in_wait_list, event_wait_list, optional(event)))
@@ -1049,7 +1049,7 @@ impl Table<ext::IntelUnifiedSharedMemory> {
     /// `cl_intel_unified_shared_memory`. [Reference](https://registry.khronos.org/OpenCL/extensions/intel/cl_intel_unified_shared_memory.html)
     #[inline]
     pub unsafe fn clEnqueueMigrateMemINTEL<T: Copy>(&self, command_queue: cl_command_queue, ptr: *const [T], flags: cl_mem_migration_flags, event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        scope!(clEnqueueMigrateMemINTEL (command_queue, flags = names::cl_mem_migration_flags(flags), event_wait_list = List(event_wait_list)) [ptr] {
+        scope!(clEnqueueMigrateMemINTEL (command_queue, flags = names::cl_mem_migration_flags(flags), event_wait_list = List(event_wait_list)) [Type::element::<T>()] {
             let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
             let size = size_of_memory(ptr)?;
             check(self.0.clEnqueueMigrateMemINTEL(command_queue, ptr.cast(), size, flags, num_events_in_wait_list, event_wait_list, optional(event)))
@@ -1087,7 +1087,7 @@ impl Table<ext::IntelCreateBufferWithProperties> {
     /// Do not pass a flag that makes the driver read `memory` as a struct, such as `CL_MEM_EXT_HOST_PTR_QCOM`. Use the raw form for those.
     #[inline]
     pub unsafe fn clCreateBufferWithPropertiesINTEL(&self, context: cl_context, properties: &[cl_mem_properties_intel], flags: cl_mem_flags, memory: impl BufferMemory) -> Result<cl_mem, Error> {
-        scope!(clCreateBufferWithPropertiesINTEL (context, properties = List(properties), flags = names::cl_mem_flags(flags)) [memory] {
+        scope!(clCreateBufferWithPropertiesINTEL (context, properties = List(properties), flags = names::cl_mem_flags(flags)) [Type::named_element(element_of(&memory))] {
             let properties = property_list(properties)?;
             let (own_flags, flags) = (flags, all_flags(flags, &properties));
             let (size, host_ptr) = new_buffer(flags, memory)?;
@@ -1124,7 +1124,7 @@ impl Table<ext::IntelProgramScopeHostPipe> {
     /// `cl_intel_program_scope_host_pipe`. [Reference](https://github.com/KhronosGroup/OpenCL-Docs/blob/9814b511dfab333c525389ca17732392a101bf2a/extensions/cl_intel_program_scope_host_pipe.asciidoc)
     #[inline]
     pub unsafe fn clEnqueueWriteHostPipeINTEL<T: Copy>(&self, command_queue: cl_command_queue, program: cl_program, pipe_symbol: &CStr, blocking_write: bool, ptr: *const [T], event_wait_list: &[cl_event], event: Option<&mut cl_event>) -> Result<(), Error> {
-        scope!(clEnqueueWriteHostPipeINTEL (command_queue, program, pipe_symbol, blocking_write, event_wait_list = List(event_wait_list)) [ptr] {
+        scope!(clEnqueueWriteHostPipeINTEL (command_queue, program, pipe_symbol, blocking_write, event_wait_list = List(event_wait_list)) [Type::element::<T>()] {
             let (num_events_in_wait_list, event_wait_list) = wait_list(event_wait_list)?;
             let size = size_of_memory(ptr)?;
             check(self.0.clEnqueueWriteHostPipeINTEL(command_queue, program, pipe_symbol.as_ptr(), blocking_write.into(), ptr.cast(), size, num_events_in_wait_list, event_wait_list, optional(event)))
@@ -1900,7 +1900,7 @@ impl Table<ext::NvCreateBuffer> {
     /// Do not pass a flag that makes the driver read `memory` as a struct, such as `CL_MEM_EXT_HOST_PTR_QCOM`. Use the raw form for those.
     #[inline]
     pub unsafe fn clCreateBufferNV(&self, context: cl_context, flags: cl_mem_flags, flags_NV: cl_mem_flags_NV, memory: impl BufferMemory) -> Result<cl_mem, Error> {
-        scope!(clCreateBufferNV (context, flags = names::cl_mem_flags(flags), flags_NV = names::cl_mem_flags_NV(flags_NV)) [memory] {
+        scope!(clCreateBufferNV (context, flags = names::cl_mem_flags(flags), flags_NV = names::cl_mem_flags_NV(flags_NV)) [Type::named_element(element_of(&memory))] {
             let (size, host_ptr) = new_buffer(flags, memory)?;
             create(|errcode_ret| self.0.clCreateBufferNV(context, flags, flags_NV, size, host_ptr, errcode_ret))
         })

@@ -115,7 +115,8 @@ unsafe fn platform_version(queue: cl_command_queue) -> Result<(u32, u32), Error>
     // SAFETY: the caller's promise, and `value` has `size` bytes.
     unsafe {
         let device = info(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE)?;
-        let platform = info(clGetDeviceInfo, device, CL_DEVICE_PLATFORM)?;
+        // Unwatched, since the queue keeps a sub-device that the program has released.
+        let platform = info(crate::calls::clGetDeviceInfo, device, CL_DEVICE_PLATFORM)?;
         check(clGetPlatformInfo(platform, CL_PLATFORM_VERSION, size, value, null_mut()))?;
     }
     text::version(&text).ok_or(Error(CL_INVALID_VALUE))

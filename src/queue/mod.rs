@@ -198,7 +198,7 @@ pub unsafe fn enqueue_write<T: Copy>(
 ) -> Result<(), Error> {
     scope!(clEnqueueWriteBuffer (
         queue, buffer, offset, length = source.len(), blocking, wait = List(wait)
-    ) [source] {
+    ) [Type::element::<T>()] {
         let (offset, size) = byte_range::<T>(offset, source.len())?;
         if size == 0 {
             // SAFETY: the caller's promise.

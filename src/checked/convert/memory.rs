@@ -65,6 +65,12 @@ impl Host {
 pub trait BufferMemory {
     #[doc(hidden)]
     fn host(self, _: Seal) -> Result<Host, Error>;
+
+    #[cfg(feature = "debug")]
+    #[doc(hidden)]
+    fn element(&self, _: Seal) -> (&'static str, usize) {
+        ("u8", 1)
+    }
 }
 
 /// What a new image is made from: `()`, `&` or `&mut` of a slice, array or `Vec`, or a slice pointer.
@@ -76,6 +82,12 @@ pub trait BufferMemory {
 pub trait ImageMemory {
     #[doc(hidden)]
     fn host(self, _: Seal) -> Result<Host, Error>;
+
+    #[cfg(feature = "debug")]
+    #[doc(hidden)]
+    fn element(&self, _: Seal) -> (&'static str, usize) {
+        ("u8", 1)
+    }
 }
 
 impl BufferMemory for usize {
@@ -110,6 +122,11 @@ macro_rules! memories {
                 let slice: $slice = self;
                 Host::new(memories!(@pointer $is_mutable slice), $is_mutable)
             }
+
+            #[cfg(feature = "debug")]
+            fn element(&self, _: Seal) -> (&'static str, usize) {
+                (core::any::type_name::<T>(), size_of::<T>())
+            }
         }
     };
     // Not through a shared reference, which would give no right to write.
@@ -130,4 +147,10 @@ pub(crate) fn new_buffer(
     memory: impl BufferMemory,
 ) -> Result<(usize, *mut c_void), Error> {
     memory.host(Seal)?.under(flags)
+}
+
+/// The name and the size of its elements' type. A size alone counts as bytes.
+#[cfg(feature = "debug")]
+pub(crate) fn element_of(memory: &impl BufferMemory) -> (&'static str, usize) {
+    memory.element(Seal)
 }

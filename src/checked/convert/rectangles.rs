@@ -1,5 +1,6 @@
-//! Where a box of rows and slices ends in memory.
+//! Refuses a box of rows and slices that a driver would overrun.
 
+pub(crate) use crate::calls::rectangles::{end, pitch};
 use crate::calls::refusal::{refuse, require};
 use crate::calls::{slices::span, Error};
 use crate::checked::seal::Seal;
@@ -42,28 +43,6 @@ pub(crate) fn image_origin(origin: impl Origin, region: [usize; 3]) -> Result<[u
 #[inline]
 pub(crate) fn buffer_offset(offset: usize) -> Result<(), Error> {
     span(offset, isize::MAX as usize)
-}
-
-/// The pitch that a driver uses, where 0 stands for the least one. Some accept less, and overrun.
-#[inline]
-pub(crate) fn pitch(given: usize, least: Option<usize>) -> Option<usize> {
-    match given {
-        0 => least,
-        _ => (given >= least?).then_some(given),
-    }
-}
-
-/// The end of a box whose width is in bytes, unless it is empty or overflows.
-#[inline]
-pub(crate) fn end(
-    origin: [usize; 3],
-    region: [usize; 3],
-    row: usize,
-    slice: usize,
-) -> Option<usize> {
-    let last = |axis: usize| origin[axis].checked_add(region[axis].checked_sub(1)?);
-    let start_of_row = last(1)?.checked_mul(row)?.checked_add(last(2)?.checked_mul(slice)?)?;
-    start_of_row.checked_add(last(0)?)?.checked_add(1)
 }
 
 /// As [`end`], with the pitches as a caller gives them.

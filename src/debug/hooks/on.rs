@@ -1,26 +1,26 @@
 //! The hooks with feature `debug`. They are the only way from the other layers into this one.
 
 /// The core functions that the program calls, and that the crate calls for it.
-pub(crate) use crate::debug::functions;
+pub(crate) use crate::debug::entries::core as functions;
 
 /// What a refusal says of the rule that was broken. It takes what `format!` does.
 macro_rules! rule {
     ($($text:tt)*) => {
-        || $crate::debug::scope::refuse(&|| alloc::format!($($text)*))
+        || $crate::debug::call::scope::refuse(&|| alloc::format!($($text)*))
     };
 }
 
 /// Makes `body`, which gives a `Result`, count as one call of `function`. Each argument is `Copy`
-/// and `Debug`. `data` is the parameter that has the program's own values, if one has.
+/// and `Debug`. `data` is the type of the program's own values, if it passes any.
 macro_rules! scope {
-    ($function:ident ($($name:ident $(= $shown:expr)?),*) [$($data:ident)?] $body:block) => {{
+    ($function:ident ($($name:ident $(= $shown:expr)?),*) [$($data:expr)?] $body:block) => {{
         #[allow(unused_imports)]
-        use $crate::{debug::text::List, names};
+        use $crate::{debug::call::text::List, debug::rust::Type, names};
         let arguments = move || alloc::vec![$(
             alloc::format!("{} = {:?}", stringify!($name), scope!(@first $($shown,)? $name,))
         ),*];
-        let data = scope!(@first $(core::any::type_name_of_val(&$data),)? "",);
-        $crate::debug::scope::run(stringify!($function), &arguments, data, || $body)
+        let data = scope!(@first $(Some($data),)? None,);
+        $crate::debug::call::scope::run(stringify!($function), &arguments, data, || $body)
     }};
     (@first $first:expr, $($rest:tt)*) => {
         $first
@@ -30,7 +30,7 @@ macro_rules! scope {
 /// The calls in `body` are the crate's own questions, and are not reported.
 macro_rules! own_questions {
     ($body:expr) => {
-        $crate::debug::scope::silently(|| $body)
+        $crate::debug::call::scope::silently(|| $body)
     };
 }
 
@@ -47,11 +47,11 @@ macro_rules! __watched {
         )
     }};
     ($kind:tt $name:ident($($argument:ident: $type:ty),*) $is_there:expr, $call:expr) => {{
-        use $crate::debug::word::{from_word, word};
-        let function = &$crate::debug::signatures::$name;
+        use $crate::debug::system::word::{from_word, word};
+        let function = &$crate::debug::functions::signatures::$name;
         from_word($crate::debug::watch::watch(function, $is_there, &mut [$(word($argument)),*], &|words| {
-            let &[$($argument),*] = words else { ::core::unreachable!() };
-            $(let $argument: $type = from_word($argument);)*
+            let [$($argument),*] = words else { ::core::unreachable!() };
+            $(let $argument: $type = from_word($argument.get());)*
             ::core::option::Option::Some(word($call))
         }))
     }};

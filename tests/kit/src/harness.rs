@@ -150,7 +150,7 @@ impl Case {
         command.arg(env::current_exe().unwrap()).env(CASE, &self.name).env(SCRATCH, &folder);
         command.stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log);
         // Each changes the reports of feature `debug`. A test that wants one sets it.
-        command.env_remove("OPENCL_TRACE").env_remove("RUST_BACKTRACE");
+        command.env_remove("OPENCL_STRICT").env_remove("OPENCL_TRACE").env_remove("RUST_BACKTRACE");
         if let Some((Failure::Crash, _)) = self.expected {
             // So that a core file goes with the folder.
             command.current_dir(&folder);

@@ -26,13 +26,12 @@ pub unsafe fn leaks_are_counted_by_function_and_place(s: &Session) {
     const WRITE: &str = "clEnqueueWriteBuffer";
     let (buffer, q, mut events) = (s.buffer(&[0]), s.queue, [null_mut(); 50]);
     let write = |event| placed(queue::enqueue_write(q, buffer, 0, &[1], true, &[], Some(event))).1;
-    // Two stacks lead to this one place.
+    // Two stacks lead to these same lines.
     let (first, rest) = events.split_first_mut().unwrap();
-    let (many, mut last) = (write(first), null_mut());
-    rest.iter_mut().for_each(|event| _ = write(event));
+    let (many, mut last) = ([write(first), rest.iter_mut().map(write).last().unwrap()], null_mut());
     let (_, one) = placed(cl::clEnqueueWriteBuffer(q, buffer, true, 0, &[1], &[], Some(&mut last)));
     let single = ("1 event was never released", &*one);
-    assert_leaks(WRITE, &[("50 events were never released", &many), single]);
+    assert_leaks(WRITE, &[("50 events were never released", &many[0]), single]);
 
     cl::clRetainEvent(last).unwrap();
     events.into_iter().chain([last]).for_each(|event| cl::clReleaseEvent(event).unwrap());

@@ -1,0 +1,139 @@
+//! A checked function or a helper, which may refuse a call or make several. It gets one report,
+//! and only if it fails in the end.
+
+use crate::debug::reports::{report, Finding, Kind, Mark, Place};
+use crate::debug::rust::Type;
+use crate::debug::system::{memory::has_room, stderr, thread};
+use crate::{calls::Error, headers::*};
+use alloc::{format, string::String, vec::Vec};
+use core::{cell::Cell, marker::PhantomData, ptr::null};
+
+/// With less memory than this, a report is one line.
+const ROOM: usize = 64 << 20;
+
+pub(in crate::debug) struct Scope {
+    /// The OpenCL function that it stands for.
+    pub function: &'static str,
+    /// The Rust type of the program's own values in it.
+    pub data: Option<Type>,
+    pub mark: Mark,
+    /// Whether it is the crate's own questions.
+    pub is_silent: bool,
+    /// Whether a released handle was reported, which its further calls would report again.
+    pub has_told: Cell<bool>,
+    pub last_failure: Cell<Failure>,
+}
+
+#[derive(Default)]
+pub(in crate::debug) struct Failure {
+    pub causes: Vec<String>,
+    /// Those of the raw call, if that is what failed.
+    pub arguments: Option<Vec<String>>,
+    /// If the stack was taken already.
+    pub place: Option<Place>,
+}
+
+std::thread_local!(static CURRENT: Cell<*const Scope> = const { Cell::new(null()) });
+
+/// While this lasts, another scope or none is this thread's.
+pub(in crate::debug) struct Entered<'a>(*const Scope, PhantomData<&'a Scope>);
+
+pub(in crate::debug) fn enter(scope: Option<&Scope>) -> Entered<'_> {
+    let scope = scope.map_or(null(), core::ptr::from_ref);
+    Entered(CURRENT.try_with(|current| current.replace(scope)).unwrap_or(null()), PhantomData)
+}
+
+impl Entered<'_> {
+    pub(in crate::debug) fn outer(&self) -> Option<&Scope> {
+        // SAFETY: each `Entered` is a local variable, so that scope is still on this thread's stack.
+        unsafe { self.0.as_ref() }
+    }
+}
+
+impl Drop for Entered<'_> {
+    fn drop(&mut self) {
+        _ = CURRENT.try_with(|current| current.set(self.0));
+    }
+}
+
+impl Scope {
+    fn new(function: &'static str, data: Option<Type>, mark: Mark, is_silent: bool) -> Self {
+        Self {
+            function,
+            data,
+            mark,
+            is_silent,
+            has_told: Cell::new(false),
+            last_failure: Cell::default(),
+        }
+    }
+
+    fn fail(&self, error: Error, arguments: &dyn Fn() -> Vec<String>) {
+        let Some(_visit) = thread::enter().filter(|_| !is_none_found(Some(error))) else { return };
+        let (function, mut failure) = (self.function, self.last_failure.take());
+        if error == Error(CL_OUT_OF_HOST_MEMORY) && failure.causes.is_empty() && !has_room(ROOM) {
+            return stderr::write(format_args!("OpenCL: {function} failed with {error}\n"));
+        }
+        let place = failure.place.take().unwrap_or_else(|| Place::here(function, self.mark));
+        report(Kind::Failure, &place, || {
+            failure.arguments.get_or_insert_with(arguments);
+            failure.finding(function, Some(error))
+        });
+    }
+}
+
+pub(crate) fn run<T>(
+    function: &'static str,
+    arguments: &dyn Fn() -> Vec<String>,
+    data: Option<Type>,
+    body: impl FnOnce() -> Result<T, Error>,
+) -> Result<T, Error> {
+    if enter(None).outer().is_some() {
+        return body();
+    }
+    let scope = Scope::new(function, data, Mark::at(&function), false);
+    let entered = enter(Some(&scope));
+    let outcome = body();
+    drop(entered);
+    if let Err(error) = outcome {
+        scope.fail(error, arguments);
+    }
+    outcome
+}
+
+pub(crate) fn silently<T>(body: impl FnOnce() -> T) -> T {
+    let scope = Scope::new("clGetDeviceInfo", None, Mark::at(&body), true);
+    let _entered = enter(Some(&scope));
+    body()
+}
+
+/// Notes why the current scope is about to fail.
+pub(crate) fn refuse(rule: &dyn Fn() -> String) {
+    if let Some(scope) = enter(None).outer().filter(|scope| !scope.is_silent) {
+        scope.last_failure.set(Failure::from(rule()));
+    }
+}
+
+/// A machine without a platform or a device is no mistake of the program's.
+pub(in crate::debug) fn is_none_found(error: Option<Error>) -> bool {
+    matches!(error, Some(Error(CL_DEVICE_NOT_FOUND | CL_PLATFORM_NOT_FOUND_KHR)))
+}
+
+impl From<String> for Failure {
+    fn from(cause: String) -> Self {
+        Self { causes: [cause].into(), ..Self::default() }
+    }
+}
+
+impl Failure {
+    /// A function that only returns null has no `error`.
+    pub(in crate::debug) fn finding(self, function: &str, error: Option<Error>) -> Finding {
+        let headline = match error {
+            Some(error) => format!("{function} failed with {error}"),
+            None => format!("{function} failed: it gave null"),
+        };
+        let (mut details, arguments) = (self.causes, self.arguments.unwrap_or_default());
+        details.extend((!arguments.is_empty()).then(|| format!("with {}", arguments.join(", "))));
+        Finding { headline, details }
+    }
+}

@@ -1,0 +1,50 @@
+//! Causes that any function can have.
+
+use super::Case;
+use crate::calls::error_name;
+use crate::debug::call;
+use crate::debug::functions::{Parameter, Role};
+use alloc::{format, string::String};
+
+pub(super) fn missing_function(case: &Case<'_>) -> Option<String> {
+    #[cfg(feature = "dynamic")]
+    if case.call.function.version.is_some() && !crate::dynamic::provides(case.call.function.name) {
+        return Some(
+            "no OpenCL library with this function is loaded. `dynamic::load()` says why".into(),
+        );
+    }
+    (!case.call.is_there).then(|| "the driver lists the extension, but lacks this function".into())
+}
+
+/// Null is right for some parameters, so the code must be that of the handle's kind.
+pub(super) fn null(Case { call, error, .. }: &Case<'_>) -> Option<String> {
+    let code = error_name(error.as_ref()?.0)?.strip_prefix("CL_INVALID_")?;
+    let kind = ["_KHR", "_INTEL", "_WAIT_LIST"].into_iter().fold(code, str::trim_end_matches);
+    let kind = kind.to_lowercase().replace("mem_", "memory_").replace('_', " ");
+    call.arguments().find_map(|(&Parameter { name, role, .. }, word)| match role {
+        Role::Used(class) | Role::Retained(class) | Role::Released(class)
+            if class.noun() == kind =>
+        {
+            (word == 0).then(|| format!("`{name}` is null"))
+        }
+        Role::UsedList(class, count) if class.noun() == kind && word != 0 => {
+            let index = call::list(word, call.words[count].get()).count();
+            (index < call.words[count].get() as usize).then(|| format!("`{name}[{index}]` is null"))
+        }
+        _ => None,
+    })
+}
+
+pub(super) fn two_contexts(Case { call, .. }: &Case<'_>) -> Option<String> {
+    let mut handles = call.live().filter(|handle| handle.object.origin.context.is_some());
+    let first = handles.next()?;
+    let other = handles.find(|it| it.object.origin.context != first.object.origin.context)?;
+    let made = |it: &call::Handle| Some(format!("`{}` was {}", it.parameter, it.object.birth()?));
+    Some(format!(
+        "`{}` and `{}` are of different contexts\n{}\n{}",
+        first.parameter,
+        other.parameter,
+        made(first)?,
+        made(other)?
+    ))
+}

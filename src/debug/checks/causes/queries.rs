@@ -1,0 +1,47 @@
+//! Why a query has no answer.
+
+use super::Case;
+use crate::debug::functions::{Class, P};
+use crate::debug::{driver::about, record::RECORD};
+use crate::headers::*;
+use alloc::{format, string::String, vec::Vec};
+use core::cell::Cell;
+
+/// Drivers have one code for a key that they do not know, and for too little room.
+pub(super) fn key_or_size(Case { call, .. }: &Case<'_>) -> Option<String> {
+    let room = call.size(P::param_value_size).filter(|_| call.word(P::input_value).is_none())?;
+    call.word(P::param_name).zip(call.word(P::param_value_size_ret))?;
+    let mut needed = 0_usize;
+    let place = &raw mut needed as usize as u64;
+    let for_the_size = call.arguments().map(|(parameter, word)| match parameter.key {
+        Some(P::param_value_size | P::param_value) => 0,
+        Some(P::param_value_size_ret) => place,
+        _ => word,
+    });
+    match (call.pass)(&Vec::from_iter(for_the_size.map(Cell::new)))? as cl_int {
+        CL_INVALID_VALUE => Some("the driver has no answer for this key".into()),
+        CL_SUCCESS if needed > room => {
+            Some(format!("the answer has {needed} bytes, but there is room for {room}"))
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn profiling(Case { call, .. }: &Case<'_>) -> Option<String> {
+    let event = call.first(Class::Event)?.address;
+    let subject = about!(call.driver, clGetEventInfo(event));
+    if subject.number(CL_EVENT_COMMAND_TYPE) == Some(CL_COMMAND_USER) {
+        return Some("a user event has no times".into());
+    }
+    let queue = RECORD.find(Class::CommandQueue, subject.number(CL_EVENT_COMMAND_QUEUE)?);
+    let queue = queue.filter(|queue| queue.is_live())?;
+    let address = queue.address;
+    let properties: cl_command_queue_properties =
+        about!(call.driver, clGetCommandQueueInfo(address)).number(CL_QUEUE_PROPERTIES)?;
+    if properties & CL_QUEUE_PROFILING_ENABLE == 0 {
+        let place = queue.made.as_ref()?.describe();
+        return Some(format!("the queue lacks CL_QUEUE_PROFILING_ENABLE. It was made by {place}"));
+    }
+    let status: cl_int = subject.number(CL_EVENT_COMMAND_EXECUTION_STATUS)?;
+    (status > CL_COMPLETE).then(|| "the command is not complete. Wait for its event first".into())
+}

@@ -1,0 +1,34 @@
+//! A command buffer or a mapping that is not in the state that the call needs.
+
+use super::Case;
+use crate::debug::functions::command::Kind;
+use crate::debug::functions::{Action, Class};
+use crate::debug::system::lock;
+use alloc::{format, string::String};
+
+pub(super) fn command_buffer(Case { call, .. }: &Case<'_>) -> Option<String> {
+    let state = call.first(Class::CommandBuffer)?.command_buffer()?;
+    let needs_it_finalized = match call.function.action {
+        Action::Command(command) => matches!(command.kind, Kind::Replay),
+        Action::Finalizes => false,
+        Action::UpdatesCommands if state.finalized.get().is_none() => true,
+        _ => return None,
+    };
+    Some(match (state.finalized.get(), needs_it_finalized) {
+        _ if !call.is_there => return None,
+        (None, true) => {
+            "the command buffer is not finalized. Call clFinalizeCommandBufferKHR first".into()
+        }
+        (None, false) => return None,
+        (Some(place), false) => {
+            format!("the command buffer is finalized already, by {}", place.describe())
+        }
+        (Some(_), true) => {
+            let place = lock(&state.last_replay).clone()?;
+            format!(
+                "the command buffer is still running. Wait for the replay by {}",
+                place.describe()
+            )
+        }
+    })
+}

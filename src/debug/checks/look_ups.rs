@@ -1,0 +1,36 @@
+//! Extension functions whose addresses the program asks for.
+
+use super::Check;
+use crate::debug::call::{Call, Outcome};
+use crate::debug::functions::{Action, P};
+use crate::debug::record::look_ups;
+use crate::headers::cl_platform_id;
+use core::ffi::{c_void, CStr};
+use std::sync::OnceLock;
+
+/// Gives a function that watches the one at `address`, if the layer has one. `platform` may be null.
+pub type Substitute =
+    unsafe fn(platform: cl_platform_id, name: &CStr, address: *mut c_void) -> Option<*mut c_void>;
+
+/// The layer's, if the mode is one.
+pub(crate) static SUBSTITUTE: OnceLock<Substitute> = OnceLock::new();
+
+pub(super) struct LookUp;
+
+impl Check for LookUp {
+    fn validate(call: &Call<'_>) -> Option<Self> {
+        (matches!(call.function.action, Action::LooksUp) && !call.is_own_question()).then_some(Self)
+    }
+
+    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+        let (Some(name @ 1..), 1..) = (call.size(P::func_name), outcome.result) else { return };
+        // SAFETY: the driver has just found a function of this name.
+        let name = unsafe { CStr::from_ptr(name as _) };
+        let (platform, address) = (call.size(P::platform).unwrap_or(0), outcome.result as usize);
+        // SAFETY: that is the platform's function of that name.
+        match SUBSTITUTE.get().and_then(|it| unsafe { it(platform as _, name, address as _) }) {
+            Some(watched) => outcome.result = watched as usize as u64,
+            None => look_ups::note(&name.to_string_lossy()),
+        }
+    }
+}

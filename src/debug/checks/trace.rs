@@ -1,0 +1,53 @@
+//! Every call, with `OPENCL_TRACE=1`.
+
+use super::{declarations, Check};
+use crate::debug::call::{text, Call, Outcome};
+use crate::debug::functions::{Class, Gives};
+use crate::debug::reports::{self, Finding, Kind, Report};
+use crate::debug::system::variables::TRACES;
+use crate::headers::cl_int;
+use alloc::{format, string::String};
+use std::time::Instant;
+
+pub(super) struct Trace {
+    /// As in " for kernel `scale`". The call may release it.
+    kernel: String,
+    start: Instant,
+}
+
+impl Check for Trace {
+    fn validate(call: &Call<'_>) -> Option<Self> {
+        if !*TRACES || call.is_own_question() {
+            return None;
+        }
+        let name = |kernel| format!(" for {}", declarations::of(call, kernel).kernel());
+        let kernel = call.first(Class::Kernel).map(|it| name(it)).unwrap_or_default();
+        // For the call that hangs or crashes. A reporter gets one report for each call.
+        if !reports::has_reporter() {
+            let (name, at) = (call.function.name, call.place().site().innermost.describe());
+            let line = format!("calling {name}{kernel} {at}");
+            reports::say(&Report::new(Kind::Call, name, &line.into()));
+        }
+        Some(Self { kernel, start: Instant::now() })
+    }
+
+    fn record_before(&mut self, _: &Call<'_>) {
+        self.start = Instant::now();
+    }
+
+    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+        let time = format!("took {:.1?}{}", self.start.elapsed(), self.kernel);
+        let result = match (outcome.status, call.function.gives, outcome.result) {
+            (Err(Some(error)), ..) => format!(" gave {error}"),
+            (_, Gives::Nothing, _) => "".into(),
+            (_, Gives::Status, 0) => " gave CL_SUCCESS".into(),
+            (_, Gives::Status, result) => format!(" gave {}", result as cl_int),
+            (.., result) => format!(" gave {}", text::address(result)),
+        };
+        let arguments = text::arguments(call, outcome.status.is_ok()).join(", ");
+        let mut place = call.place().clone();
+        place.function = call.function.name;
+        let headline = format!("{}({arguments}){result}", place.function);
+        reports::report(Kind::Call, &place, || Finding::from(headline).with([time]));
+    }
+}

@@ -1,0 +1,7 @@
+//! The ways into the mode.
+
+pub(crate) mod core;
+pub(super) mod declared;
+pub(super) mod layer;
+
+mod process;

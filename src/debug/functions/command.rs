@@ -1,0 +1,83 @@
+//! A command as data, from its row in `generator/debug/commands.tsv`.
+
+use super::P;
+
+pub(crate) struct Command {
+    pub kind: Kind,
+    /// Its queue, or a list of queues.
+    pub queue: Option<P>,
+    /// The one that it is recorded into, or that it replays.
+    pub command_buffer: Option<P>,
+    /// The count and the list of the events or sync points that it waits for.
+    pub waits: Option<(P, P)>,
+    /// The place for its event or sync point.
+    pub end: Option<P>,
+    /// The flag that makes the call wait for it.
+    pub blocks: Option<P>,
+    pub touches: &'static [Touch],
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    /// All that it does is in [`Command::touches`].
+    Plain,
+    /// With its kernel.
+    Launch(P),
+    Marker,
+    Barrier,
+    /// With its semaphores.
+    Signal(P),
+    Wait(P),
+    Replay,
+    /// With its flags.
+    Map(P),
+    /// With the memory and the mapped pointer.
+    Unmap(P, P),
+    /// With the allocations, the callback that frees them, and its data.
+    Free(P, P, P),
+    /// What it waits for or touches cannot be seen.
+    Unseen,
+}
+
+/// A part of a memory object, or of the memory behind a pointer.
+pub(crate) struct Touch {
+    pub memory: P,
+    pub way: Way,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Way {
+    Reads,
+    Writes,
+    /// The mapping's flags say what the host may do.
+    Maps,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Span {
+    /// An offset and a size.
+    Bytes(P, P),
+    /// A size, from the first byte on.
+    Start(P),
+    /// An origin, a region, and the pitches of rows and of slices, all in bytes.
+    Rectangle(P, P, P, P),
+    /// An origin and a region of the image itself.
+    Pixels(P, P),
+    /// An image's region in the host's memory, with the two pitches.
+    Rows(P, P, P, P),
+    /// An image's region without padding, from an offset on.
+    Packed(P, P, P),
+}
+
+pub(super) const fn reads(memory: P, span: Span) -> Touch {
+    Touch { memory, way: Way::Reads, span }
+}
+
+pub(super) const fn writes(memory: P, span: Span) -> Touch {
+    Touch { memory, way: Way::Writes, span }
+}
+
+pub(super) const fn maps(memory: P, span: Span) -> Touch {
+    Touch { memory, way: Way::Maps, span }
+}

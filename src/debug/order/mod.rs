@@ -1,0 +1,5 @@
+//! Order and ranges. This knows no driver, stack or text.
+
+mod region;
+
+pub(crate) use region::Region;

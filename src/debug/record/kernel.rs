@@ -1,0 +1,59 @@
+//! A kernel, and what its arguments are set to.
+
+use super::{Declaration, Object};
+use crate::debug::system::lock;
+use alloc::{sync::Arc, vec::Vec};
+use std::sync::{Mutex, OnceLock};
+
+/// More arguments than this are a garbage answer.
+pub(crate) const MOST_ARGUMENTS: u32 = 1 << 12;
+
+#[derive(Default)]
+pub(crate) struct Kernel {
+    /// Once the driver was asked.
+    pub declaration: OnceLock<Declaration>,
+    /// By their index. Nothing for one that was never set.
+    pub values: Mutex<Vec<Option<Value>>>,
+}
+
+/// What an argument is set to.
+#[derive(Clone)]
+pub(crate) struct Value {
+    /// The buffer, image, sampler or allocation that it is, if that is in the record.
+    pub object: Option<Arc<Object>>,
+}
+
+impl Kernel {
+    /// The state of a kernel that `clCloneKernel` makes of this one.
+    pub(crate) fn cloned(&self) -> Self {
+        Self { values: Mutex::new(lock(&self.values).clone()), ..Self::default() }
+    }
+
+    pub(crate) fn set(&self, index: u32, value: Value) {
+        if index < MOST_ARGUMENTS {
+            let mut values = lock(&self.values);
+            if values.len() <= index as usize {
+                values.resize(index as usize + 1, None);
+            }
+            values[index as usize] = Some(value);
+        }
+    }
+
+    pub(crate) fn is_set(&self, index: u32) -> bool {
+        matches!(lock(&self.values).get(index as usize), Some(Some(_)))
+    }
+
+    /// The arguments that are objects and pass `test`, with their indices.
+    pub(crate) fn objects(&self, test: fn(&Object) -> bool) -> Vec<(u32, Arc<Object>)> {
+        let mut found = Vec::new();
+        for (index, value) in lock(&self.values).iter().enumerate() {
+            match value {
+                Some(Value { object: Some(object), .. }) if test(object) => {
+                    found.push((index as u32, object.clone()))
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+}

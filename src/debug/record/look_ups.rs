@@ -1,0 +1,52 @@
+//! Functions that the program calls through addresses of its own, and so behind the mode.
+
+use crate::debug::functions::{signatures, Class, Function};
+use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// What the functions whose names have `word` can do unseen.
+struct Effect {
+    word: &'static str,
+    /// One such function, which the tests hold the word to.
+    #[cfg_attr(not(test), allow(dead_code))]
+    example: &'static Function<'static>,
+    hidden: u32,
+}
+
+const fn bit(class: Class) -> u32 {
+    1 << class as u32
+}
+
+const fn effect(word: &'static str, example: &'static Function<'static>, hidden: u32) -> Effect {
+    Effect { word, example, hidden }
+}
+
+static EFFECTS: [Effect; 6] = [
+    effect("Enqueue", &signatures::clEnqueueMemcpyINTEL, bit(Class::Event)),
+    effect("Alloc", &signatures::clHostMemAllocINTEL, bit(Class::Allocation)),
+    effect("SetKernelArg", &signatures::clSetKernelArgMemPointerINTEL, bit(Class::Kernel)),
+    effect("Create", &signatures::clCreateCommandBufferKHR, u32::MAX),
+    effect("Import", &signatures::clImportMemoryARM, u32::MAX),
+    effect("Remap", &signatures::clRemapCommandBufferKHR, u32::MAX),
+];
+
+/// A bit for each class.
+static HIDDEN: AtomicU32 = AtomicU32::new(0);
+
+/// The program now has the address of this function.
+pub(crate) fn note(function: &str) {
+    for effect in EFFECTS.iter().filter(|effect| function.contains(effect.word)) {
+        HIDDEN.fetch_or(effect.hidden, Relaxed);
+    }
+}
+
+/// Whether the program may make or change objects of this class unseen.
+pub(crate) fn may_hide(class: Class) -> bool {
+    HIDDEN.load(Relaxed) & bit(class) != 0
+}
+
+#[test]
+fn each_word_is_in_a_functions_name() {
+    for Effect { word, example, .. } in &EFFECTS {
+        assert!(example.name.contains(word), "{word}");
+    }
+}

@@ -1,0 +1,63 @@
+//! Buffers, images, pipes and allocations.
+
+use super::Object;
+use crate::debug::functions::action::Allocation;
+use crate::debug::rust::Type;
+use crate::headers::cl_mem_flags;
+use alloc::sync::Arc;
+use std::sync::Mutex;
+
+pub(crate) struct Memory {
+    pub form: Form,
+    /// With those that it inherits.
+    pub flags: cl_mem_flags,
+    /// In bytes, or 0 if that is not known.
+    pub size: usize,
+    /// What a sub-buffer or an image is made of.
+    pub parent: Option<Arc<Object>>,
+    /// It shares this with its parent.
+    pub storage: Arc<Storage>,
+    /// Where it starts in its storage.
+    pub offset: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    Buffer,
+    Image(Option<Layout>),
+    Pipe,
+    Allocation(Allocation),
+    /// A function that has no row has made it.
+    Unknown,
+}
+
+/// Where an image's pixels are in its storage, in bytes. For an image that is not made of a buffer,
+/// any layout will do.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Layout {
+    pub pixel: usize,
+    pub row: usize,
+    pub slice: usize,
+    /// Each row of an array of 1D images is a slice to the host.
+    pub has_rows_as_slices: bool,
+}
+
+/// The bytes that a memory object and its parts share.
+#[derive(Default)]
+pub(crate) struct Storage {
+    /// The type of all that the host has put in it, until anything else may have changed that.
+    pub elements: Mutex<Option<Type>>,
+}
+
+impl Memory {
+    pub(crate) fn new(form: Form, flags: cl_mem_flags, size: usize, storage: Storage) -> Self {
+        Self { form, flags, size, parent: None, storage: Arc::new(storage), offset: 0 }
+    }
+
+    pub(crate) fn layout(&self) -> Option<Layout> {
+        match self.form {
+            Form::Image(layout) => layout,
+            _ => None,
+        }
+    }
+}

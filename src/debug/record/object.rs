@@ -1,0 +1,134 @@
+//! What is known of any object, and the state of each class.
+
+use super::{look_ups, CommandBuffer, Form, Kernel, Memory};
+use crate::debug::functions::{Class, Version};
+use crate::debug::{reports::Place, system::lock};
+use alloc::{format, string::String, sync::Arc};
+use core::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::Mutex;
+
+pub(crate) struct Object {
+    pub class: Class,
+    pub address: usize,
+    /// `None` for a device that was only found, which has no count.
+    pub made: Option<Place>,
+    pub origin: Origin,
+    pub state: State,
+    /// The program's own.
+    references: AtomicUsize,
+    last_release: Mutex<Option<Release>>,
+}
+
+/// What an object takes over from those that it is made of.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Origin {
+    /// Its platform's.
+    pub version: Option<Version>,
+    /// A queue's device, or the first one that a context was made with.
+    pub device: Option<usize>,
+    /// A number that only its context has.
+    pub context: Option<usize>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Release {
+    pub place: Place,
+    /// Whether it is a command, which frees an allocation only when it runs.
+    pub is_enqueued: bool,
+}
+
+pub(crate) enum State {
+    Plain,
+    Memory(Memory),
+    Kernel(Kernel),
+    CommandBuffer(CommandBuffer),
+}
+
+/// Gives an object's state, if it is of that class.
+macro_rules! states {
+    ($($method:ident: $class:ident;)*) => {$(
+        pub(crate) fn $method(&self) -> Option<&$class> {
+            match &self.state {
+                State::$class(state) => Some(state),
+                _ => None,
+            }
+        }
+    )*};
+}
+
+impl Object {
+    pub(crate) fn new(
+        class: Class,
+        address: usize,
+        made: Option<Place>,
+        origin: Origin,
+        state: State,
+    ) -> Self {
+        let (references, last_release) = (AtomicUsize::new(1), Mutex::new(None));
+        Self { class, address, made, origin, state, references, last_release }
+    }
+
+    states! {
+        memory: Memory;
+        kernel: Kernel;
+        command_buffer: CommandBuffer;
+    }
+
+    pub(crate) fn is_live(&self) -> bool {
+        self.references.load(SeqCst) > 0
+    }
+
+    /// A released object is not, if another that was made unseen may have its address.
+    pub(super) fn is_trusted(&self) -> bool {
+        self.is_live() || !look_ups::may_hide(self.class)
+    }
+
+    pub(crate) fn last_release(&self) -> Option<Release> {
+        lock(&self.last_release).clone()
+    }
+
+    /// Whether it is released, and not by a command that may be yet to run.
+    pub(crate) fn is_gone(&self) -> bool {
+        !self.is_live() && self.last_release().is_none_or(|it| !it.is_enqueued)
+    }
+
+    /// [`Origin::device`], unless that is a sub-device that the program has released.
+    pub(crate) fn device(&self) -> Option<usize> {
+        let is_usable =
+            |&it: &_| super::RECORD.find(Class::Device, it).is_none_or(|it| it.is_live());
+        self.origin.device.filter(is_usable)
+    }
+
+    /// What a person calls it.
+    pub(crate) fn noun(&self) -> &'static str {
+        match self.memory().map(|memory| memory.form) {
+            Some(Form::Buffer) => "buffer",
+            Some(Form::Image(_)) => "image",
+            Some(Form::Pipe) => "pipe",
+            _ => self.class.noun(),
+        }
+    }
+
+    /// As in "made by clCreateBuffer at src/main.rs:15".
+    pub(crate) fn birth(&self) -> Option<String> {
+        self.made.as_ref().map(|place| format!("made by {}", place.describe()))
+    }
+
+    /// Also takes back a release that has failed.
+    pub(crate) fn retain(&self) {
+        if self.references.fetch_add(1, SeqCst) == 0 {
+            *lock(&self.last_release) = None;
+        }
+    }
+
+    /// Says whether there was a reference to give up.
+    pub(crate) fn release(self: &Arc<Self>, last: impl FnOnce() -> Release) -> bool {
+        let less = |count: usize| count.checked_sub(1).filter(|_| self.made.is_some());
+        let before = self.references.fetch_update(SeqCst, SeqCst, less);
+        if before == Ok(1) {
+            let release = last();
+            *lock(&self.last_release) = Some(release);
+        }
+        before.is_ok()
+    }
+}

@@ -1,0 +1,12 @@
+//! What the mode needs of the process and the operating system.
+
+pub(crate) mod libraries;
+pub(crate) mod memory;
+pub(crate) mod stderr;
+pub(crate) mod thread;
+pub(crate) mod variables;
+pub(crate) mod word;
+
+mod sync;
+
+pub(crate) use sync::lock;

@@ -1,0 +1,93 @@
+//! Where each thread is. A signal, a fork or the exit may find one that holds the mode's locks.
+//!
+//! No thread-local value of the mode has a destructor. One that had would be gone in an exit
+//! handler, and would keep a library from being unloaded.
+
+use core::cell::Cell;
+use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Presence {
+    Outside,
+    /// In the mode's own code, where it may hold a lock.
+    Busy,
+    /// In the driver, a callback or the reporter, which the mode has called.
+    CalledOut,
+}
+
+std::thread_local! {
+    static PRESENCE: Cell<Presence> = const { Cell::new(Presence::Outside) };
+    static NUMBER: Cell<usize> = const { Cell::new(0) };
+}
+
+static BUSY_THREADS: AtomicUsize = AtomicUsize::new(0);
+static IS_OFF: AtomicBool = AtomicBool::new(false);
+
+/// A thread's stay in the mode's code, or out of it.
+pub(crate) struct Visit(Presence);
+
+/// Gives nothing where the mode must stay out: a call is then passed on unwatched.
+pub(crate) fn enter() -> Option<Visit> {
+    if IS_OFF.load(SeqCst) {
+        return None;
+    }
+    match move_to(Presence::Busy) {
+        Presence::Busy => None,
+        before => Some(Visit(before)),
+    }
+}
+
+/// Runs code that may call OpenCL itself. The caller holds no lock.
+pub(crate) fn call_out<T>(body: impl FnOnce() -> T) -> T {
+    let _visit = Visit(move_to(Presence::CalledOut));
+    body()
+}
+
+impl Visit {
+    /// Whether the thread came from a driver's call, a callback or the reporter.
+    pub(crate) fn is_nested(&self) -> bool {
+        self.0 != Presence::Outside
+    }
+}
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        move_to(self.0);
+    }
+}
+
+fn move_to(next: Presence) -> Presence {
+    let before = PRESENCE.try_with(|it| it.replace(next)).unwrap_or(next);
+    match (before, next) {
+        (Presence::Busy, Presence::Busy) => {}
+        (_, Presence::Busy) => _ = BUSY_THREADS.fetch_add(1, SeqCst),
+        (Presence::Busy, _) => _ = BUSY_THREADS.fetch_sub(1, SeqCst),
+        _ => {}
+    }
+    before
+}
+
+/// A number that only this thread has had.
+pub(crate) fn number() -> usize {
+    static THREADS: AtomicUsize = AtomicUsize::new(0);
+    let own = |number: &Cell<usize>| {
+        if number.get() == 0 {
+            number.set(THREADS.fetch_add(1, SeqCst) + 1);
+        }
+        number.get()
+    };
+    NUMBER.try_with(own).unwrap_or(0)
+}
+
+/// From now on, no call is watched.
+pub(crate) fn switch_off() {
+    IS_OFF.store(true, SeqCst);
+}
+
+/// For when all other threads are gone, and may have taken a lock with them.
+#[cfg(any(unix, windows))]
+pub(crate) extern "C" fn survive_alone() {
+    if BUSY_THREADS.load(SeqCst) > 0 {
+        switch_off();
+    }
+}
