@@ -9,7 +9,7 @@ mod rustdoc;
 mod types;
 
 pub use record::{Api, Fact, Record};
-pub use rustdoc::{of_repository, without_features};
+pub use rustdoc::{of_repository, without_features, Sets};
 
 /// The record, from the repository's root.
 pub const FILE: &str = "tests/conformance/api.txt";

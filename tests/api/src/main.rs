@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let record = api::Record::committed();
-    let apis = api::of_repository(&record);
+    let apis = api::of_repository(api::Sets::Each, &record);
     if let Err(message) = record.is_kept_by(&apis) {
         eprintln!("{message}");
         return ExitCode::FAILURE;

@@ -6,8 +6,9 @@ use serde_json::Value;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Mutex;
 
-/// The features that change only how the crate is built. Every set of the others is read.
+/// The features that change only how the crate is built. The others make up the sets.
 const WITHOUT_API: [&str; 3] = ["bindgen", "default", "pkg-config"];
 
 /// Hidden items are included because a hidden re-export of a visible item is still API.
@@ -15,8 +16,19 @@ const JSON: [&str; 3] = ["-Zunstable-options", "--output-format=json", "--docume
 
 const OUTPUT: &str = "doc/libopencl_sys.json";
 
-/// The API with each set of features. A set comes after all its subsets.
-pub fn of_repository(record: &Record) -> Vec<Api> {
+/// Which sets of features to read. Each costs a run of rustdoc.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sets {
+    Each,
+    NoneAndAll,
+}
+
+/// The API with each of these sets of features. A set comes after all its subsets.
+pub fn of_repository(chosen: Sets, record: &Record) -> Vec<Api> {
+    // Two tests would overwrite each other's output.
+    static FOLDERS: Mutex<()> = Mutex::new(());
+    let _turn = FOLDERS.lock();
+
     let metadata = cargo().args(["metadata", "--no-deps", "--format-version=1"]).output().unwrap();
     let metadata: Value = serde_json::from_slice(&metadata.stdout).expect("Cargo's metadata");
     let packages = metadata["packages"].as_array().unwrap();
@@ -37,6 +49,9 @@ pub fn of_repository(record: &Record) -> Vec<Api> {
             // It would be the same build as the set that names both.
             sets.retain(|set| !set.contains(name) || set.contains(other));
         }
+    }
+    if chosen == Sets::NoneAndAll {
+        sets.drain(1..sets.len() - 1);
     }
     // Cargo locks its folder, so each half has its own.
     let half = |number: usize, sets: &[BTreeSet<String>]| {

@@ -1,15 +1,25 @@
 //! The crate keeps its record, and edits that would break a program do not get past it.
 
-use api::{Api, Record};
+use api::{Api, Record, Sets};
 use kit::{assert_contains, root, succeeds, write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, thread};
 
 #[test]
+fn the_api_is_as_recorded_with_no_feature_and_with_all() {
+    is_as_recorded(Sets::NoneAndAll);
+}
+
+#[test]
+#[ignore = "slow: scripts/test --all runs it"]
 fn the_api_is_as_recorded_in_each_set_of_features() {
+    is_as_recorded(Sets::Each);
+}
+
+fn is_as_recorded(sets: Sets) {
     let record = Record::committed();
-    let apis = api::of_repository(&record);
+    let apis = api::of_repository(sets, &record);
     if let Err(message) = record.is_kept_by(&apis).and(record.covers(&apis)) {
         panic!("\n{message}\n");
     }
