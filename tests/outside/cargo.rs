@@ -1,6 +1,7 @@
 //! Runs Cargo as a user would.
 
 use kit::{cache, root, scratch, succeeds, write, Case};
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -49,12 +50,29 @@ pub const ENQUEUED: &str = "enqueued once: all 1024 values are right, y[1023] = 
 pub const REPLAYED: &str =
     "replayed 3 times as a command buffer: all 1024 values are right, y[1023] = 8185";
 
-/// What this crate's build script told the linker, from the output of `--message-format=json`.
-pub fn link_instructions(messages: &str) -> &str {
-    let is_ours =
-        |line: &&str| line.contains("build-script-executed") && line.contains("libopencl-sys@");
-    let line = messages.lines().find(is_ours).expect("the build script's message");
-    &line[line.find("\"linked_libs\"").unwrap()..line.find(",\"cfgs\"").unwrap()]
+/// Cargo's messages about this crate, from the output of `--message-format=json`.
+pub fn messages(output: &str) -> impl Iterator<Item = Value> + '_ {
+    let lines = output.lines().filter(|line| line.starts_with('{'));
+    lines.map(|line| line.parse::<Value>().expect(line)).filter(|message| {
+        // Cargo leaves the name out where the package's folder has it too.
+        let id = message["package_id"].as_str().unwrap_or_default();
+        id.contains("#libopencl-sys@") || id.contains("/libopencl-sys#")
+    })
+}
+
+/// What this crate's build script told the linker.
+#[derive(Debug, PartialEq)]
+pub struct LinkInstructions {
+    pub libraries: Vec<String>,
+    pub paths: Vec<String>,
+}
+
+/// Reads them from the output of `--message-format=json`.
+pub fn link_instructions(output: &str) -> LinkInstructions {
+    let message = messages(output).find(|message| message["reason"] == "build-script-executed");
+    let message = message.expect("the build script's message");
+    let list = |key: &str| serde_json::from_value(message[key].clone()).expect(key);
+    LinkInstructions { libraries: list("linked_libs"), paths: list("linked_paths") }
 }
 
 /// The standard library's source for this compiler, from rustup or from conda-forge.

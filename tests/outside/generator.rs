@@ -2,7 +2,7 @@
 
 mod tables;
 
-use crate::cargo::{at, build_folder, cargo, needs_libclang, project};
+use crate::cargo::{at, build_folder, cargo, messages, needs_libclang, project};
 use kit::{assert_contains, cases, fails, root, scratch, succeeds, write, Case};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -35,10 +35,10 @@ fn build() -> Command {
 
 /// The build script with `features`, run without Cargo, which would lock its folder meanwhile.
 fn generator(features: &str) -> Command {
-    let messages = succeeds(build().args(["--features", features, "--message-format=json"]));
-    let is_it = |line: &&str| line.contains("libopencl-sys@") && line.contains("\"custom-build\"");
-    let (_, files) = messages.lines().find(is_it).unwrap().split_once("\"filenames\":[\"").unwrap();
-    let mut command = Command::new(files.split('"').next().unwrap());
+    let output = succeeds(build().args(["--features", features, "--message-format=json"]));
+    let script = messages(&output).find(|message| message["target"]["kind"][0] == "custom-build");
+    let script = script.expect("a message about the build script");
+    let mut command = Command::new(script["filenames"][0].as_str().unwrap());
     command.env("CARGO_MANIFEST_DIR", root()).env("OUT_DIR", scratch());
     command.env("TARGET", "x86_64-pc-windows-gnu").env("CARGO_CFG_TARGET_OS", "windows");
     command.env_remove("OPENCL_HEADERS_DIR");

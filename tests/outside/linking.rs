@@ -3,7 +3,7 @@
 mod exporting;
 mod statically;
 
-use crate::cargo::{at, link_instructions, program, project};
+use crate::cargo::{at, link_instructions, program, project, LinkInstructions};
 use kit::{
     assert_contains, cases, drivers, fails, opencl_symbols, root, scratch, succeeds, write, Case,
 };
@@ -73,12 +73,13 @@ fn linking_tries_lib_dir_then_pkg_config_then_the_default() {
             .args(["check", "--message-format=json"])
             .env("PKG_CONFIG_PATH", &configured)
             .env(variable, value);
-        link_instructions(&succeeds(&mut command)).to_owned()
+        link_instructions(&succeeds(&mut command))
     };
-    let expected = |file: &str, path: String| {
-        format!(r#""linked_libs":["dylib:+verbatim={file}"],"linked_paths":[{path}]"#)
+    let expected = |file: &str, paths| LinkInstructions {
+        libraries: vec![format!("dylib:+verbatim={file}")],
+        paths,
     };
-    let native = |folder: &std::path::Path| format!("\"native={}\"", folder.display());
+    let native = |folder: &std::path::Path| vec![format!("native={}", folder.display())];
     assert_eq!(
         instructions("", "OPENCL_LIB_DIR", &named),
         expected("libOpenCL.so", native(&named))
@@ -87,7 +88,7 @@ fn linking_tries_lib_dir_then_pkg_config_then_the_default() {
         instructions("", "OPENCL_LIB_DIR", "".as_ref()),
         expected("libOpenCL.so.1", native(&configured))
     );
-    let default = expected("libOpenCL.so.1", String::new());
+    let default = expected("libOpenCL.so.1", Vec::new());
     assert_eq!(instructions("", "PKG_CONFIG", "/absent/pkg-config".as_ref()), default);
     assert_eq!(instructions(", default-features = false", "OPENCL_LIB_DIR", "".as_ref()), default);
 }

@@ -4,17 +4,17 @@ use crate::cargo::{at, build_folder, cross, link_instructions, needs_rust_source
 use kit::{assert_contains, cases, root, succeeds, write, Case};
 use std::process::Command;
 
-const VERSIONED: &str = r#""dylib:+verbatim=libOpenCL.so.1""#;
+const VERSIONED: &[&str] = &["dylib:+verbatim=libOpenCL.so.1"];
 
 /// Each target, clang's name for it, and what it links.
-const CHECKED: [(&str, &str, &str); 7] = [
+const CHECKED: [(&str, &str, &[&str]); 7] = [
     ("i686-unknown-linux-gnu", "i686-linux-gnu", VERSIONED),
     ("aarch64-unknown-linux-gnu", "aarch64-linux-gnu", VERSIONED),
     ("armv7-unknown-linux-gnueabihf", "armv7-linux-gnueabihf", VERSIONED),
-    ("aarch64-linux-android", "aarch64-linux-android", r#""dylib=OpenCL""#),
-    ("i686-pc-windows-msvc", "i686-pc-windows-msvc", ""),
-    ("x86_64-pc-windows-msvc", "x86_64-pc-windows-msvc", ""),
-    ("aarch64-apple-darwin", "arm64-apple-macos11", r#""framework=OpenCL""#),
+    ("aarch64-linux-android", "aarch64-linux-android", &["dylib=OpenCL"]),
+    ("i686-pc-windows-msvc", "i686-pc-windows-msvc", &[]),
+    ("x86_64-pc-windows-msvc", "x86_64-pc-windows-msvc", &[]),
+    ("aarch64-apple-darwin", "arm64-apple-macos11", &["framework=OpenCL"]),
 ];
 
 /// Each target, its C compiler, and what runs its programs.
@@ -39,18 +39,18 @@ pub fn cases() -> Vec<Case> {
             });
         case.needs_program(gcc).needs_program(runner.split(' ').next().unwrap())
     });
-    let checked = CHECKED.map(|(target, triple, library)| {
+    let checked = CHECKED.map(|(target, triple, libraries)| {
         let name = format!("targets::{target}::has_the_layouts_that_clang_gives");
-        Case::new(name, move || type_checks(target, triple, library)).needs_program("clang")
+        Case::new(name, move || type_checks(target, triple, libraries)).needs_program("clang")
     });
     let wasm = cases![webassembly_finds_no_platform].into_iter();
     let wasm = wasm.map(|case| case.needs_program("wasm-interp"));
     run.into_iter().chain(checked).chain(wasm).map(needs_rust_source).collect()
 }
 
-fn type_checks(target: &str, triple: &str, library: &str) {
+fn type_checks(target: &str, triple: &str, libraries: &[&str]) {
     let everything = "check-only,checked,dynamic,libopencl-sys/debug";
-    for (features, library) in [("check-only", library), (everything, "")] {
+    for (features, libraries) in [("check-only", libraries), (everything, &[])] {
         let mut command = cross("check", target, "std,panic_abort");
         command.args([
             "-p",
@@ -65,10 +65,9 @@ fn type_checks(target: &str, triple: &str, library: &str) {
             .env("TARGET_CC", "clang")
             .env("TARGET_CFLAGS", format!("--target={triple}"));
         let output = succeeds(&mut command);
-        assert_eq!(
-            link_instructions(&output),
-            format!(r#""linked_libs":[{library}],"linked_paths":[]"#)
-        );
+        let instructions = link_instructions(&output);
+        assert_eq!(instructions.libraries, libraries);
+        assert!(instructions.paths.is_empty(), "{instructions:?}");
         assert!(!output.contains("\nwarning"), "{output}");
     }
 }
