@@ -2,6 +2,7 @@
 
 use kit::{cache, root, scratch, succeeds, write, Case};
 use serde_json::Value;
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -23,21 +24,43 @@ pub fn build_folder(name: &str) -> PathBuf {
     root().join("target/outside").join(name)
 }
 
+/// A build folder that is this test's alone until its process ends. It then goes to the next test,
+/// with the dependencies built. Tests that shared one at the same time would wait for Cargo's lock,
+/// and overwrite each other's program.
+fn borrowed_folder() -> &'static Path {
+    static BORROWED: LazyLock<(PathBuf, File)> = LazyLock::new(|| {
+        let try_to_borrow = |number| {
+            let folder = build_folder(&format!("projects-{number}"));
+            fs::create_dir_all(&folder).unwrap();
+            let lock = File::create(folder.join("borrowed")).unwrap();
+            match lock.try_lock() {
+                Ok(()) => Some((folder, lock)),
+                Err(TryLockError::WouldBlock) => None,
+                Err(error) => panic!("cannot lock {folder:?}: {error}"),
+            }
+        };
+        (0..).find_map(try_to_borrow).unwrap()
+    });
+    &BORROWED.0
+}
+
 /// Cargo in a fresh project outside the repository. `source` is the dependency's location and
 /// features.
 pub fn project(source: &str, main: &str) -> Command {
+    // First, so that the sources are newer than the last test's build, which Cargo would take for ours.
+    let builds = borrowed_folder();
     let folder = scratch().join("project");
     let manifest = format!("[package]\nname = 'user'\nedition = '2024'\n[dependencies]\nlibopencl-sys = {{ {source} }}\n");
     write(folder.join("Cargo.toml"), manifest);
     write(folder.join("src/main.rs"), main);
     let mut command = cargo("");
-    command.current_dir(&folder).env("CARGO_TARGET_DIR", scratch().join("target"));
+    command.current_dir(&folder).env("CARGO_TARGET_DIR", builds);
     command
 }
 
 /// The program that [`project`] builds.
 pub fn program() -> PathBuf {
-    scratch().join("target/debug/user")
+    borrowed_folder().join("debug/user")
 }
 
 pub fn at(path: &Path) -> String {

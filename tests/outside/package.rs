@@ -1,7 +1,8 @@
 //! The crate as users get it.
 
 use crate::cargo::{
-    at, cargo, cross, needs_libclang, needs_rust_source, project, ENQUEUED, MATMUL, REPLAYED, SAXPY,
+    at, build_folder, cargo, cross, needs_libclang, needs_rust_source, project, ENQUEUED, MATMUL,
+    REPLAYED, SAXPY,
 };
 use kit::{assert_contains, cache, cases, drivers, root, scratch, succeeds, Case};
 use std::fs;
@@ -35,7 +36,8 @@ fn unpack() -> (u64, PathBuf) {
             .env("CARGO_TARGET_DIR", scratch()),
     );
     let file = scratch().join(format!("package/{NAME}.crate"));
-    succeeds(Command::new("tar").arg("-xf").arg(&file).current_dir(scratch()));
+    // The package's files all have one old date, so Cargo would take an earlier run's build for fresh.
+    succeeds(Command::new("tar").args(["--touch", "-xf"]).arg(&file).current_dir(scratch()));
     (fs::metadata(file).unwrap().len(), scratch().join(NAME))
 }
 
@@ -70,10 +72,10 @@ fn package_runs_saxpy_also_with_bindgen() {
     assert_contains(&succeeds(project(&at(&folder), SAXPY).arg("run")), &[ENQUEUED, REPLAYED]);
     // So that only the generator's fresh output can be what is compiled.
     fs::remove_dir_all(folder.join("src/generated")).unwrap();
-    assert_contains(
-        &succeeds(project(&(at(&folder) + ", features = ['bindgen']"), SAXPY).arg("run")),
-        &[ENQUEUED, REPLAYED],
-    );
+    let mut command = project(&(at(&folder) + ", features = ['bindgen']"), SAXPY);
+    // bindgen is built there already. The program still goes to this test's folder.
+    command.env("CARGO_BUILD_BUILD_DIR", build_folder("generator"));
+    assert_contains(&succeeds(command.arg("run")), &[ENQUEUED, REPLAYED]);
 }
 
 /// Runs the README's program and matmul, linked and with `dynamic`.
