@@ -127,6 +127,8 @@ pub fn needs_libclang(case: Case) -> Case {
 pub fn cross(subcommand: &str, target: &str, library: &str) -> Command {
     let mut command = cargo(target);
     command.args([subcommand, "--target", target, &format!("-Zbuild-std={library}")]);
+    // Without `backtrace`: its crates only put names in the backtrace of a panic.
+    command.arg("-Zbuild-std-features=panic-unwind");
     command
         .env("RUSTC_BOOTSTRAP", "1")
         .env("__CARGO_TESTS_ONLY_SRC_ROOT", RUST_SOURCE.as_ref().unwrap());

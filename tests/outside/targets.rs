@@ -49,9 +49,14 @@ pub fn cases() -> Vec<Case> {
 }
 
 fn type_checks(target: &str, triple: &str, libraries: &[&str]) {
+    // A target that is also run has its standard library built, which a check would do over again.
+    let (subcommand, library) = match RUN.iter().any(|run| run.0 == target) {
+        true => ("build", "std"),
+        false => ("check", "std,panic_abort"),
+    };
     let everything = "check-only,checked,dynamic,libopencl-sys/debug";
     for (features, libraries) in [("check-only", libraries), (everything, &[])] {
-        let mut command = cross("check", target, "std,panic_abort");
+        let mut command = cross(subcommand, target, library);
         command.args([
             "-p",
             "conformance",
