@@ -21,6 +21,17 @@ need_cargo() {
     has cargo || die "Install Rust first (https://rustup.rs), then run this again."
 }
 
+# Runs an installer, which mostly waits for the network, and meanwhile builds the tests with feature `debug`.
+# That build may fail for want of what is being installed. The tests' own run then does it again.
+while_building_tests() {
+    cargo test --locked --no-run --features "${ADDITIONS[*]} debug dynamic" &>/dev/null &
+    local build=$! status=0
+    "$@" || status=$?
+    ((status == 0)) || kill "$build" 2>/dev/null || true
+    wait "$build" || true
+    return "$status"
+}
+
 # Installs those of the given Debian packages that are missing. Elsewhere it names them and fails.
 # It also fails rather than remove a package that conflicts with one.
 install_packages() {
