@@ -6,13 +6,14 @@ use super::rewrite::{Definition, Value};
 use super::{error::Result, missing, model::Model, naming::table_name, records};
 
 /// Returns each file's name and text.
-pub fn files(model: &Model) -> Result<[(&'static str, String); 6]> {
+pub fn files(model: &Model) -> Result<[(&'static str, String); 7]> {
     Ok([
         ("types.rs", types(model)?),
         ("constants.rs", constants(model)?),
         ("errors.rs", errors(model)),
         ("functions.rs", core_functions(model)?),
         ("extensions.rs", extension_tables(model)?),
+        ("dispatch.rs", dispatch_entries(model)?),
         ("reference.rs", reference::print(model)?),
     ])
 }
@@ -119,4 +120,13 @@ fn extension_tables(model @ Model { index, bindings, .. }: &Model) -> Result<Str
         );
     }
     Ok(text + "}\n")
+}
+
+/// The names in a dispatch table, in order, for `layer/`.
+fn dispatch_entries(model: &Model) -> Result<String> {
+    let Some(Definition::Struct(members)) = model.bindings.definition("cl_icd_dispatch") else {
+        return Err("the headers have no struct cl_icd_dispatch".into());
+    };
+    let names = members.iter().map(|member| format!("    c{:?},\n", member.name));
+    Ok(format!("[\n{}]\n", String::from_iter(names)))
 }

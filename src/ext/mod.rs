@@ -52,10 +52,11 @@ pub use error::LoadError;
 pub use inspect::{inspect, Report};
 pub use support::{platform_supports, supports};
 
-/// What the macros expand to. It may change in any release.
+/// What the macros expand to, and what `layer/` needs. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use super::custom::{count, Last, Missing, Other};
     pub use super::loader::{Addresses, Extension};
+    pub use super::revision::needs_adapter;
     pub use crate::calls::refusal::unlikely;
 }

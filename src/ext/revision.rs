@@ -35,7 +35,7 @@ const BREAKS: &[Break] = &[
 
 /// Whether the adapter is needed, given the oldest and newest revision that a driver lists.
 #[inline]
-pub(super) fn needs_adapter(
+pub fn needs_adapter(
     extension: &'static str,
     revisions: Option<(cl_version, cl_version)>,
 ) -> Result<bool, LoadError> {

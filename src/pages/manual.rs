@@ -13,6 +13,7 @@ macro_rules! pages {
 [debugging]: crate::manual::debugging
 [drivers]: crate::manual::drivers
 [extensions]: crate::manual::extensions
+[layer]: crate::manual::layer
 [missing functions]: crate::manual::extensions#missing-functions
 [threads]: crate::manual::threads
 [matmul]: crate::manual::matmul
@@ -31,6 +32,7 @@ pages! {
     checked: "The checked form: slices, closures, `Result` and typed queries.",
     drivers: "What each driver supports, and its faults.",
     extensions: "Tables, revisions, and tables of your own.",
+    layer: "The debug mode for any program, as a layer of the ICD loader.",
     migrating: "From opencl-sys, cl-sys and cl3, and beside `opencl3` and `ocl`.",
     opengl: "Sharing memory with OpenGL.",
     performance: "What calls and builds cost.",

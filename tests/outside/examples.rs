@@ -2,7 +2,7 @@
 
 use crate::cargo::{at, build_folder, cargo, project, ENQUEUED, MATMUL, REPLAYED, SAXPY};
 use kit::drivers::named;
-use kit::{assert_contains, cache, fails, root, scratch, shared_library, succeeds, Case};
+use kit::{assert_contains, cache, fails, root, scratch, succeeds, Case};
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -85,9 +85,6 @@ pub fn cases() -> Vec<Case> {
         Case::new("examples::matmul::caches_its_binary", matmul_caches_its_binary).on(&pocl),
         Case::new("examples::a_failed_build_prints_its_log", a_failed_build_prints_its_log)
             .on(&pocl),
-        Case::new("examples::layer::counts_the_calls_of_clinfo", layer_counts_the_calls_of_clinfo)
-            .on(&pocl)
-            .needs_program("clinfo"),
         Case::new(
             "examples::split::gives_the_same_on_two_servers",
             split_gives_the_same_on_two_servers,
@@ -142,35 +139,6 @@ fn a_failed_build_prints_its_log() {
             &output,
             &["CL_BUILD_PROGRAM_FAILURE", "undeclared identifier 'no_such_name'"],
         );
-    }
-}
-
-fn layer_counts_the_calls_of_clinfo() {
-    // The same count by another route: C that stands between clinfo and the ICD loader.
-    let counter = r#"#define _GNU_SOURCE
-        #include <dlfcn.h>
-        #include <stdio.h>
-        static int count;
-        int clGetDeviceInfo(long a, long b, long c, long d, long e) {
-            count++;
-            return ((int (*)(long, long, long, long, long))dlsym(RTLD_NEXT, __func__))(a, b, c, d, e);
-        }
-        __attribute__((destructor)) static void print(void) { printf("counted: %d\n", count); }"#;
-    let preloaded = succeeds(
-        Command::new("clinfo")
-            .env("LD_PRELOAD", shared_library(counter, scratch().join("libcounter.so"))),
-    );
-    let count: u32 = preloaded
-        .lines()
-        .rev()
-        .find_map(|line| line.strip_prefix("counted: ")?.parse().ok())
-        .unwrap();
-    assert!(count > 100, "{count}");
-    let counts =
-        [&*format!("\n{count} calls of clGetDeviceInfo\n"), "\n1 calls of clCreateKernel\n"];
-    for layer in BOTH.map(|feature| built("layer", feature, "liblayer.so")) {
-        let output = prints(Command::new("clinfo").env("OPENCL_LAYERS", layer), &counts);
-        assert_contains(&output, &["Portable Computing Language"]);
     }
 }
 

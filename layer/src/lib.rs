@@ -1,0 +1,17 @@
+//! The debug mode as a layer of the ICD loader, which sees the calls of any program. `docs/layer.md`
+//! is its manual.
+
+#![allow(non_snake_case)]
+// The signatures are OpenCL's.
+#![allow(clippy::too_many_arguments)]
+#![warn(clippy::undocumented_unsafe_blocks, unsafe_op_in_unsafe_fn)]
+
+// Each module imports only from those above it.
+mod slots;
+
+mod extensions;
+mod functions;
+
+mod dispatch;
+
+mod exports;
