@@ -5,9 +5,9 @@ use kit::drivers::{self, Driver};
 use kit::succeeds;
 use std::path::PathBuf;
 
-const ROUNDS: usize = 15;
+pub const ROUNDS: usize = 15;
 /// Of 100 launches each.
-const BATCHES: &str = "300";
+pub const BATCHES: &str = "300";
 
 pub fn rates() {
     let c = programs::c("driver.c");
@@ -55,7 +55,7 @@ pub fn with_debug() {
     }
 }
 
-fn chosen() -> Vec<&'static Driver> {
+pub fn chosen() -> Vec<&'static Driver> {
     match std::env::var_os("OPENCL_TEST_DRIVERS") {
         Some(_) => drivers::selected(),
         None => ["pocl-3.1", "pocl-7.1", "intel-cpu"].map(drivers::named).into(),
@@ -87,7 +87,10 @@ fn measure<const N: usize>(driver: &Driver, runs: [(&PathBuf, &str); N]) -> [[f6
     rounds
 }
 
-fn ratio<const N: usize>(rounds: &[[f64; N]; ROUNDS], (above, below): (usize, usize)) -> String {
+pub fn ratio<const N: usize>(
+    rounds: &[[f64; N]; ROUNDS],
+    (above, below): (usize, usize),
+) -> String {
     match quartiles(rounds.map(|round| round[above] / round[below])) {
         [low, ..] if low.is_nan() => "no command buffers".into(),
         [low, median, high] => format!("{median:.2} ({low:.2}–{high:.2})"),

@@ -1,14 +1,16 @@
 //! Measures this crate beside C and its peers, and prints the tables of docs/performance.md.
-//! Arguments choose among `calls`, `checked`, `load`, `build`, `size`, `launches` and `debug`.
+//! Arguments choose among `calls`, `checked`, `load`, `build`, `size`, `launches`, `debug`
+//! and `layer`.
 
 mod build;
 mod instructions;
 mod launches;
+mod layer;
 mod programs;
 
 use std::process::ExitCode;
 
-const PARTS: [(&str, fn()); 7] = [
+const PARTS: [(&str, fn()); 8] = [
     ("calls", instructions::calls),
     ("checked", instructions::checked),
     ("load", instructions::load),
@@ -16,6 +18,7 @@ const PARTS: [(&str, fn()); 7] = [
     ("size", build::size),
     ("launches", launches::rates),
     ("debug", launches::with_debug),
+    ("layer", layer::rates),
 ];
 
 fn main() -> ExitCode {

@@ -54,6 +54,18 @@ pub fn c(file: &str) -> PathBuf {
     program
 }
 
+/// Builds the debug layer, as `scripts/watch` does.
+pub fn layer() -> PathBuf {
+    let layer = folder().join("layer.so");
+    if env::var_os(PREBUILT).is_none() {
+        let mut script = Command::new(root().join("scripts/watch"));
+        let output =
+            succeeds(script.args(["printenv", "OPENCL_LAYERS"]).env_remove("OPENCL_LAYERS"));
+        fs::copy(output.lines().next().unwrap(), &layer).unwrap();
+    }
+    layer
+}
+
 /// A command that sees only this driver.
 pub fn on(driver: &kit::drivers::Driver, program: impl AsRef<std::ffi::OsStr>) -> Command {
     let library =
