@@ -10,6 +10,10 @@ export CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/libopencl-sys
 # shellcheck disable=SC2034
 ADDITIONS=(bytemuck checked names)
 
+# The layer is tested with this one.
+# shellcheck disable=SC2034
+PYOPENCL=pyopencl==2026.1.4
+
 die() {
     printf '%s\n' "$*" >&2
     exit 1
@@ -52,4 +56,17 @@ install_packages() {
     # One unreachable source fails the update, and need not stop the install.
     "${sudo[@]}" apt-get -qq update || true
     "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-remove --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Usage: install_python FOLDER PACKAGE... Puts wheels in that folder of the cache, for PYTHONPATH.
+install_python() {
+    local folder=$CACHE/$1 stamp
+    shift
+    python3 -m pip --version &>/dev/null || install_packages python3-pip || return
+    stamp="$(python3 --version) $*"
+    [[ $(cat "$folder/.installed" 2>/dev/null) != "$stamp" ]] || return 0
+    echo "Installing $*"
+    rm -rf "$folder"
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --only-binary :all: --target "$folder" "$@" &&
+        echo "$stamp" >"$folder/.installed"
 }

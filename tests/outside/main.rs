@@ -7,6 +7,7 @@ mod debug;
 mod declared;
 mod examples;
 mod generator;
+mod layer;
 mod linking;
 mod names;
 mod package;
@@ -29,6 +30,7 @@ fn main() -> std::process::ExitCode {
         linking::cases(),
         package::cases(),
         examples::cases(),
+        layer::cases(),
     ];
     kit::run(groups.into_iter().flatten().map(|case| case.seconds(900)).collect())
 }

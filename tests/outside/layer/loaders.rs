@@ -1,0 +1,27 @@
+//! The layer as ICD loaders start it.
+
+use super::{compiled, library, on_pocl, reports};
+use kit::{assert_contains, succeeds, Case};
+use std::process::Command;
+
+pub fn cases() -> Vec<Case> {
+    vec![
+        on_pocl("listed_twice_it_watches_once", listed_twice_it_watches_once),
+        on_pocl("takes_a_short_table_and_refuses_a_second_loader", short_table_and_second_loader),
+    ]
+}
+
+fn listed_twice_it_watches_once() {
+    let (mut command, layer) = (Command::new(compiled("mistakes.c", &[])), library());
+    command.arg("name").env("OPENCL_LAYERS", std::env::join_paths([&layer, &layer]).unwrap());
+    let failure = "clCreateKernel failed with CL_INVALID_KERNEL_NAME (-46)";
+    assert_eq!(reports(&succeeds(&mut command)), (vec![failure], 8));
+}
+
+fn short_table_and_second_loader() {
+    let output = succeeds(Command::new(compiled("loader.c", &[])).arg(library()));
+    assert_contains(&output, &["first: 0, 2 entries, the second null\nsecond: -59\n5 platforms\n"]);
+    let second =
+        "the layer is in use already, so the calls through a second ICD loader are not watched";
+    assert_eq!(reports(&output), (vec![second], 1));
+}
