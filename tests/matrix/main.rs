@@ -145,6 +145,10 @@ const FORMS: &[&[Group]] = &[
     checked::GROUPS,
     #[cfg(all(feature = "checked", feature = "debug"))]
     debug::GROUPS,
+    #[cfg(all(feature = "checked", feature = "debug"))]
+    debug::order::GROUPS,
+    #[cfg(all(feature = "checked", feature = "debug"))]
+    debug::types::GROUPS,
 ];
 
 /// Drivers that share a process, with different extensions or revisions.
@@ -198,6 +202,9 @@ fn case(driver: &'static Driver, scenario: &'static Scenario) -> Case {
     let mut case = case.on_faulty(driver, scenario.faults).errs(scenario.errs);
     if scenario.name.starts_with("debug::trace::") {
         case = case.may_report(&[") gave "]).prepare(|it, _| _ = it.env("OPENCL_TRACE", "1"));
+    }
+    if scenario.name.contains("::strict::") {
+        case = case.prepare(|it, _| _ = it.env("OPENCL_STRICT", "1"));
     }
     let tools = [("host_pipe::", "spirv-as"), ("clinfo", "clinfo")].into_iter();
     let tools = tools.filter(|(word, _)| scenario.name.contains(word));

@@ -10,12 +10,14 @@ mod leaks;
 #[path = "library/core/src/lib.rs"]
 mod library;
 mod memory;
+pub mod order;
 mod programs;
 mod refusals;
 mod released;
 mod right;
 mod seen;
 mod trace;
+pub mod types;
 mod versions;
 
 use crate::session::Session;
