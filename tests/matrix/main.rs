@@ -201,7 +201,9 @@ fn case(driver: &'static Driver, scenario: &'static Scenario) -> Case {
         Case::new(name, move || unsafe { (scenario.test)(&Session::open(driver)) }).seconds(60);
     let mut case = case.on_faulty(driver, scenario.faults).errs(scenario.errs);
     if scenario.name.starts_with("debug::trace::") {
-        case = case.may_report(&[") gave "]).prepare(|it, _| _ = it.env("OPENCL_TRACE", "1"));
+        case = case
+            .may_report(&[": calling ", ") gave "])
+            .prepare(|it, _| _ = it.env("OPENCL_TRACE", "1"));
     }
     if scenario.name.contains("::strict::") {
         case = case.prepare(|it, _| _ = it.env("OPENCL_STRICT", "1"));
