@@ -33,6 +33,9 @@ impl Check for Making {
         // A link that fails may still give a program.
         if outcome.status.is_ok() || matches!(call.function.action, Action::Links) {
             outcome.made = note_result(call, outcome.result as usize);
+        } else if matches!(call.function.gives, Gives::Made(_)) {
+            // PoCL gives a context with CL_DEVICE_NOT_FOUND, which clinfo releases.
+            RECORD.forget(outcome.result as usize);
         }
         if outcome.status.is_ok() {
             note_places(call, outcome);
