@@ -70,3 +70,20 @@ install_python() {
     PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --only-binary :all: --target "$folder" "$@" &&
         echo "$stamp" >"$folder/.installed"
 }
+
+# Usage: unpack_wheel FOLDER PACKAGE PATTERN... Puts the files of a wheel for Linux whose paths end so in that folder.
+unpack_wheel() (
+    python3 -m pip --version &>/dev/null || install_packages python3-pip || exit
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    python3 -m pip download --quiet --no-deps --only-binary :all: --platform manylinux_2_28_x86_64 \
+        --dest "$scratch" "$2" || exit
+    mkdir -p "$1"
+    python3 - "$scratch"/*.whl "$1" "${@:3}" <<'PYTHON'
+import pathlib, sys, zipfile
+with zipfile.ZipFile(sys.argv[1]) as wheel:
+    for name in map(pathlib.PurePosixPath, wheel.namelist()):
+        if any(map(name.match, sys.argv[3:])):
+            pathlib.Path(sys.argv[2], name.name).write_bytes(wheel.read(str(name)))
+PYTHON
+)

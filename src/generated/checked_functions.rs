@@ -227,7 +227,7 @@ pub unsafe fn clRetainCommandQueue(command_queue: cl_command_queue) -> Result<()
     })
 }
 
-/// Gives up one reference to a queue and starts its commands, without waiting for them.
+/// Gives up one reference to a queue and starts its commands. Only some drivers wait for them.
 ///
 /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseCommandQueue.html) · [Example](crate::checked#release)
 #[inline]

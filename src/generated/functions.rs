@@ -97,7 +97,7 @@ core_functions! {
     ///
     /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clRetainCommandQueue.html)
     [status] fn clRetainCommandQueue(command_queue: cl_command_queue) -> cl_int;
-    /// Gives up one reference to a queue and starts its commands, without waiting for them.
+    /// Gives up one reference to a queue and starts its commands. Only some drivers wait for them.
     ///
     /// OpenCL 1.0. [Reference](https://registry.khronos.org/OpenCL/specs/unified/refpages/man/html/clReleaseCommandQueue.html) · [Example](crate::manual::bindings#commands)
     [status] fn clReleaseCommandQueue(command_queue: cl_command_queue) -> cl_int;

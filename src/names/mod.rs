@@ -22,6 +22,9 @@
 //! The function of a property list's type, such as [`cl_queue_properties`], names the list's keys.
 //! For a value in the list, take the function of the value's own type.
 //!
+//! The names are today's. So a command buffer's state 2 is `CL_COMMAND_BUFFER_STATE_FINALIZED_KHR`,
+//! although on PoCL 3 to 7, whose revisions are older than 0.9.8, it means "pending".
+//!
 //! A program carries only the tables of the functions that it calls.
 
 mod name;

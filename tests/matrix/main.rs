@@ -169,7 +169,13 @@ fn main() -> std::process::ExitCode {
         vec![Case::new("no-driver::finds_no_platform", tables::no_driver_is_no_platform).on(&[])];
     for &driver in &selected {
         let groups = FORMS.iter().copied().flatten().filter(|(applies, _)| applies(driver));
-        cases.extend(groups.flat_map(|group| group.1).map(|scenario| case(driver, scenario)));
+        cases.extend(groups.flat_map(|group| group.1).map(|it| case(driver.name, driver, it)));
+        #[cfg(all(feature = "checked", feature = "debug"))]
+        if driver.name == "pocl-7.1" {
+            let groups = debug::GROUPS.iter().filter(|(applies, _)| applies(driver));
+            let case = |it| case("khronos-loader", driver, it).with_khronos_loader();
+            cases.extend(groups.flat_map(|group| group.1).map(case));
+        }
         cases.extend(first_use::TESTS.iter().map(|&(name, test)| {
             let name = format!("{}::first_use::{name}", driver.name);
             Case::new(name, move || unsafe { test(driver) }).seconds(60).on(&[driver])
@@ -195,8 +201,8 @@ fn main() -> std::process::ExitCode {
     kit::run(cases)
 }
 
-fn case(driver: &'static Driver, scenario: &'static Scenario) -> Case {
-    let name = format!("{}::{}", driver.name, scenario.name);
+fn case(prefix: &str, driver: &'static Driver, scenario: &'static Scenario) -> Case {
+    let name = format!("{prefix}::{}", scenario.name);
     let case =
         Case::new(name, move || unsafe { (scenario.test)(&Session::open(driver)) }).seconds(60);
     let mut case = case.on_faulty(driver, scenario.faults).errs(scenario.errs);

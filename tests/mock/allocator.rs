@@ -12,6 +12,11 @@ thread_local!(static SEEN: Cell<Allocations> = const { Cell::new(Allocations { c
 
 thread_local!(static BUDGET: Cell<usize> = const { Cell::new(usize::MAX) });
 
+/// The number of an allocation, and what runs before it.
+type Interruption = Option<(usize, fn())>;
+
+thread_local!(static INTERRUPTION: Cell<Interruption> = const { Cell::new(None) });
+
 #[derive(Clone, Copy, Default)]
 pub struct Allocations {
     pub count: usize,
@@ -22,6 +27,10 @@ pub struct Allocations {
 unsafe impl GlobalAlloc for Watched {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Allocations { count, bytes, frees } = SEEN.get();
+        if let Some((_, interrupt)) = INTERRUPTION.get().filter(|&(number, _)| number == count) {
+            INTERRUPTION.set(None);
+            interrupt();
+        }
         if bytes.saturating_add(layout.size()) > BUDGET.get() {
             return std::ptr::null_mut();
         }
@@ -53,4 +62,11 @@ pub fn within<T>(bytes: usize, work: impl FnOnce() -> T) -> T {
     let result = work();
     BUDGET.set(usize::MAX);
     result
+}
+
+/// Runs `work`, and `interrupt` within its allocation of that number.
+#[cfg(all(feature = "checked", feature = "debug"))]
+pub fn interrupted(number: usize, interrupt: fn(), work: impl FnOnce()) {
+    INTERRUPTION.set(Some((number, interrupt)));
+    during(work);
 }

@@ -270,6 +270,7 @@ __attribute__((constructor(101))) static void start(void) {
         .clCreateSubBuffer = (void *)sub_buffer,
         .clSetKernelArg = (void *)set_argument,
         .clSetKernelExecInfo = (void *)set_argument,
+        .clReleaseDevice = (void *)release,
         .clReleaseEvent = (void *)release,
         .clReleaseMemObject = (void *)release,
         .clReleaseProgram = (void *)release,

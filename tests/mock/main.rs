@@ -21,8 +21,8 @@ use kit::Case;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-/// `as erring` marks a test that makes calls fail on purpose, and `as counting` one that counts
-/// allocations.
+/// `as erring` marks a test that makes calls fail on purpose, `as counting` one that counts
+/// allocations, and `as native` one that ends or limits a process in a way that valgrind cannot follow.
 macro_rules! tests {
     ($($test:path $(as $mark:ident)?),* $(,)?) => {
         &[$(Test { name: stringify!($test), run: $test, mark: stringify!($($mark)?) }),*]
@@ -165,6 +165,12 @@ const OF_NAMES: &[Test] = tests![
 
 #[cfg(all(feature = "checked", feature = "debug"))]
 const OF_DEBUG: &[Test] = tests![
+    debug::places::a_place_leads_through_a_wrapper_and_a_helper,
+    debug::places::many_callers_take_a_few_lines,
+    debug::places::each_caller_of_a_helper_gets_its_three_reports,
+    debug::places::a_line_that_many_paths_reach_gets_thirty_reports,
+    debug::places::leaks_through_one_helper_are_counted_by_their_callers,
+    debug::record::a_sub_device_that_is_given_twice_has_two_references,
     debug::record::a_release_that_fails_keeps_its_object,
     debug::record::the_default_queue_of_a_device_is_one_object,
     debug::record::a_links_callback_may_release_its_program,
@@ -178,6 +184,11 @@ const OF_DEBUG: &[Test] = tests![
     debug::safety::a_driver_of_1_1_gets_no_newer_question,
     debug::safety::a_garbage_handle_is_never_followed,
     debug::safety::a_newer_function_is_reported_before_it_crashes,
+    debug::safety::a_log_may_be_too_long_or_have_control_characters,
+    debug::survival::a_child_is_forked_while_another_thread_is_in_the_mode as native,
+    debug::survival::a_thread_exits_from_within_the_mode as native,
+    debug::survival::another_thread_holds_the_lock_of_standard_error as native,
+    debug::survival::a_report_has_little_address_space as native,
 ];
 
 const GROUPS: &[&[Test]] = &[
@@ -230,7 +241,7 @@ fn main() -> std::process::ExitCode {
         }
     }));
     // Valgrind takes seconds to start, so it starts once for a module, and forks for each test.
-    tests.retain(applies);
+    tests.retain(|test| applies(test) && test.mark != "native");
     let module = |test: &Test| test.name.rsplit_once("::").unwrap().0;
     let watched = tests.chunk_by(|a, b| module(a) == module(b)).map(|tests| {
         let (name, tests) = (module(&tests[0]), tests.to_vec());

@@ -9,7 +9,10 @@ const INTEGER: &str =
     "OpenCL: clSetKernelArg: argument 1 of kernel `scale` is `float by`, but the value is an i32\n";
 
 pub fn cases() -> Vec<Case> {
-    let mut cases = cases![debug_without_lines_names_the_function, debug_may_be_unloaded];
+    let mut cases = cases![
+        debug_without_lines_names_the_function,
+        debug_may_be_unloaded_and_leaves_no_memory_behind
+    ];
     cases.extend([("linked", "'checked'"), ("dynamic", "'checked', 'dynamic'")].map(
         |(mode, list)| {
             Case::new(format!("debug::{mode}::reports_are_printed"), move || {
@@ -24,6 +27,11 @@ pub fn cases() -> Vec<Case> {
 pub fn place(comment: &str) -> String {
     let line = MISTAKES.lines().position(|line| line.ends_with(&format!("// {comment}")));
     format!(" at src/main.rs:{}\n", line.unwrap() + 1)
+}
+
+/// The line that names the caller with this comment.
+fn caller(comment: &str) -> String {
+    place(comment).replace(" at", "    called from")
 }
 
 fn with_debug(features: &str, source: &str) -> Command {
@@ -42,17 +50,34 @@ fn reports_are_printed(features: &str) {
     let mut cargo = with_debug(features, MISTAKES);
     let output =
         succeeds(cargo.args(["run", "-q", "--features", "libopencl-sys/debug", "integer"]));
-    let integer = format!("{INTEGER} {}", place("integer"));
+    let innermost = format!("{INTEGER} {}", place("integer"));
+    let integer = innermost.clone() + &caller("caller");
     assert_eq!(output, integer);
     assert_eq!(succeeds(&mut mistake("none")), "");
 
     let stack = succeeds(mistake("integer").env("RUST_BACKTRACE", "1"));
-    assert_contains(&stack, &[&integer, &format!("::main{}", place("caller"))]);
+    // Rust's frames above `main` are left out.
+    let [inner, outer] = ["integer", "caller"].map(place);
+    assert_eq!(stack, format!("{innermost}    user::make_mistake{inner}    user::main{outer}"));
+    let deep = succeeds(mistake("deep").env("RUST_BACKTRACE", "1"));
+    assert!((100..140).contains(&deep.lines().count()), "{deep}");
+    let small = succeeds(mistake("small stack").env("RUST_BACKTRACE", "1"));
+    assert_contains(&small, &[&place("leaf")]);
     assert_eq!(succeeds(mistake("integer").env("RUST_BACKTRACE", "0")), integer);
 
     let crash = fails(&mut mistake("crash"));
     assert_contains(&crash, &["but the value is a usize, and no buffer\n", &place("crash")]);
     assert!(!crash.contains("never released"), "it did not crash: {crash}");
+
+    let traced = fails(mistake("crash").env("OPENCL_TRACE", "1"));
+    let last = format!("OpenCL: calling clSetKernelArg for kernel `scale`{}", place("crash"));
+    assert!(traced.ends_with(&last), "{traced}");
+
+    let early = fails(&mut mistake("early"));
+    let (leaks, end) = early.rsplit_once("OpenCL: ").unwrap();
+    assert_eq!(leaks.matches(" was never released\n").count(), 3, "{early}");
+    let failure = "this earlier failure:\n  clCreateKernel failed with CL_INVALID_KERNEL_NAME";
+    assert_contains(end, &[failure, &place("early")]);
 
     let repeated = succeeds(&mut mistake("loop"));
     assert_eq!(["often", "once"].map(|it| repeated.matches(&place(it)).count()), [3, 1]);
@@ -65,6 +90,7 @@ fn reports_are_printed(features: &str) {
     for ending in ["leak", "exit"] {
         assert_eq!(succeeds(&mut mistake(ending)), format!("{leak}{}", place("context")));
     }
+    assert_eq!(succeeds(&mut mistake("local")), "");
     let handler = succeeds(&mut mistake("handler"));
     assert!(handler.ends_with(&place("in the handler")) && !handler.contains(leak), "{handler}");
     let parts = ["Leak, Err(CL_INVALID_OPERATION (-59))\n", "no driver is called at exit"];
@@ -79,35 +105,51 @@ fn reports_are_printed(features: &str) {
 fn debug_without_lines_names_the_function() {
     let mut cargo = with_debug("'checked', 'debug'", MISTAKES);
     let output = succeeds(cargo.args(["run", "-q", "--release", "integer"]));
-    assert_eq!(output, format!("{INTEGER}  at user::make_mistake\n"));
+    assert_eq!(output, format!("{INTEGER}  at user::make_mistake\n    called from user::main\n"));
+
+    let built = program().parent().unwrap().with_file_name("release/user");
+    let stripped = scratch().join("stripped");
+    succeeds(Command::new("strip").arg(built).arg("-o").arg(&stripped));
+    let paths = succeeds(Command::new(stripped).arg("paths"));
+    assert_eq!(paths.matches("\n  at stripped+0x").count(), 30, "{paths}");
 }
 
-fn debug_may_be_unloaded() {
-    let library = r#"use libopencl_sys::*;
-        #[unsafe(no_mangle)]
-        unsafe extern "C" fn work() {
-            _ = unsafe { checked::clCreateContextFromType(&[], CL_DEVICE_TYPE_ALL, None) };
-            _ = unsafe { checked::clFinish(std::ptr::null_mut()) };
-        }"#;
+/// A library that leaks on its line 4, and makes a call fail on its line 5.
+pub const PLUGIN: &str = r#"use libopencl_sys::*;
+    #[unsafe(no_mangle)]
+    unsafe extern "C" fn work() {
+        _ = unsafe { checked::clCreateContextFromType(&[], CL_DEVICE_TYPE_ALL, None) };
+        _ = unsafe { checked::clFinish(std::ptr::null_mut()) };
+    }"#;
+
+fn debug_may_be_unloaded_and_leaves_no_memory_behind() {
     let host = r#"#include <dlfcn.h>
         #include <stdio.h>
         int main(int count, char **words) {
-            for (int i = 0; i < 2; i++) {
+            for (int i = 0; i < 12; i++) {
                 void *library = dlopen(words[1], RTLD_NOW);
                 ((void (*)(void))dlsym(library, "work"))();
                 dlclose(library);
-                fputs("unloaded\n", stderr);
+                FILE *sizes = fopen("/proc/self/statm", "r");
+                long pages;
+                fscanf(sizes, "%*d %ld", &pages);
+                fclose(sizes);
+                fprintf(stderr, "unloaded, with pages: %ld\n", pages);
             }
         }"#;
     let mut cargo = with_debug("'checked', 'dynamic', 'debug'", "fn main() {}");
-    write(scratch().join("project/src/lib.rs"), library);
+    write(scratch().join("project/src/lib.rs"), PLUGIN);
     succeeds(cargo.args(["rustc", "--lib", "--crate-type=cdylib"]));
     let (source, host) = (write(scratch().join("host.c"), host), scratch().join("host"));
     succeeds(Command::new("cc").arg(source).arg("-o").arg(&host));
     let mut host = Command::new(host);
     host.current_dir(scratch().join("project"));
     let output = succeeds(host.arg(program().with_file_name("libuser.so")));
-    let end = "at src/lib.rs:5\nOpenCL: 1 context was never released
-  made by clCreateContextFromType at src/lib.rs:4\nunloaded\n";
-    assert_eq!(output.matches(end).count(), 2, "{output}");
+    let end = "at src/lib.rs:5\n    called from main\nOpenCL: 1 context was never released
+  made by clCreateContextFromType at src/lib.rs:4\n    called from main\nunloaded";
+    assert_eq!(output.matches(end).count(), 12, "{output}");
+    let pages = output.lines().filter_map(|line| line.split_once("pages: ")?.1.parse().ok());
+    let pages: Vec<u32> = pages.collect();
+    // The symbols that one round reads take thousands.
+    assert!(pages[11] < pages[3] + 1000, "{pages:?}");
 }

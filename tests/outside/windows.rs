@@ -1,7 +1,7 @@
 //! Windows programs, built here and run on PoCL under wine.
 
 use crate::cargo::{at, build_folder, cross, needs_rust_source, project, ENQUEUED};
-use crate::debug::{place, MISTAKES};
+use crate::debug::{place, MISTAKES, PLUGIN};
 use kit::{assert_contains, cases, drivers, fails, root, scratch, succeeds, write, Case};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -197,6 +197,31 @@ fn windows_has_the_reports_of_feature_debug() {
     let line = |comment| place(comment).replace(" at ", "");
     let index = ["OpenCL: clSetKernelArg failed with CL_INVALID_ARG_INDEX", "kernel `scale` has 2"];
     assert_contains(&run("loop"), &[&index[..], &[&line("once")]].concat());
-    assert_contains(&run("leak"), &["OpenCL: 1 context was never released", &line("context")]);
-    assert!(!run("none").contains("OpenCL: "));
+    let leak = "OpenCL: 1 context was never released";
+    for ending in ["leak", "exit"] {
+        assert_contains(&run(ending), &[leak, &line("context")]);
+    }
+    for ending in ["none", "local"] {
+        assert!(!run(ending).contains("OpenCL: "), "{ending}");
+    }
+
+    // A library ends under the loader's lock, when it is freed or when the process exits.
+    write(sources.join("src/lib.rs"), PLUGIN);
+    let mut command = cross("rustc", GNU, "std");
+    command.current_dir(sources).env("RUSTFLAGS", "").args(["--lib", "--crate-type=cdylib"]);
+    succeeds(command.args(["--", "-Cdebuginfo=1", "-Cstrip=none"]));
+    let library = build_folder(GNU).join(GNU).join("debug/user.dll");
+    fs::copy(library, program.with_file_name("plugin.dll")).unwrap();
+    let host = r#"#include <windows.h>
+        int main(void) {
+            for (int i = 0; i < 2; i++) {
+                HMODULE library = LoadLibraryA("plugin.dll");
+                GetProcAddress(library, "work")();
+                if (i == 0) FreeLibrary(library);
+            }
+        }"#;
+    let source = write(program.with_file_name("host.c"), host);
+    succeeds(Command::new(MINGW).arg(source).arg("-o").arg(&program));
+    let output = run("");
+    assert_eq!([leak, "src/lib.rs:4\n"].map(|it| output.matches(it).count()), [2; 2], "{output}");
 }

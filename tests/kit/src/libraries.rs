@@ -1,6 +1,6 @@
 //! Shared libraries that stand in for OpenCL.
 
-use crate::{root, succeeds, write};
+use crate::{cache, root, succeeds, write, Case};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -13,6 +13,16 @@ pub fn find_library(file: &str) -> Option<PathBuf> {
 /// The system's ICD loader.
 pub fn system_library() -> PathBuf {
     find_library("libOpenCL.so.1").expect("no ICD loader: run scripts/test")
+}
+
+impl Case {
+    /// Runs the test with Khronos's ICD loader, which Windows has, in place of the system's.
+    pub fn with_khronos_loader(self) -> Self {
+        let folder = cache().join("khronos-loader");
+        let installed = folder.join("libOpenCL.so.1").exists();
+        self.prepare(move |command, _| _ = command.env("LD_LIBRARY_PATH", &folder))
+            .needs("Khronos's ICD loader, which scripts/test --all installs with pip", installed)
+    }
 }
 
 /// Without the pinned headers, the C compiler would quietly take the system's.

@@ -50,11 +50,11 @@ pub unsafe fn svm_memory_leaks_until_it_is_freed(s: &Session) {
     let [(a, made), (b, _)] = [allocate(), allocate()];
     assert_leaks("clSVMAlloc", &[("2 allocations were never freed", &made)]);
     cl::clSVMFree(s.context, a);
-    cl::clEnqueueSVMFree(s.queue, &[b], &[], None).unwrap();
+    let (_, freed) = placed(cl::clEnqueueSVMFree(s.queue, &[b], &[], None).unwrap());
     seen(s.finish()).is_nothing();
     assert_leaks("clSVMAlloc", &[]);
     // Without a context, the ICD loader keeps the second free from the driver.
-    let parts = ["an allocation that was already freed", &made, "freed by clEnqueueSVMFree at"];
+    let parts = ["an allocation that was already freed", &made, "by clEnqueueSVMFree at", &freed];
     seen(clSVMFree(null_mut(), b)).is(Kind::Released, "clSVMFree", &parts);
     seen(clSVMAlloc(s.context, CL_MEM_READ_WRITE, 0, 0)).is_failure("clSVMAlloc", &["gave null"]);
 }

@@ -101,3 +101,11 @@ pub unsafe fn an_unsupported_format_is_named(s: &Session) {
     seen(cl::clCreateImage2D(s.context, CL_MEM_READ_ONLY, &format, 4, 4, 0, ()))
         .is_failure("clCreateImage2D", &[cause]);
 }
+
+pub unsafe fn a_copy_that_overlaps_has_both_ranges(s: &Session) {
+    listen();
+    let (buffer, q) = (s.buffer(&[0_u8; 64]), s.queue);
+    let cause = "it reads bytes 0..16 and writes bytes 8..24 of the same buffer";
+    seen(cl::clEnqueueCopyBuffer(q, buffer, buffer, 0, 8, 16, &[], None))
+        .is_failure("clEnqueueCopyBuffer", &["CL_MEM_COPY_OVERLAP", cause]);
+}

@@ -16,6 +16,7 @@ mod refusals;
 mod released;
 mod right;
 mod seen;
+mod states;
 mod trace;
 pub mod types;
 mod versions;
@@ -42,12 +43,14 @@ pub const GROUPS: &[Group] = &[
             debug::memory::a_range_outside_a_buffer_has_both_sizes,
             debug::memory::a_new_buffer_says_what_its_flags_or_size_lack,
             debug::memory::a_forbidden_transfer_names_the_flag,
+            debug::memory::a_copy_that_overlaps_has_both_ranges,
             debug::memory::a_misaligned_sub_buffer_has_the_alignment[AcceptsMisalignedSubBuffer],
             debug::programs::a_failed_build_or_compile_has_its_log,
             debug::programs::a_failed_link_has_its_log_if_there_is_one
                 [ExitsOnDuplicateSymbol, LinksDuplicateSymbol],
             debug::programs::a_builds_callback_may_release_its_program,
             debug::programs::a_missing_kernel_has_the_programs_names,
+            debug::programs::control_characters_are_shown_and_not_obeyed,
             debug::refusals::a_refusal_has_its_rule_with_what_was_given_and_needed,
             debug::refusals::a_null_handle_is_named,
             debug::refusals::a_query_says_whether_the_key_or_the_room_is_wrong,
@@ -56,18 +59,22 @@ pub const GROUPS: &[Group] = &[
             debug::released::a_kernels_released_buffer_is_reported,
             debug::released::a_handle_from_a_query_is_still_released,
             debug::released::a_mistake_in_a_callback_has_its_place,
+            debug::released::a_callback_that_asks_about_its_released_event_is_told_why,
             debug::right::handles_from_queries_and_retains_are_counted,
             debug::right::objects_outlive_their_parents,
             debug::right::an_address_that_is_used_again_is_new,
             debug::right::another_librarys_handles_are_not_judged,
             debug::right::a_callback_may_release,
             debug::trace::each_call_has_its_arguments_and_result,
+            debug::trace::each_call_has_its_time_and_its_kernels_name,
+            debug::versions::a_context_without_a_platform_has_its_version,
         ],
     ),
     (
-        // Oclgrind aborts if threads make objects at once, and does not compare contexts.
+        // Oclgrind aborts if threads make objects at once, does not compare contexts, and needs no link.
         |driver| driver.name != "oclgrind",
         scenarios![
+            debug::programs::a_compiled_program_is_said_to_need_a_link,
             debug::right::many_threads_make_and_release,
             debug::refusals::objects_of_two_contexts_are_named,
         ],
@@ -91,17 +98,23 @@ pub const GROUPS: &[Group] = &[
         |driver| driver.images && driver.name != "oclgrind",
         scenarios![
             debug::memory::an_unsupported_format_is_named,
+            debug::released::a_kernels_released_sampler_is_reported,
             debug::released::an_images_released_buffer_is_reported
         ],
     ),
     (
         |driver| driver.sub_devices,
-        scenarios![debug::right::sub_devices_are_counted_and_roots_are_not],
+        scenarios![
+            debug::right::sub_devices_are_counted_and_roots_are_not,
+            debug::right::a_queue_outlives_its_sub_device,
+            debug::programs::a_program_built_for_one_of_two_devices_has_its_kernels,
+        ],
     ),
     (
         |driver| driver.svm,
         scenarios![
             debug::leaks::svm_memory_leaks_until_it_is_freed,
+            debug::released::a_copy_with_freed_svm_is_reported_where_that_is_sure,
             debug::released::a_kernels_freed_allocation_is_reported
         ],
     ),
@@ -109,6 +122,7 @@ pub const GROUPS: &[Group] = &[
         |driver| driver.usm,
         scenarios![
             debug::leaks::usm_memory_leaks_until_it_is_freed,
+            debug::released::a_copy_to_freed_usm_is_reported,
             debug::right::a_users_table_may_set_an_argument,
             debug::right::a_function_that_was_looked_up_may_make_events,
         ],
@@ -120,7 +134,19 @@ pub const GROUPS: &[Group] = &[
     ),
     (
         |driver| driver.command_buffer.is_some(),
-        scenarios![debug::refusals::a_table_reports_as_the_core_does],
+        scenarios![
+            debug::refusals::a_table_reports_as_the_core_does,
+            debug::states::a_command_buffer_says_whether_it_is_finalized,
+        ],
+    ),
+    (
+        // Later revisions allow a second replay.
+        |driver| driver.command_buffer.is_some_and(|revision| revision < (0, 9, 8)),
+        scenarios![debug::states::a_command_buffer_that_is_still_running_has_its_replay],
+    ),
+    (
+        |driver| driver.name == "rusticl",
+        scenarios![debug::programs::a_failed_link_with_a_callback_says_where_its_log_is],
     ),
     (|driver| driver.host_buffer_commands, scenarios![debug::refusals::a_users_table_reports_too]),
 ];

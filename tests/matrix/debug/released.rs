@@ -67,7 +67,7 @@ pub unsafe fn a_handle_from_a_query_is_still_released(s: &Session) {
     seen(cl::info::<CL_PROGRAM_NUM_DEVICES>(again)).is(
         Released,
         "clGetProgramInfo",
-        &["`program` is a program that was", &released],
+        &["`program` is a program that was", &released, "refuses it, even if a kernel gives it"],
     );
 }
 
@@ -115,4 +115,75 @@ pub unsafe fn a_kernels_freed_allocation_is_reported(s: &Session) {
     seen(queue::enqueue_kernel(s.queue, kernel, &[64], None, &[], None))
         .is(Released, launch, &parts);
     s.finish();
+}
+
+pub unsafe fn a_callback_that_asks_about_its_released_event_is_told_why(s: &Session) {
+    listen();
+    let (event, (sender, receiver)) = (s.user_event(), mpsc::channel());
+    let ask = cl::info::<CL_EVENT_COMMAND_TYPE>;
+    cl::clSetEventCallback(event, CL_COMPLETE, move |event, _| _ = sender.send(seen(ask(event))))
+        .unwrap();
+    let driver = behind_the_crate(s);
+    driver.clRetainEvent.unwrap()(event);
+    cl::release(event).unwrap();
+    driver.clSetUserEventStatus.unwrap()(event, CL_COMPLETE);
+    let why = "Intel's driver refuses it, even in its own callback";
+    receiver.recv().unwrap().is(Released, "clGetEventInfo", &[why]);
+}
+
+pub unsafe fn a_kernels_released_sampler_is_reported(s: &Session) {
+    listen();
+    let kernel = s.kernel(c"kernel void k(sampler_t how) {}");
+    let (mode, filter) = (CL_ADDRESS_NONE, CL_FILTER_NEAREST);
+    let (sampler, made) = placed(cl::clCreateSampler(s.context, false, mode, filter).unwrap());
+    seen(cl::clSetKernelArg(kernel, 0, &sampler).unwrap()).is_nothing();
+    let leaks = libopencl_sys::debug::leaks();
+    kit::assert_contains(&format!("{leaks:?}"), &["1 sampler was never released", &made]);
+
+    behind_the_crate(s).clRetainSampler.unwrap()(sampler);
+    let (_, released) = placed(cl::release(sampler));
+    let parts = ["argument 0 of kernel `k` is a sampler that was already released", &released];
+    seen(cl::clEnqueueTask(s.queue, kernel, &[], None)).is(Released, "clEnqueueTask", &parts);
+    seen(cl::clSetKernelArg(kernel, 0, &sampler)).is(Released, "clSetKernelArg", &parts);
+    s.finish();
+}
+
+/// The C library gives a block of this size back to the system at once.
+const LARGE: usize = 64 << 20;
+
+pub unsafe fn a_copy_with_freed_svm_is_reported_where_that_is_sure(s: &Session) {
+    listen();
+    let allocate = |size| cl::clSVMAlloc(s.context, CL_MEM_READ_WRITE, size, 0).unwrap().cast();
+    let (large, small, host) = (allocate(LARGE), allocate(64), (&raw mut *Box::leak(Box::new(0))));
+    let (_, freed) = placed(cl::clSVMFree(s.context, large));
+    // Without a queue, the ICD loader keeps the copy from the driver.
+    let (q, function, host) = (null_mut(), "clEnqueueSVMMemcpy", host.cast());
+    seen(clEnqueueSVMMemcpy(q, CL_TRUE, large.byte_add(8), host, 4, 0, null(), null_mut())).is(
+        Released,
+        function,
+        &["`dst_ptr` points into an allocation that was already freed", &freed],
+    );
+    seen(clEnqueueSVMMemcpy(q, CL_TRUE, host, large, 4, 0, null(), null_mut())).is(
+        Released,
+        function,
+        &["`src_ptr` points into an allocation that was already freed", &freed],
+    );
+    // The host's own memory may lie there now.
+    cl::clSVMFree(s.context, small);
+    seen(clEnqueueSVMMemcpy(q, CL_TRUE, host, small, 4, 0, null(), null_mut()))
+        .is_failure(function, &["`command_queue` is null"]);
+}
+
+pub unsafe fn a_copy_to_freed_usm_is_reported(s: &Session) {
+    listen();
+    let usm = ext::IntelUnifiedSharedMemory::load(s.platform).unwrap();
+    let memory = usm.clHostMemAllocINTEL(s.context, null(), LARGE, 0, &mut 0);
+    let (_, freed) = placed(usm.clMemBlockingFreeINTEL(s.context, memory));
+    // The driver refuses a wait list that has a count and no events.
+    let (q, host) = (s.queue, crate::session::pointer(&0));
+    seen(usm.clEnqueueMemcpyINTEL(q, CL_TRUE, memory, host, 4, 1, null(), null_mut())).is(
+        Released,
+        "clEnqueueMemcpyINTEL",
+        &["`dst_ptr` points into an allocation that was already freed", &freed],
+    );
 }

@@ -177,3 +177,17 @@ pub unsafe fn a_function_that_was_looked_up_may_make_events(s: &Session) {
     assert!(!look_up(c"clEnqueueMemcpyINTEL").is_null());
     seen(cl::release(released())).is_nothing();
 }
+
+pub unsafe fn a_queue_outlives_its_sub_device(s: &Session) {
+    listen();
+    let part = cl::clCreateSubDevices(s.device, &[CL_DEVICE_PARTITION_BY_COUNTS, 1]).unwrap()[0];
+    let context = cl::clCreateContext(&[], &[part], None).unwrap();
+    let (queue, mut event) = (queue::create(context, part, false).unwrap(), null_mut());
+    let buffer = cl::clCreateBuffer(context, 0, 4).unwrap();
+    // Not every driver lets its queue keep the device.
+    behind_the_crate(s).clRetainDevice.unwrap()(part);
+    cl::release(part).unwrap();
+    // An empty transfer asks for the version of the queue's device.
+    queue::enqueue_write(queue, buffer, 0, &[0; 0], true, &[], Some(&mut event)).unwrap();
+    seen(cl::release(event)).is_nothing();
+}

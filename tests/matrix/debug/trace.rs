@@ -26,3 +26,12 @@ pub unsafe fn each_call_has_its_arguments_and_result(s: &Session) {
     kit::assert_contains(&reports[0].to_string(), &["gave CL_INVALID_VALUE (-30)"]);
     seen(ext::KhrCommandBuffer::load(s.platform)).is_nothing();
 }
+
+pub unsafe fn each_call_has_its_time_and_its_kernels_name(s: &Session) {
+    let (kernel, _) = scale(s);
+    _ = seen(());
+    let parts = ["\n  took ", "s for kernel `k`\n"];
+    seen(cl::clSetKernelArg(kernel, 1, &3.0_f32)).is(Call, "clSetKernelArg", &parts);
+    seen(cl::clEnqueueTask(s.queue, kernel, &[], None)).is(Call, "clEnqueueTask", &parts);
+    seen(cl::clFinish(s.queue)).is(Call, "clFinish", &["\n  took ", "s\n  at "]);
+}

@@ -1,15 +1,18 @@
 //! Feature `debug` stays safe where it is needed most, and keeps its record right.
 
+pub mod places;
 pub mod record;
 pub mod reporters;
 pub mod safety;
 #[path = "../../matrix/debug/seen.rs"]
 mod seen;
+pub mod survival;
 
 use crate::control::*;
 use libopencl_sys::debug::{self, Kind};
 use libopencl_sys::{checked as cl, *};
 use seen::*;
+use std::os::fd::AsRawFd;
 use std::ptr::{null, null_mut};
 
 /// One address that the record knows as each kind of object, since the driver makes each object of
@@ -38,4 +41,19 @@ impl Objects {
             buffer: cl::clCreateBuffer(context, 0, 16).unwrap(),
         }
     }
+}
+
+/// What a copy of this process prints that does `work`, and must neither hang nor crash.
+#[track_caller]
+unsafe fn printed<T>(work: impl FnOnce() -> T) -> String {
+    let path = kit::scratch().join("printed");
+    let file = std::fs::File::create(&path).unwrap();
+    let status = kit::forked(|| {
+        libc::alarm(30);
+        libc::dup2(file.as_raw_fd(), libc::STDERR_FILENO);
+        work()
+    });
+    let text = std::fs::read_to_string(path).unwrap();
+    assert!(status.success(), "{status}\n{text}");
+    text
 }

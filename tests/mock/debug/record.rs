@@ -106,3 +106,13 @@ pub unsafe fn memory_follows_the_live_objects(mock: &Mock) {
         &[],
     );
 }
+
+/// As Intel's GPU driver gives them.
+pub unsafe fn a_sub_device_that_is_given_twice_has_two_references(mock: &Mock) {
+    listen();
+    let partition = || cl::clCreateSubDevices(mock.handle(0), &[CL_DEVICE_PARTITION_EQUALLY, 1]);
+    let [first, second] = [0; 2].map(|_| partition().unwrap()[0]);
+    assert_eq!(first, second);
+    seen([first, second].map(|part| cl::release(part).unwrap())).is_nothing();
+    seen(cl::release(first)).is(Kind::Released, "clReleaseDevice", &[]);
+}

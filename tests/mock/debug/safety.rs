@@ -88,3 +88,17 @@ pub unsafe fn a_newer_function_is_reported_before_it_crashes(mock: &Mock) {
     let start = "OpenCL: clEnqueueBarrierWithWaitList needs OpenCL 1.2, but the platform has 1.1";
     kit::assert_contains(&std::fs::read_to_string(file).unwrap(), &[start, &line]);
 }
+
+pub unsafe fn a_log_may_be_too_long_or_have_control_characters(mock: &Mock) {
+    let [device] = mock.devices([""]);
+    let Objects { program, .. } = Objects::new(mock, device);
+    mock.script(program, ENQUEUE, &[failure(CL_BUILD_PROGRAM_FAILURE)]);
+    mock.script(program, CL_PROGRAM_DEVICES, &[handles(&[device])]);
+    mock.script(program, CL_PROGRAM_BUILD_LOG, &[Reply { claimed: 17 << 20, ..text("error") }]);
+    seen(cl::clBuildProgram(program, &[], c""))
+        .is_failure("clBuildProgram", &["the log is too long to show"]);
+
+    mock.script(program, CL_PROGRAM_BUILD_LOG, &[text("\x1b[2Jerror\x07")]);
+    seen(cl::clBuildProgram(program, &[], c""))
+        .is_failure("clBuildProgram", &[r"\u{1b}[2Jerror\u{7}"]);
+}

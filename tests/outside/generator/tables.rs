@@ -12,6 +12,8 @@ pub fn cases() -> Vec<Case> {
         generator_stops_at_a_row_that_names_what_is_not_there,
         generator_stops_at_what_applies_to_nothing_only_with_the_pinned_headers,
         generator_stops_at_a_function_without_a_sentence_only_with_the_pinned_headers,
+        generator_stops_at_a_command_without_a_row_only_with_the_pinned_headers,
+        generator_stops_at_a_renamed_parameter_only_with_the_pinned_headers,
         generator_imports_one_way,
     ]
 }
@@ -135,6 +137,35 @@ fn generator_stops_at_a_function_without_a_sentence_only_with_the_pinned_headers
     let message = "say what clFinish does, in generator/docs/sentences.tsv";
     assert_contains(&fails(&mut generator), &[message]);
     succeeds(generator.env("OPENCL_HEADERS_DIR", root().join("khronos-headers")));
+}
+
+fn generator_stops_at_a_command_without_a_row_only_with_the_pinned_headers() {
+    let mut generator = in_a_copy();
+    for (row, name) in
+        [("/clCommandFillBufferKHR", "clCommandFillBufferKHR"), ("/clEnqueueTask", "clEnqueueTask")]
+    {
+        plant(&("debug/commands.tsv", row, "", ""));
+        let message = format!("say what {name} does, in generator/debug/commands.tsv");
+        assert_contains(&fails(&mut generator), &[&message]);
+    }
+    succeeds(generator.env("OPENCL_HEADERS_DIR", root().join("khronos-headers")));
+}
+
+fn generator_stops_at_a_renamed_parameter_only_with_the_pinned_headers() {
+    let (mut generator, header) = (in_a_copy(), "khronos-headers/CL/cl.h");
+    let text = fs::read_to_string(root().join(header)).unwrap();
+    let names = [
+        ("dst_buffer", "commands.tsv", "clEnqueueCopyBuffer"),
+        ("image_depth", "actions.tsv", "clCreateImage3D"),
+    ];
+    for (name, table, function) in names {
+        let (before, after) = text.split_once(&format!("\n{function}(")).unwrap();
+        let after = after.replacen(name, "renamed", 1);
+        write(scratch().join(header), format!("{before}\n{function}({after}"));
+        let message = format!("{function} has no parameter `{name}`");
+        assert_contains(&fails(&mut generator), &[&format!("generator/debug/{table}:"), &message]);
+    }
+    succeeds(generator.env("OPENCL_HEADERS_DIR", scratch().join("khronos-headers")));
 }
 
 /// In each `mod.rs`, a module may import only from those in the groups above its own.

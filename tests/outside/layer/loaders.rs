@@ -1,6 +1,6 @@
 //! The layer as ICD loaders start it.
 
-use super::{compiled, library, on_pocl, reports};
+use super::{compiled, library, on_pocl, place, reports, watched};
 use kit::{assert_contains, succeeds, Case};
 use std::process::Command;
 
@@ -8,6 +8,7 @@ pub fn cases() -> Vec<Case> {
     vec![
         on_pocl("listed_twice_it_watches_once", listed_twice_it_watches_once),
         on_pocl("takes_a_short_table_and_refuses_a_second_loader", short_table_and_second_loader),
+        on_pocl("khronos_loader_takes_it", khronos_loader_takes_it).with_khronos_loader(),
     ]
 }
 
@@ -24,4 +25,12 @@ fn short_table_and_second_loader() {
     let second =
         "the layer is in use already, so the calls through a second ICD loader are not watched";
     assert_eq!(reports(&output), (vec![second], 1));
+}
+
+fn khronos_loader_takes_it() {
+    let program = compiled("mistakes.c", &["-g"]);
+    // Only Khronos's loader has this trace.
+    let output = succeeds(watched(program).arg("leak").env("OCL_ICD_ENABLE_TRACE", "1"));
+    assert_contains(&output, &["successfully added layer", &place("mistakes.c", "leak")]);
+    assert_eq!(reports(&output), (vec!["1 buffer was never released"], 8));
 }

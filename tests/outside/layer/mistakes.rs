@@ -54,7 +54,8 @@ fn opencl3_gets_its_line() {
     succeeds(command.args(["--", "-Cdebuginfo=1", "-Cstrip=none"]));
     let program = build_folder("neighbours").join("debug/planted");
     let output = succeeds(watched(program).current_dir(folder));
-    let place = format!("called from src/bin/planted.rs:{}\nOpenCL: ", line("opencl3.rs.txt", "name"));
+    let place =
+        format!("called from src/bin/planted.rs:{}\nOpenCL: ", line("opencl3.rs.txt", "name"));
     assert_contains(&output, &[NAME, &place]);
     assert_eq!(reports(&output).0.len(), 1, "{output}");
 }
