@@ -40,15 +40,26 @@ pub fn rates() {
 
 /// What feature `debug` costs in speed and in memory.
 pub fn with_debug() {
-    let [off, on] = ["checked", "debug"].map(in_rust);
-    let runs = [(&off, "checked"), (&on, "checked"), (&off, "events"), (&on, "events")];
-    heading(&["Rate with `debug` ÷ without", "Launches", "Each with an event"]);
+    let builds = ["release", "dev", "tuned"].map(|profile| {
+        (profile, ["checked", "debug"].map(|feature| programs::rust("driver", feature, profile)))
+    });
+    heading(&["Driver", "Build", "Launches ÷ plain", "With events ÷ plain", "An argument, µs"]);
     for driver in chosen() {
-        let rounds = measure(driver, runs);
-        let ratios = [(1, 0), (3, 2)].map(|pair| ratio(&rounds, pair));
-        println!("| {} | {} |", driver.name, ratios.join(" | "));
+        for (profile, [off, on]) in &builds {
+            let runs = [
+                (off, "checked"),
+                (on, "checked"),
+                (off, "events"),
+                (on, "events"),
+                (on, "arguments"),
+            ];
+            let rounds = measure(driver, runs);
+            let ratios = [(1, 0), (3, 2)].map(|pair| ratio(&rounds, pair)).join(" | ");
+            let argument = quartiles(rounds.map(|round| 1e6 / round[4]))[1];
+            println!("| {} | {profile} | {ratios} | {argument:.2} |", driver.name);
+        }
     }
-    let driver = chosen()[0];
+    let (driver, on) = (chosen()[0], in_rust("debug"));
     heading(&[&format!("Events made and released on {}", driver.name), "Most memory, KiB"]);
     for count in ["1000000", "10000000"] {
         println!("| {count} | {} |", figure(driver, &on, count, "memory"));

@@ -33,7 +33,8 @@ pub fn rust(name: &str, feature: &str, profile: &str) -> PathBuf {
         (folder().join(format!("{name}-{feature}-{profile}")), folder().join("cargo"));
     if env::var_os(PREBUILT).is_none() {
         succeeds(cargo("build", feature, &target).args(["--bin", name, "--profile", profile]));
-        fs::copy(target.join(profile).join(name), &program).unwrap();
+        let built = target.join(if profile == "dev" { "debug" } else { profile });
+        fs::copy(built.join(name), &program).unwrap();
     }
     program
 }

@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 /// `as erring` marks a test that makes calls fail on purpose, `as counting` one that counts
-/// allocations, and `as native` one that ends or limits a process in a way that valgrind cannot follow.
+/// allocations, and `as native` one that valgrind cannot follow, or would only make slow.
 macro_rules! tests {
     ($($test:path $(as $mark:ident)?),* $(,)?) => {
         &[$(Test { name: stringify!($test), run: $test, mark: stringify!($($mark)?) }),*]
@@ -165,11 +165,11 @@ const OF_NAMES: &[Test] = tests![
 
 #[cfg(all(feature = "checked", feature = "debug"))]
 const OF_DEBUG: &[Test] = tests![
-    debug::places::a_place_leads_through_a_wrapper_and_a_helper,
-    debug::places::many_callers_take_a_few_lines,
-    debug::places::each_caller_of_a_helper_gets_its_three_reports,
-    debug::places::a_line_that_many_paths_reach_gets_thirty_reports,
-    debug::places::leaks_through_one_helper_are_counted_by_their_callers,
+    debug::places::a_place_leads_through_a_wrapper_and_a_helper as native,
+    debug::places::many_callers_take_a_few_lines as native,
+    debug::places::each_caller_of_a_helper_gets_its_three_reports as native,
+    debug::places::a_line_that_many_paths_reach_gets_thirty_reports as native,
+    debug::places::leaks_through_one_helper_are_counted_by_their_callers as native,
     debug::record::a_sub_device_that_is_given_twice_has_two_references,
     debug::record::a_release_that_fails_keeps_its_object,
     debug::record::the_default_queue_of_a_device_is_one_object,

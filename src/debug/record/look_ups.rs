@@ -6,9 +6,6 @@ use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 /// What the functions whose names have `word` can do unseen.
 struct Effect {
     word: &'static str,
-    /// One such function, which the tests hold the word to.
-    #[cfg_attr(not(test), allow(dead_code))]
-    example: &'static Function<'static>,
     hidden: u32,
 }
 
@@ -16,8 +13,17 @@ const fn bit(class: Class) -> u32 {
     1 << class as u32
 }
 
-const fn effect(word: &'static str, example: &'static Function<'static>, hidden: u32) -> Effect {
-    Effect { word, example, hidden }
+/// The build stops unless the name of `example` has the word.
+const fn effect(word: &'static str, example: &Function<'_>, hidden: u32) -> Effect {
+    let (name, letters, mut start, mut length) = (example.name.as_bytes(), word.as_bytes(), 0, 0);
+    while length < letters.len() {
+        assert!(start + length < name.len(), "the example's name lacks the word");
+        match name[start + length] == letters[length] {
+            true => length += 1,
+            false => (start, length) = (start + 1, 0),
+        }
+    }
+    Effect { word, hidden }
 }
 
 static EFFECTS: [Effect; 6] = [
@@ -42,11 +48,4 @@ pub(crate) fn note(function: &str) {
 /// Whether the program may make or change objects of this class unseen.
 pub(crate) fn may_hide(class: Class) -> bool {
     HIDDEN.load(Relaxed) & bit(class) != 0
-}
-
-#[test]
-fn each_word_is_in_a_functions_name() {
-    for Effect { word, example, .. } in &EFFECTS {
-        assert!(example.name.contains(word), "{word}");
-    }
 }

@@ -156,7 +156,7 @@ fn generator_stops_at_a_renamed_parameter_only_with_the_pinned_headers() {
     let text = fs::read_to_string(root().join(header)).unwrap();
     let names = [
         ("dst_buffer", "commands.tsv", "clEnqueueCopyBuffer"),
-        ("image_depth", "actions.tsv", "clCreateImage3D"),
+        ("execution_status", "actions.tsv", "clSetUserEventStatus"),
     ];
     for (name, table, function) in names {
         let (before, after) = text.split_once(&format!("\n{function}(")).unwrap();

@@ -2,8 +2,9 @@
 //!
 //! `driver COUNT load` loads the command-buffer table COUNT times. With `enqueue`, `checked` or
 //! `replay` it runs COUNT batches of 100 tiny kernels, and prints the launches a second. With
-//! `events`, which C lacks, each launch makes and releases an event. With `memory` it makes and releases
-//! COUNT user events, and prints the most memory that it has had, in KiB.
+//! `events`, which C lacks, each launch makes and releases an event. With `arguments` it sets a
+//! number and a buffer in turn, COUNT times 100 in all, and prints the calls a second. With `memory` it
+//! makes and releases COUNT user events, and prints the most memory that it has had, in KiB.
 
 #[path = "../../../../examples/common/mod.rs"]
 mod common;
@@ -38,6 +39,9 @@ unsafe fn run(count: usize, mode: &str) -> Result<()> {
         let mut words = status.split_whitespace().skip_while(|word| *word != "VmHWM:");
         println!("{}", words.nth(1).ok_or("no VmHWM")?);
         return Ok(());
+    }
+    if mode == "arguments" {
+        return set_arguments(context, count * BATCH);
     }
     let source = "kernel void k(global uint *n) { *n += 1; }";
     let kernel = common::kernel(cl::clCreateProgramWithSource(context, &[source])?, c"k")?;
@@ -101,5 +105,18 @@ unsafe fn run(count: usize, mode: &str) -> Result<()> {
     queue::read(queue, buffer, &mut launches)?;
     assert_eq!(launches[0] as usize, (count + 1) * BATCH);
     println!("{}", (count * BATCH) as f64 / seconds);
+    Ok(())
+}
+
+unsafe fn set_arguments(context: cl_context, count: usize) -> Result<()> {
+    let source = "kernel void k(global float *values, float by) { *values *= by; }";
+    let kernel = common::kernel(cl::clCreateProgramWithSource(context, &[source])?, c"k")?;
+    let buffer = cl::clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, &[1.0_f32])?;
+    let start = Instant::now();
+    for _ in 0..count / 2 {
+        cl::clSetKernelArg(kernel, 0, &buffer)?;
+        cl::clSetKernelArg(kernel, 1, &2.0_f32)?;
+    }
+    println!("{}", count as f64 / start.elapsed().as_secs_f64());
     Ok(())
 }
