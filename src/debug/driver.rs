@@ -31,6 +31,9 @@ pub(crate) static BELOW: cl_icd_dispatch = table! {
     clGetImageInfo
     clGetKernelArgInfo clGetKernelInfo clGetKernelWorkGroupInfo clGetMemObjectInfo clGetPlatformIDs
     clGetPlatformInfo clGetProgramBuildInfo clGetProgramInfo clGetSupportedImageFormats
+    // For a private copy of a program.
+    clBuildProgram clCompileProgram clCreateContext clCreateKernelsInProgram clCreateProgramWithSource
+    clLinkProgram clReleaseContext clReleaseKernel clReleaseProgram
 };
 
 /// Calls a function of a [`Driver`] that gives a status.
@@ -44,6 +47,18 @@ macro_rules! ask {
     };
 }
 
+/// Calls a function of a [`Driver`] that gives an object, without its place for the status. That
+/// is 0 if there is none.
+macro_rules! make {
+    ($driver:expr, $function:ident($($argument:expr),*)) => {
+        match $driver.0.$function {
+            // SAFETY: as in `ask!`.
+            Some(function) => (unsafe { function($($argument,)* &mut 0) }) as usize,
+            None => 0,
+        }
+    };
+}
+
 /// The [`Subject`] of a query function and of its handles, which are addresses here.
 macro_rules! about {
     ($driver:expr, $function:ident($($handle:expr),*)) => {
@@ -52,7 +67,7 @@ macro_rules! about {
         })
     };
 }
-pub(crate) use {about, ask};
+pub(crate) use {about, ask, make};
 
 /// A query function, with all its arguments before the key given.
 pub(crate) struct Subject<F>(pub F);

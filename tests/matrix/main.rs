@@ -182,6 +182,8 @@ fn main() -> std::process::ExitCode {
         }));
         #[cfg(feature = "checked")]
         cases.extend(checked::with_two_devices(driver));
+        #[cfg(all(feature = "checked", feature = "debug"))]
+        cases.extend(debug::types::with_two_devices(driver));
     }
     for [a, b] in PAIRS.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]).map(|pair| pair.map(named))
     {

@@ -1,27 +1,82 @@
-//! The type of what the host has put in a buffer.
+//! Follows the type of what the host has put in a buffer, until a command uses that.
 
-use super::Check;
+use super::{arguments, Check};
 use crate::debug::call::{Call, Outcome};
-use crate::debug::functions::command::{Command, Kind, Way};
-use crate::debug::{rust::Type, system::lock};
-use crate::headers::CL_MAP_READ;
+use crate::debug::functions::command::{Command, Kind, Span, Way};
+use crate::debug::functions::{Action, P};
+use crate::debug::record::{Memory, Object};
+use crate::debug::rust::Type;
+use crate::debug::system::{lock, word::read};
+use alloc::{sync::Arc, vec::Vec};
+use core::ops::Range;
 
-pub(super) struct Contents(&'static Command);
+/// Has the arguments of a launch whose contents it uses up.
+pub(super) struct Contents(Vec<(u32, Arc<Object>)>);
 
 impl Check for Contents {
     fn validate(call: &Call<'_>) -> Option<Self> {
-        call.function.command().filter(|command| !command.touches.is_empty()).map(Self)
+        let command = match call.function.action {
+            Action::Command(command) => command,
+            Action::Declared => return Some(Self(Vec::new())),
+            _ => return None,
+        };
+        let Kind::Launch(kernel) = command.kind else { return Some(Self(Vec::new())) };
+        let kernel = call.object(kernel)?;
+        if is_recorded(command) {
+            return Some(Self(kernel.kernel()?.objects(|_| true)));
+        }
+        let filled = kernel.kernel()?.objects(is_filled);
+        if filled.is_empty() {
+            return None;
+        }
+        arguments::judge_at_launch(call, kernel, &filled);
+        Some(Self(filled))
     }
 
     fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
-        let only_reads = matches!(self.0.kind, Kind::Map(it) if call.word(it) == Some(CL_MAP_READ));
-        if outcome.status.is_err() || only_reads || call.data().is_some_and(Type::is_of_f64) {
+        if outcome.status.is_err() {
             return;
         }
-        for touch in self.0.touches.iter().filter(|touch| touch.way != Way::Reads) {
-            if let Some(memory) = call.object(touch.memory).and_then(|it| it.memory()) {
-                *lock(&memory.storage.elements) = None;
+        let command = call.function.command();
+        let is_recorded = command.is_some_and(is_recorded);
+        if let Some((memory, elements, bytes)) = command.and_then(|it| upload(call, it)) {
+            if !is_recorded {
+                return lock(&memory.storage.contents).put(elements, bytes);
+            }
+        }
+        let passed = call.handles.iter().map(|handle| &handle.object);
+        for memory in passed.chain(self.0.iter().map(|(_, it)| it)).filter_map(|it| it.memory()) {
+            match is_recorded {
+                true => lock(&memory.storage.contents).forget_for_good(),
+                false => lock(&memory.storage.contents).forget(),
             }
         }
     }
+}
+
+fn is_recorded(command: &Command) -> bool {
+    command.command_buffer.is_some()
+}
+
+fn is_filled(object: &Object) -> bool {
+    object.memory().is_some_and(|memory| lock(&memory.storage.contents).is_known())
+}
+
+/// The buffer that a write or a fill of the checked form puts values in, and their bytes in its storage.
+fn upload<'a>(call: &'a Call<'_>, command: &Command) -> Option<(&'a Memory, Type, Range<usize>)> {
+    let elements = call.data().filter(|_| !fills_with_zeros(call))?;
+    let touch = command.touches.iter().find(|touch| touch.way == Way::Writes)?;
+    let Span::Bytes(offset, size) = touch.span else { return None };
+    let memory = call.object(touch.memory)?.memory()?;
+    let start = memory.offset.checked_add(call.size(offset)?)?;
+    Some((memory, elements, start..start.checked_add(call.size(size)?)?))
+}
+
+/// Zeros of one type are zeros of any.
+fn fills_with_zeros(call: &Call<'_>) -> bool {
+    let (Some(pattern), Some(size)) = (call.word(P::pattern), call.size(P::pattern_size)) else {
+        return false;
+    };
+    // SAFETY: the driver has taken a pattern of this size.
+    (0..size).all(|index| unsafe { read::<u8>(pattern, index) } == Some(0))
 }

@@ -1,6 +1,7 @@
 //! The checks. To add one, write its file and give it a row in the table below.
 
 mod arguments;
+mod callbacks;
 mod causes;
 mod command_buffers;
 mod contents;
@@ -11,6 +12,7 @@ mod leaks;
 mod lifetimes;
 mod look_ups;
 mod making;
+mod recipes;
 mod trace;
 mod versions;
 
@@ -67,6 +69,8 @@ checks! {
     lifetimes: lifetimes::Lifetimes,
     versions: versions::Versions,
     making: making::Making,
+    recipes: recipes::Recipes,
+    callbacks: callbacks::Callbacks,
     setting: arguments::Setting,
     freed: freed::Freed,
     contents: contents::Contents,

@@ -3,15 +3,19 @@
 use crate::debug::rust::Numbers;
 use crate::headers::*;
 use alloc::{format, string::String, vec::Vec};
+use std::sync::OnceLock;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Declaration {
     pub name: String,
     pub count: Option<u32>,
-    /// Empty if the driver does not tell.
+    /// Empty if they are not known.
     pub arguments: Vec<Argument>,
+    /// Whether the driver says that this build has not kept them.
+    pub is_withheld: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct Argument {
     pub name: String,
     /// As in `float*`.
@@ -20,8 +24,30 @@ pub(crate) struct Argument {
     pub access: cl_kernel_arg_access_qualifier,
     /// Whether it points to what is `const`.
     pub is_const: bool,
-    pub is_pointer: bool,
-    /// What it is or points to, if that is numbers.
+    pub takes: Takes,
+    /// What it is or points to. For a type of the program's own, that is set once it was asked for.
+    pub shape: OnceLock<Option<Shape>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Takes {
+    Value,
+    /// Or a pointer into an allocation.
+    Buffer,
+    Image,
+    Pipe,
+    Sampler,
+    /// Only a size.
+    LocalMemory,
+    Other,
+}
+
+/// What a type's name stands for.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Shape {
+    pub size: usize,
+    /// The type of OpenCL C that it is, as `float3`. Nothing for a struct.
+    pub built_in: Option<String>,
     pub numbers: Option<Numbers>,
 }
 
@@ -47,18 +73,54 @@ impl Declaration {
 impl Argument {
     /// As in "`global float* values`".
     pub(crate) fn quoted(&self) -> String {
-        let space = match self.address_space {
-            _ if !self.is_pointer => "",
-            CL_KERNEL_ARG_ADDRESS_GLOBAL => "global ",
-            CL_KERNEL_ARG_ADDRESS_CONSTANT => "constant ",
-            CL_KERNEL_ARG_ADDRESS_LOCAL => "local ",
+        let qualifier = match (self.takes, self.access) {
+            (Takes::Buffer, _) if self.address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT => {
+                "constant "
+            }
+            (Takes::Buffer, _) if self.is_const => "global const ",
+            (Takes::Buffer, _) => "global ",
+            (Takes::LocalMemory, _) => "local ",
+            (Takes::Image, CL_KERNEL_ARG_ACCESS_READ_ONLY) => "read_only ",
+            (Takes::Image, CL_KERNEL_ARG_ACCESS_WRITE_ONLY) => "write_only ",
+            (Takes::Pipe, _) => "pipe ",
             _ => "",
         };
-        format!("`{}`", format!("{space}{} {}", self.type_name, self.name).trim_end())
+        format!("`{}`", format!("{qualifier}{} {}", self.type_name, self.name).trim_end())
     }
 
-    /// Whether it takes a buffer or an image.
+    /// The name of the type that it is or points to.
+    pub(crate) fn element(&self) -> &str {
+        self.type_name.strip_suffix('*').unwrap_or(&self.type_name).trim_end()
+    }
+
+    /// Whether it takes a memory object.
     pub(crate) fn takes_memory(&self) -> bool {
-        matches!(self.address_space, CL_KERNEL_ARG_ADDRESS_GLOBAL | CL_KERNEL_ARG_ADDRESS_CONSTANT)
+        matches!(self.takes, Takes::Buffer | Takes::Image | Takes::Pipe)
+    }
+}
+
+impl Takes {
+    /// What a person calls it, if it is an object.
+    pub(crate) fn noun(self) -> Option<&'static str> {
+        match self {
+            Self::Buffer => Some("buffer"),
+            Self::Image => Some("image"),
+            Self::Pipe => Some("pipe"),
+            Self::Sampler => Some("sampler"),
+            Self::Value | Self::LocalMemory | Self::Other => None,
+        }
+    }
+}
+
+impl Shape {
+    /// For a number or a vector, such as `uint` or `float4`.
+    pub(crate) fn of_numbers(name: &str) -> Option<Self> {
+        let numbers = Numbers::of_kernel(name)?;
+        let size = numbers.width * numbers.lanes.next_power_of_two();
+        Some(Self { size, built_in: Some(name.into()), numbers: Some(numbers) })
+    }
+
+    pub(crate) fn is_sampler(&self) -> bool {
+        self.numbers.is_none() && self.built_in.as_deref() == Some("sampler_t")
     }
 }

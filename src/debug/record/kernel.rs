@@ -1,6 +1,6 @@
 //! A kernel, and what its arguments are set to.
 
-use super::{Declaration, Object};
+use super::{Declaration, Object, Recipe};
 use crate::debug::system::lock;
 use alloc::{sync::Arc, vec::Vec};
 use std::sync::{Mutex, OnceLock};
@@ -11,7 +11,11 @@ pub(crate) const MOST_ARGUMENTS: u32 = 1 << 12;
 #[derive(Default)]
 pub(crate) struct Kernel {
     /// Once the driver was asked.
-    pub declaration: OnceLock<Declaration>,
+    pub told: OnceLock<Declaration>,
+    /// Once a copy of the program was asked for what the driver withholds.
+    pub copied: OnceLock<Declaration>,
+    /// How its program was built, until its own last release.
+    pub recipe: Mutex<Option<Arc<Recipe>>>,
     /// By their index. Nothing for one that was never set.
     pub values: Mutex<Vec<Option<Value>>>,
 }
@@ -24,9 +28,14 @@ pub(crate) struct Value {
 }
 
 impl Kernel {
+    pub(crate) fn new(recipe: Option<Arc<Recipe>>) -> Self {
+        Self { recipe: Mutex::new(recipe), ..Self::default() }
+    }
+
     /// The state of a kernel that `clCloneKernel` makes of this one.
     pub(crate) fn cloned(&self) -> Self {
-        Self { values: Mutex::new(lock(&self.values).clone()), ..Self::default() }
+        let recipe = lock(&self.recipe).clone();
+        Self { values: Mutex::new(lock(&self.values).clone()), ..Self::new(recipe) }
     }
 
     pub(crate) fn set(&self, index: u32, value: Value) {

@@ -1,8 +1,7 @@
 //! Buffers, images, pipes and allocations.
 
-use super::Object;
+use super::{Contents, Object};
 use crate::debug::functions::action::Allocation;
-use crate::debug::rust::Type;
 use crate::headers::cl_mem_flags;
 use alloc::sync::Arc;
 use std::sync::Mutex;
@@ -45,8 +44,7 @@ pub(crate) struct Layout {
 /// The bytes that a memory object and its parts share.
 #[derive(Default)]
 pub(crate) struct Storage {
-    /// The type of all that the host has put in it, until anything else may have changed that.
-    pub elements: Mutex<Option<Type>>,
+    pub contents: Mutex<Contents>,
 }
 
 impl Memory {

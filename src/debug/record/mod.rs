@@ -1,13 +1,16 @@
 //! The record of the objects that the program has made. It asks no driver.
 
 mod command_buffer;
+mod contents;
 mod declaration;
 mod kernel;
 pub(crate) mod look_ups;
 mod memory;
 mod object;
+mod program;
 
 pub(crate) use {command_buffer::*, declaration::*, kernel::*, memory::*, object::*};
+pub(crate) use {contents::*, program::*};
 
 use super::functions::Class;
 use super::system::lock;

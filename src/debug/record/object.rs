@@ -1,6 +1,6 @@
 //! What is known of any object, and the state of each class.
 
-use super::{look_ups, CommandBuffer, Form, Kernel, Memory};
+use super::{look_ups, CommandBuffer, Context, Form, Kernel, Memory, Program};
 use crate::debug::functions::{Class, Version};
 use crate::debug::{reports::Place, system::lock};
 use alloc::{format, string::String, sync::Arc};
@@ -39,6 +39,8 @@ pub(crate) struct Release {
 
 pub(crate) enum State {
     Plain,
+    Context(Context),
+    Program(Program),
     Memory(Memory),
     Kernel(Kernel),
     CommandBuffer(CommandBuffer),
@@ -69,6 +71,8 @@ impl Object {
     }
 
     states! {
+        context: Context;
+        program: Program;
         memory: Memory;
         kernel: Kernel;
         command_buffer: CommandBuffer;

@@ -16,7 +16,8 @@ pub(crate) struct Numbers {
 impl Numbers {
     /// For a type of OpenCL C, such as `uint` or `float4`.
     pub(crate) fn of_kernel(name: &str) -> Option<Self> {
-        let name = name.strip_prefix("unsigned ").or(name.strip_prefix('u')).unwrap_or(name);
+        let unsigned = name.strip_prefix("unsigned ").or(name.strip_prefix('u'));
+        let name = unsigned.unwrap_or(name);
         let (scalar, lanes) = name.split_at(name.trim_end_matches(char::is_numeric).len());
         let (is_float, width) = match scalar {
             "char" => (false, 1),
@@ -29,7 +30,8 @@ impl Numbers {
             _ => return None,
         };
         let is_a_vector = ["", "2", "3", "4", "8", "16"].contains(&lanes);
-        is_a_vector.then(|| Self { is_float, width, lanes: lanes.parse().unwrap_or(1) })
+        let exists = is_a_vector && !(is_float && unsigned.is_some());
+        exists.then(|| Self { is_float, width, lanes: lanes.parse().unwrap_or(1) })
     }
 
     fn of_rust(name: &str) -> Option<Self> {
@@ -58,7 +60,7 @@ impl Numbers {
 pub(crate) struct Type {
     name: &'static str,
     /// Of one element, if the values are a list.
-    pub element_size: Option<usize>,
+    element_size: Option<usize>,
 }
 
 impl Type {
@@ -90,6 +92,21 @@ impl Type {
     pub(crate) fn is_pointer_to_numbers(self) -> bool {
         let target = self.name.strip_prefix("*const ").or(self.name.strip_prefix("*mut "));
         target.and_then(|name| Self { name, ..self }.numbers()).is_some_and(|it| it.width > 1)
+    }
+
+    pub(crate) fn is(self, other: Self) -> bool {
+        self.name == other.name && self.element_size == other.element_size
+    }
+
+    /// The size of one element, if that is a struct, a vector or an array of more than bytes.
+    pub(crate) fn compound_size(self) -> Option<usize> {
+        let inner = self.name.trim_start_matches('[').split(';').next()?;
+        let is_compound = match Numbers::of_rust(inner) {
+            Some(numbers) => numbers.width > 1 && (numbers.lanes > 1 || inner != self.name),
+            // `MaybeUninit` and its like may hold a number, or only room.
+            None => !inner.starts_with("core::") && !inner.starts_with('*'),
+        };
+        self.element_size.filter(|&size| is_compound && size > 0)
     }
 
     pub(crate) fn is_of_f64(self) -> bool {

@@ -1,5 +1,6 @@
 //! What the mode needs of the process and the operating system.
 
+pub(crate) mod includes;
 pub(crate) mod libraries;
 pub(crate) mod memory;
 pub(crate) mod stderr;

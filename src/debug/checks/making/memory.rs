@@ -4,9 +4,9 @@ use crate::debug::call::Call;
 use crate::debug::driver::about;
 use crate::debug::functions::{Action, P};
 use crate::debug::record::{Form, Layout, Memory, Object, Storage};
+use crate::debug::system::lock;
 use crate::headers::*;
 use alloc::sync::Arc;
-use std::sync::Mutex;
 
 const ACCESS: cl_mem_flags = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
 
@@ -15,7 +15,10 @@ pub(super) fn new(call: &Call<'_>, address: usize) -> Memory {
     let unknown = |form| Memory::new(form, flags, 0, Storage::default());
     match call.function.action {
         Action::MakesBuffer => {
-            let storage = Storage { elements: Mutex::new(call.data()) };
+            let storage = Storage::default();
+            if let Some(elements) = call.data().filter(|_| call.is_set(P::host_ptr)) {
+                lock(&storage.contents).put(elements, 0..size);
+            }
             Memory::new(Form::Buffer, flags, size, storage)
         }
         Action::Allocates(kind) => {

@@ -1,11 +1,12 @@
 //! Puts what a call has made in the record.
 
 mod memory;
+mod program;
 
 use super::{leaks, versions, Check};
 use crate::debug::call::{self, Call, Outcome};
 use crate::debug::functions::{Action, Class, Gives, Role, P};
-use crate::debug::record::{CommandBuffer, Kernel, Object, Origin, State, RECORD};
+use crate::debug::record::{CommandBuffer, Context, Kernel, Object, Origin, State, RECORD};
 use crate::debug::reports::LAST_FAILURE;
 use crate::debug::system::{lock, word::read};
 use crate::headers::*;
@@ -142,8 +143,13 @@ fn state(call: &Call<'_>, class: Class, address: usize) -> State {
         (Class::MemoryObject | Class::Allocation, _) => State::Memory(memory::new(call, address)),
         (Class::Kernel, _) => {
             let original = call.first(Class::Kernel).and_then(|it| it.kernel());
-            State::Kernel(original.map(Kernel::cloned).unwrap_or_default())
+            let recipe = || call.first(Class::Program)?.program()?.recipe();
+            State::Kernel(original.map_or_else(|| Kernel::new(recipe()), Kernel::cloned))
         }
+        (_, Action::MakesContext) => {
+            State::Context(Context { has_callback: call.is_set(P::pfn_notify) })
+        }
+        (_, Action::TakesSource | Action::Links) => State::Program(program::new(call)),
         (_, Action::MakesCommandBuffer) => State::CommandBuffer(CommandBuffer::default()),
         _ => State::Plain,
     }

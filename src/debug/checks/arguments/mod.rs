@@ -1,0 +1,178 @@
+//! A kernel's arguments: their types, and the objects that they hold until the launch.
+
+mod elements;
+mod objects;
+mod values;
+
+use super::{declarations, lifetimes::released, Check};
+use crate::debug::call::{Call, Outcome};
+use crate::debug::functions::{action::Given, Action, Class, P};
+use crate::debug::record::{Argument, Object, Shape, Takes, Value, RECORD};
+use crate::debug::reports::{Finding, Kind};
+use crate::debug::{rust::Type, system::lock};
+use alloc::{format, string::String, sync::Arc};
+
+pub(super) use elements::judge_at_launch;
+
+/// A call that sets an argument of a live kernel.
+pub(super) struct Setting {
+    kernel: Arc<Object>,
+    index: u32,
+    /// The size of the value, unless it is a pointer.
+    size: Option<usize>,
+    /// The value's bits, if they could be a handle.
+    bits: Option<usize>,
+    /// The buffer, image, sampler or allocation that the value is.
+    object: Option<Arc<Object>>,
+    is_accused: bool,
+}
+
+/// An argument of a live kernel, whose declaration is known.
+struct Slot<'a> {
+    call: &'a Call<'a>,
+    kernel: &'a Object,
+    index: u32,
+    argument: &'a Argument,
+}
+
+/// Why a value does not suit its argument.
+struct Mistake {
+    kind: Kind,
+    /// What the value is, as in "an i32".
+    value: String,
+    advice: Option<String>,
+}
+
+impl Check for Setting {
+    fn validate(call: &Call<'_>) -> Option<Self> {
+        let Action::SetsArgument(given) = call.function.action else { return None };
+        let (kernel, index) = (call.first(Class::Kernel)?, call.word(P::arg_index)? as u32);
+        let (mut size, mut bits, mut object, mut slot) = (None, None, None, None);
+        match given {
+            Given::Value => {
+                (size, slot) = (call.size(P::arg_size), Slot::new(call, kernel, index));
+                if size == Some(size_of::<usize>()) {
+                    bits = call.target(P::arg_value);
+                    object = bits.and_then(|bits| handle(call, slot.as_ref(), bits));
+                }
+            }
+            // A freed allocation's address may be the program's own memory by now.
+            Given::Pointer => {
+                object = RECORD.allocation_at(call.size(P::arg_value)?).filter(|it| !it.is_gone());
+            }
+            Given::Unknown => {}
+        }
+        let mistake = match (&object, &slot) {
+            (Some(object), _) if object.is_gone() => {
+                call.report(Kind::Released, || {
+                    let position = declarations::of(call, kernel).position(index);
+                    released(call.name(), &format!("{position} is"), object, None)
+                });
+                None
+            }
+            (Some(object), Some(slot)) => objects::wrong_class(slot, object)
+                .or_else(|| objects::wrong_access(slot, object))
+                .or_else(|| elements::wrong_when_set(slot, object)),
+            (None, Some(slot)) => values::wrong_kind(slot, bits).or_else(|| {
+                values::is_easily_missed(slot).then(|| values::wrong_size(slot, size?, bits))?
+            }),
+            (_, None) => None,
+        };
+        let is_accused = mistake.is_some();
+        if let Some((slot, mistake)) = slot.zip(mistake) {
+            slot.report(mistake);
+        }
+        Some(Self { kernel: kernel.clone(), index, size, bits, object, is_accused })
+    }
+
+    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+        if outcome.status.is_err() {
+            return;
+        }
+        match (&self.object, self.size) {
+            _ if self.is_accused => {}
+            (Some(object), _) => {
+                if let Some(memory) = object.memory() {
+                    // Its values have served, and it may now be used for others.
+                    let mut contents = lock(&memory.storage.contents);
+                    contents.forget();
+                    contents.has_served = true;
+                }
+            }
+            // Most drivers refuse a wrong size. On the others, the kernel gets a part of the value.
+            (None, Some(size)) => {
+                if let Some(slot) = Slot::new(call, &self.kernel, self.index) {
+                    if let Some(mistake) = values::wrong_size(&slot, size, self.bits) {
+                        slot.report(mistake);
+                    }
+                }
+            }
+            (None, None) => {}
+        }
+        // A released object has had its report.
+        let object = self.object.filter(|object| !object.is_gone());
+        if let Some(kernel) = self.kernel.kernel() {
+            kernel.set(self.index, Value { object });
+        }
+    }
+}
+
+/// The object that a value is. A number may happen to be an object's address.
+fn handle(call: &Call<'_>, slot: Option<&Slot<'_>>, bits: usize) -> Option<Arc<Object>> {
+    let memory = RECORD.find(Class::MemoryObject, bits);
+    let sampler = RECORD.find(Class::Sampler, bits);
+    let live = memory.iter().chain(&sampler).find(|object| object.is_live()).cloned();
+    if memory.is_none() && sampler.is_none() {
+        return None;
+    }
+    // A released object of another class says nothing, since its address may be in use again.
+    match slot.map(Slot::takes) {
+        Some(Takes::Buffer | Takes::Image | Takes::Pipe) => live.or(memory),
+        Some(Takes::Sampler) => live.or(sampler),
+        None if call.data().and_then(Type::numbers).is_none() => live.or(memory).or(sampler),
+        _ => None,
+    }
+}
+
+impl<'a> Slot<'a> {
+    fn new(call: &'a Call<'a>, kernel: &'a Object, index: u32) -> Option<Self> {
+        let argument = declarations::of(call, kernel).argument(index)?;
+        Some(Self { call, kernel, index, argument })
+    }
+
+    /// For a type of the program's own, the first such question costs a build.
+    fn shape(&self) -> Option<&'a Shape> {
+        declarations::shape(self.call, self.kernel, self.argument)
+    }
+
+    /// Also through a typedef.
+    fn takes(&self) -> Takes {
+        match self.argument.takes {
+            Takes::Value if self.shape().is_some_and(Shape::is_sampler) => Takes::Sampler,
+            takes => takes,
+        }
+    }
+
+    /// What a typedef of a built-in type stands for.
+    fn meaning(&self) -> Option<String> {
+        let (name, shape) = (self.argument.element(), self.argument.shape.get()?.as_ref()?);
+        let built_in = shape.built_in.as_ref().filter(|&built_in| built_in != name)?;
+        Some(format!("`{name}` is `{built_in}`"))
+    }
+
+    fn report(&self, Mistake { kind, value, advice }: Mistake) {
+        self.call.report(kind, || {
+            let position = declarations::of(self.call, self.kernel).position(self.index);
+            let (name, declared) = (self.call.name(), self.argument.quoted());
+            Finding::from(format!("{name}: {position} is {declared}, but the value is {value}"))
+                .with(self.meaning())
+                .with(advice)
+        });
+    }
+}
+
+impl Mistake {
+    fn sure(value: String, advice: Option<String>) -> Self {
+        Self { kind: Kind::Argument, value, advice }
+    }
+}

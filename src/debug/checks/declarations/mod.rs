@@ -1,0 +1,78 @@
+//! How a kernel is declared. What the driver does not tell comes from a private copy of its program.
+
+mod copy;
+mod names;
+mod probes;
+mod told;
+
+use super::callbacks;
+use crate::debug::call::Call;
+use crate::debug::driver::Driver;
+use crate::debug::record::{Argument, Declaration, Kernel, Object, Recipe, Shape};
+use crate::debug::system::lock;
+use alloc::{string::String, sync::Arc, vec::Vec};
+use std::sync::OnceLock;
+
+/// A compiler needs more stack than the calling thread may have.
+const STACK: usize = 16 << 20;
+
+static UNKNOWN: Declaration =
+    Declaration { name: String::new(), count: None, arguments: Vec::new(), is_withheld: false };
+
+/// Asks once for each kernel, which is live. In a callback, the arguments may be missing for now.
+pub(super) fn of<'a>(call: &Call<'_>, kernel: &'a Object) -> &'a Declaration {
+    let Some(state) = kernel.kernel() else { return &UNKNOWN };
+    let told = match state.told.get() {
+        Some(told) => told,
+        None => {
+            let told = told::kernel(call.driver, kernel.address, kernel.origin.version);
+            state.told.get_or_init(|| told)
+        }
+    };
+    if !told.is_withheld {
+        return told;
+    }
+    let copied = state.copied.get().or_else(|| copied(call, state, told));
+    copied.unwrap_or(told)
+}
+
+fn copied<'a>(call: &Call<'_>, kernel: &'a Kernel, told: &Declaration) -> Option<&'a Declaration> {
+    let recipe = lock(&kernel.recipe).clone()?;
+    let all = answer(call, &recipe, &recipe.kernels, names::kernels)?;
+    let same = all.iter().find(|it| it.name == told.name && it.count == told.count);
+    Some(kernel.copied.get_or_init(|| same.unwrap_or(told).clone()))
+}
+
+/// What an argument of the live `kernel` is or points to. This may build a copy.
+pub(super) fn shape<'a>(
+    call: &Call<'_>,
+    kernel: &Object,
+    argument: &'a Argument,
+) -> Option<&'a Shape> {
+    if let Some(known) = argument.shape.get() {
+        return known.as_ref();
+    }
+    let recipe = lock(&kernel.kernel()?.recipe).clone()?;
+    answer(call, &recipe, &recipe.kernels, names::kernels)?;
+    let shapes = answer(call, &recipe, &recipe.shapes, probes::shapes)?;
+    let shape = shapes.get(&(of(call, kernel).name.clone(), argument.element().into()));
+    argument.shape.get_or_init(|| shape.cloned()).as_ref()
+}
+
+/// Has `ask` fill `cell`, once. Other threads wait for that, but a callback neither asks nor waits.
+fn answer<'a, T: Default + Send + 'static>(
+    call: &Call<'_>,
+    recipe: &Arc<Recipe>,
+    cell: &'a OnceLock<T>,
+    ask: fn(Driver, &Recipe) -> Option<T>,
+) -> Option<&'a T> {
+    if callbacks::may_be_in_one(call, recipe.thread) {
+        return cell.get();
+    }
+    Some(cell.get_or_init(|| {
+        let (driver, recipe) = (call.driver, recipe.clone());
+        let thread = std::thread::Builder::new().stack_size(STACK);
+        let answer = thread.spawn(move || ask(driver, &recipe)).ok().and_then(|it| it.join().ok());
+        answer.flatten().unwrap_or_default()
+    }))
+}

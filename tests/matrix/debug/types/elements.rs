@@ -1,0 +1,128 @@
+//! Buffers whose elements are not what their argument points to.
+
+use super::*;
+use libopencl_sys::ext::KhrCommandBuffer;
+use std::ptr::null_mut;
+
+const OF_F64: &str = "but the value is a buffer of f64 values";
+
+pub unsafe fn a_buffers_elements_are_held_against_the_kernels(s: &Session) {
+    let source = "kernel void k(global float3 *v, global particle *p, global real *r,
+        global float *f, global float4 *c, global void *any) {}";
+    let k = kernel(program(s.context, source, UNTOLD), c"k");
+    let triples = || filled(s, &[[0.0_f32; 3]; 8]);
+    let vector = ["a buffer of [f32; 3] values, of 12 bytes each", "16 bytes", "`cl_float3`"];
+    seen(cl::clSetKernelArg(k, 0, &triples())).is(Argument, SET, &vector);
+    let tight = filled(s, &[Tight::default(); 12]);
+    let sizes = ["a buffer of Tight values, of 28 bytes each", "`particle` has 48 bytes"];
+    seen(cl::clSetKernelArg(k, 1, &tight)).is(Argument, SET, &sizes);
+    seen(cl::clSetKernelArg(k, 1, &filled(s, &[Tight::default()]))).is(Argument, SET, &sizes);
+    seen(cl::clSetKernelArg(k, 2, &filled(s, &[1.0]))).is(Argument, SET, &[OF_F64, "is `float`"]);
+
+    let right = [
+        (0, filled(s, &[[0.0_f32; 4]; 8])),
+        (0, filled(s, &[0.0_f32; 12])),
+        (0, filled(s, &[[0_u8; 3]; 16])),
+        (1, filled(s, &[Particle::default(); 2])),
+        (1, filled(s, &[0_u8; 96])),
+        (1, filled(s, &[[0.0_f32; 13]])),
+        (2, filled(s, &[1.0_f32])),
+        (3, triples()),
+        // That is only a suspicion.
+        (3, filled(s, &[1])),
+        (4, filled(s, &[Colour::default(); 2])),
+        (5, triples()),
+    ];
+    for (index, buffer) in right {
+        seen(cl::clSetKernelArg(k, index, &buffer).unwrap()).is_nothing();
+    }
+}
+
+/// A kernel that takes floats, and one that takes any 8 bytes through a typedef.
+unsafe fn narrow_and_wide(s: &Session) -> [cl_kernel; 2] {
+    let source = "#ifdef cl_khr_fp64
+        #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+        typedef double exact;
+        #else
+        typedef ulong exact;
+        #endif
+        kernel void narrow(global float *v) {} kernel void wide(global exact *v) {}";
+    let program = program(s.context, source, TOLD);
+    [c"narrow", c"wide"].map(|name| kernel(program, name))
+}
+
+pub unsafe fn contents_count_from_their_write_to_their_use(s: &Session) {
+    let ([narrow, wide], q) = (narrow_and_wide(s), s.queue);
+    let blank = || cl::clCreateBuffer(s.context, 0, 64).unwrap();
+    let buffer = blank();
+    queue::write(q, buffer, &[1.0; 8]).unwrap();
+    seen(cl::clSetKernelArg(narrow, 0, &buffer)).is(Argument, SET, &[OF_F64]);
+    seen(queue::enqueue_kernel(q, narrow, &[1], None, &[], None).unwrap()).is_nothing();
+
+    // Written after it was set: in two pieces, and by a fill.
+    let buffer = blank();
+    cl::clSetKernelArg(narrow, 0, &buffer).unwrap();
+    for offset in [0, 4] {
+        queue::enqueue_write(q, buffer, offset, &[1.0; 4][..], true, &[], None).unwrap();
+    }
+    seen(queue::enqueue_kernel(q, narrow, &[1], None, &[], None)).is(Argument, LAUNCH, &[OF_F64]);
+    cl::clEnqueueFillBuffer(q, buffer, &1.0, 0, 64, &[], None).unwrap();
+    seen(queue::enqueue_kernel(q, narrow, &[1], None, &[], None)).is(Argument, LAUNCH, &[OF_F64]);
+
+    // Zeros, a part that is meant for another kernel, and values that a copy has taken away.
+    let launch = |kernel| queue::enqueue_kernel(q, kernel, &[1], None, &[], None).unwrap();
+    cl::clEnqueueFillBuffer(q, buffer, &0.0, 0, 64, &[], None).unwrap();
+    seen(launch(narrow)).is_nothing();
+    queue::write(q, buffer, &[1.0; 4]).unwrap();
+    seen(launch(narrow)).is_nothing();
+    queue::write(q, buffer, &[1.0; 8]).unwrap();
+    cl::clEnqueueCopyBuffer(q, buffer, blank(), 0, 0, 64, &[], None).unwrap();
+    seen(launch(narrow)).is_nothing();
+
+    // It has served one kernel, and is then the other's output.
+    let buffer = filled(s, &[1.0; 8]);
+    cl::clSetKernelArg(wide, 0, &buffer).unwrap();
+    for _ in 0..2 {
+        cl::clSetKernelArg(narrow, 0, &buffer).unwrap();
+        launch(wide);
+        launch(narrow);
+        seen(queue::write(q, buffer, &[1.0; 8]).unwrap()).is_nothing();
+    }
+
+    // A sub-buffer has its parent's contents, and changes them.
+    let (whole, region) = (filled(s, &[1.0; 8]), cl_buffer_region { origin: 0, size: 32 });
+    let part = cl::clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region).unwrap();
+    seen(cl::clSetKernelArg(narrow, 0, &part)).is(Argument, SET, &[OF_F64]);
+    queue::write(q, part, &[1.0_f32; 8]).unwrap();
+    cl::clSetKernelArg(narrow, 0, &whole).unwrap();
+    seen(launch(narrow)).is_nothing();
+    s.finish();
+}
+
+pub unsafe fn a_replay_may_have_used_the_contents(s: &Session) {
+    let ([narrow, wide], q) = (narrow_and_wide(s), s.queue);
+    let buffer = filled(s, &[1.0; 8]);
+    cl::clSetKernelArg(wide, 0, &buffer).unwrap();
+    cl::clSetKernelArg(narrow, 0, &buffer).unwrap();
+    let table = KhrCommandBuffer::load(s.platform).unwrap().checked();
+    let commands = table.clCreateCommandBufferKHR(&[q], &[]).unwrap();
+    table
+        .clCommandNDRangeKernelKHR(
+            commands,
+            null_mut(),
+            &[],
+            wide,
+            None,
+            &[1],
+            None,
+            &[],
+            None,
+            None,
+        )
+        .unwrap();
+    table.clFinalizeCommandBufferKHR(commands).unwrap();
+    queue::write(q, buffer, &[1.0; 8]).unwrap();
+    table.clEnqueueCommandBufferKHR(&[], commands, &[], None).unwrap();
+    seen(queue::enqueue_kernel(q, narrow, &[1], None, &[], None).unwrap()).is_nothing();
+    s.finish();
+}
