@@ -56,7 +56,7 @@ pub unsafe fn what_may_be_right_is_not_judged(s: &Session) {
     seen(cl::clSetKernelArg(kernel, 6, &(buffer as u64))).is_nothing();
 }
 
-pub unsafe fn types_are_judged_only_where_the_driver_gives_them(s: &Session) {
+pub unsafe fn a_binarys_types_are_judged_only_where_the_driver_gives_them(s: &Session) {
     listen();
     let source = cl::clCreateProgramWithSource(s.context, &[SCALE.to_str().unwrap()]).unwrap();
     cl::clBuildProgram(source, &[], c"").unwrap();
@@ -66,10 +66,9 @@ pub unsafe fn types_are_judged_only_where_the_driver_gives_them(s: &Session) {
     for program in [source, binary] {
         let kernel = cl::clCreateKernel(program, c"k").unwrap();
         let has_types = cl::info::<CL_KERNEL_ARG_TYPE_NAME>((kernel, 1)).is_ok();
-        assert!(has_types || program == binary || s.driver.name == "nvidia");
         _ = seen(());
         let reports = seen(cl::clSetKernelArg(kernel, 1, &2));
-        match has_types {
+        match has_types || program == source {
             true => reports.is(Argument, SET, &["`float by`"]),
             false => reports.is_nothing(),
         }

@@ -34,7 +34,7 @@ pub const GROUPS: &[Group] = &[
             debug::arguments::a_value_of_the_wrong_kind_is_reported,
             debug::arguments::a_buffer_of_f64_for_floats_is_reported,
             debug::arguments::what_may_be_right_is_not_judged,
-            debug::arguments::types_are_judged_only_where_the_driver_gives_them,
+            debug::arguments::a_binarys_types_are_judged_only_where_the_driver_gives_them,
             debug::kernels::a_refused_argument_is_named,
             debug::kernels::unset_arguments_are_named,
             debug::kernels::a_launch_names_the_limit_or_rule_that_it_breaks,

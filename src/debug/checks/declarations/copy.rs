@@ -1,6 +1,6 @@
 //! Builds a private copy of a program, and releases it.
 
-use crate::debug::driver::{ask, make, Driver};
+use crate::debug::driver::{about, ask, make, Driver};
 use crate::debug::functions::Class;
 use crate::debug::record::{Recipe, Unit, RECORD};
 use crate::debug::system::includes;
@@ -61,10 +61,9 @@ pub(super) fn ask<T>(
     {
         return None;
     }
-    let own = recipe.context.as_ref().filter(|it| it.is_live());
     let private;
-    let context = match own.filter(|it| it.context().is_some_and(|it| !it.has_callback)) {
-        Some(own) => own.address,
+    let context = match own_context(driver, recipe) {
+        Some(own) => own,
         None => {
             let (count, list) = (devices.len() as _, devices.as_ptr().cast());
             let made = make!(driver, clCreateContext(null(), count, list, None, null_mut()));
@@ -74,6 +73,15 @@ pub(super) fn ask<T>(
     };
     let program = Builder { driver, context, devices }.whole(recipe, changes)?;
     question(program.address)
+}
+
+/// The program's context, if the copy cannot show in it. A new one is dear on a GPU.
+fn own_context(driver: Driver, recipe: &Recipe) -> Option<usize> {
+    let own = recipe.context.as_ref().filter(|it| it.is_live())?;
+    // On Oclgrind, a build changes the bytes of the binaries of the context's other programs.
+    let device = *recipe.devices.first()?;
+    let name = about!(driver, clGetDeviceInfo(device)).text(CL_DEVICE_NAME)?;
+    (!own.context()?.has_callback && !name.starts_with("Oclgrind")).then_some(own.address)
 }
 
 /// The files that a unit may include, if they are as they were at the program's own build.

@@ -6,6 +6,9 @@ use crate::debug::driver::Driver;
 use crate::debug::record::{Declaration, Recipe};
 use alloc::{format, string::String, vec, vec::Vec};
 
+/// A name that no program has.
+const UNUSED: &str = "libopencl_unused";
+
 /// From the program itself if it tells them, and else from a copy.
 pub(super) fn kernels(driver: Driver, recipe: &Recipe) -> Option<Vec<Declaration>> {
     let program = recipe.program.upgrade().filter(|program| program.is_live());
@@ -23,7 +26,7 @@ pub(super) fn kernels(driver: Driver, recipe: &Recipe) -> Option<Vec<Declaration
 /// NVIDIA refuses the option if a kernel has no arguments, so a macro gives each such kernel one.
 fn copied(driver: Driver, recipe: &Recipe, known: &[Declaration]) -> Option<Vec<Declaration>> {
     let define =
-        |Declaration { name, .. }: &_| format!("#define {name}(none) {name}(int unused)\n");
+        |Declaration { name, .. }: &_| format!("#define {name}({UNUSED}) {name}(int {UNUSED}_)\n");
     let before = String::from_iter(known.iter().filter(|it| has_no_arguments(it)).map(define));
     of_copy(driver, recipe, Change { before, options: " -cl-kernel-arg-info", ..Change::default() })
 }

@@ -1,6 +1,7 @@
 //! The private copy does no harm.
 
 use super::*;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::mpsc::channel;
 
@@ -14,6 +15,7 @@ pub unsafe fn the_copy_does_not_show(s: &Session) {
         (with_callback, "kernel void k(real r) {}", true),
         (with_callback, "struct hidden; kernel void k(real r, global struct hidden *h) {}", false),
     ];
+    let hasher = RandomState::new();
     for (context, source, is_judged) in sources {
         let program = program(context, source, TOLD);
         let k = kernel(program, c"k");
@@ -29,6 +31,7 @@ pub unsafe fn the_copy_does_not_show(s: &Session) {
                 cl::info::<CL_PROGRAM_REFERENCE_COUNT>(program),
             ];
             let binaries = cl::info::<CL_PROGRAM_BINARIES>(program).unwrap();
+            let binaries = hasher.hash_one(binaries);
             (texts.map(Result::unwrap), counts.map(Result::unwrap), binaries, HEARD.load(SeqCst))
         };
         let before = state();
@@ -37,7 +40,7 @@ pub unsafe fn the_copy_does_not_show(s: &Session) {
             true => reports.is(Argument, SET, &["`real` is `float`"]),
             false => reports.is_nothing(),
         }
-        assert!(state() == before, "{source}");
+        assert_eq!(state(), before, "{source}");
     }
 }
 

@@ -26,11 +26,11 @@ pub unsafe fn included_files_count_while_they_are_unchanged(s: &Session) {
 pub unsafe fn each_linked_unit_has_its_own_types(s: &Session) {
     listen();
     let text = |source| cl::clCreateProgramWithSource(s.context, &[source]).unwrap();
-    let header = text("typedef NUMBER number; int twice(int x);");
+    let header = text("typedef NUMBER number; int same(int x);");
     let units = [
-        ("#include \"own.h\"\nkernel void first(number n) { twice(1); }", c"-D NUMBER=float"),
+        ("#include \"own.h\"\nkernel void first(number n) { same(1); }", c"-D NUMBER=float"),
         (
-            "#include \"own.h\"\nint twice(int x) { return 2 * x; } kernel void second(number n) {}",
+            "#include \"own.h\"\nint same(int x) { return x; } kernel void second(number n) {}",
             c"-D NUMBER=int",
         ),
     ];
