@@ -247,6 +247,7 @@ __attribute__((constructor(101))) static void start(void) {
         .clGetPlatformInfo = platform_info,
         .clGetDeviceIDs = device_ids,
         .clGetDeviceInfo = (void *)info,
+        .clGetContextInfo = (void *)info,
         .clGetCommandQueueInfo = (void *)info,
         .clGetMemObjectInfo = (void *)info,
         .clGetImageInfo = (void *)info,

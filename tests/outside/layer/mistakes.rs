@@ -14,6 +14,7 @@ pub fn cases() -> Vec<Case> {
     vec![
         on_pocl("c_gets_its_line", c_gets_its_line),
         on_pocl("c_without_lines_gets_its_function_or_file", c_without_lines),
+        on_pocl("c_gets_the_checks_of_size_access_and_class", c_gets_its_types_checked),
         on_pocl("opencl3_gets_its_line", opencl3_gets_its_line),
         needs_pyopencl(on_pocl("python_gets_its_library", python_gets_its_library)),
         Case::new("layer::two_platforms_keep_their_extension_functions", two_platforms)
@@ -40,6 +41,22 @@ fn c_without_lines() {
     let stripped = run(&["-s"]);
     let place = stripped.lines().find(|line| line.starts_with("  at ")).unwrap();
     assert_contains(place, &["program"]);
+}
+
+fn c_gets_its_types_checked() {
+    let program = compiled("types.c", &["-g"]);
+    // The calls for the private copy are not among them.
+    let silence = "OpenCL: the layer watched 14 calls and made 0 reports\n";
+    assert_eq!(succeeds(&mut watched(&program)), silence);
+    let output = succeeds(watched(&program).arg("wrong"));
+    let mistakes = [
+        ("`body b`, but the value is 16 bytes\n  `body` has 32 bytes", "size"),
+        ("`global const float* in`, but the value is a buffer with CL_MEM_WRITE_ONLY", "access"),
+        ("`sampler_t s`, but the value is a buffer, and no sampler", "class"),
+    ];
+    for (mistake, comment) in mistakes {
+        assert_contains(&output, &[mistake, &place("types.c", comment)]);
+    }
 }
 
 fn opencl3_gets_its_line() {
