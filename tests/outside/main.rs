@@ -7,6 +7,7 @@ mod debug;
 mod declared;
 mod examples;
 mod generator;
+mod imports;
 mod layer;
 mod linking;
 mod names;
@@ -21,6 +22,7 @@ fn main() -> std::process::ExitCode {
         targets::cases(),
         windows::cases(),
         generator::cases(),
+        imports::cases(),
         checked::cases(),
         names::cases(),
         debug::cases(),

@@ -1,4 +1,4 @@
-//! Slips in the generator's data files, and the order of its imports.
+//! Slips in the generator's data files.
 
 use super::generator;
 use kit::{assert_contains, cases, fails, root, scratch, succeeds, write, Case};
@@ -14,7 +14,6 @@ pub fn cases() -> Vec<Case> {
         generator_stops_at_a_function_without_a_sentence_only_with_the_pinned_headers,
         generator_stops_at_a_command_without_a_row_only_with_the_pinned_headers,
         generator_stops_at_a_renamed_parameter_only_with_the_pinned_headers,
-        generator_imports_one_way,
     ]
 }
 
@@ -166,35 +165,4 @@ fn generator_stops_at_a_renamed_parameter_only_with_the_pinned_headers() {
         assert_contains(&fails(&mut generator), &[&format!("generator/debug/{table}:"), &message]);
     }
     succeeds(generator.env("OPENCL_HEADERS_DIR", scratch().join("khronos-headers")));
-}
-
-/// In each `mod.rs`, a module may import only from those in the groups above its own.
-fn generator_imports_one_way() {
-    fn check(folder: &Path) -> usize {
-        let list = fs::read_to_string(folder.join("mod.rs")).unwrap();
-        let groups = Vec::from_iter(list.split("\n\n").map(|group| {
-            let names =
-                group.lines().filter_map(|line| line.split_once("mod ")?.1.strip_suffix(';'));
-            Vec::from_iter(names)
-        }));
-        let mut count = 0;
-        for (at, name) in groups
-            .iter()
-            .enumerate()
-            .flat_map(|(at, group)| group.iter().map(move |name| (at, name)))
-        {
-            let (path, is_folder) = (folder.join(name), folder.join(name).is_dir());
-            let path = if is_folder { path } else { path.with_extension("rs") };
-            let mut grep = Command::new("grep");
-            grep.args(["-rhzoP", "--include=*.rs", r"\buse (super|crate)::[^;]*;"]).arg(&path);
-            let imports = String::from_utf8(grep.output().unwrap().stdout).unwrap();
-            let words = Vec::from_iter(imports.split(|c: char| !c.is_alphanumeric() && c != '_'));
-            for later in groups[at..].iter().flatten().filter(|later| *later != name) {
-                assert!(!words.contains(later), "{path:?} imports {later}");
-            }
-            count += 1 + if is_folder { check(&path) } else { 0 };
-        }
-        count
-    }
-    assert!(check(&root().join("generator")) > 20);
 }
