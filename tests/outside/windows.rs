@@ -198,15 +198,27 @@ fn windows_has_the_reports_of_feature_debug() {
     let index = ["OpenCL: clSetKernelArg failed with CL_INVALID_ARG_INDEX", "kernel `scale` has 2"];
     assert_contains(&run("loop"), &[&index[..], &[&line("once")]].concat());
     let leak = "OpenCL: 1 context was never released";
-    for ending in ["leak", "exit"] {
-        assert_contains(&run(ending), &[leak, &line("context")]);
-    }
-    for ending in ["none", "local"] {
-        assert!(!run(ending).contains("OpenCL: "), "{ending}");
-    }
+    assert_contains(&run("leak"), &[leak, &line("context")]);
+    assert!(!run("none").contains("OpenCL: "));
+    let handler = run("handler");
+    assert!(handler.trim_end().ends_with(line("in the handler").trim_end()), "{handler}");
 
-    // A library ends under the loader's lock, when it is freed or when the process exits.
-    write(sources.join("src/lib.rs"), PLUGIN);
+    // Wine ends a library as Windows also ends a program: under the loader's lock, after the
+    // thread-local values are dropped, and even in `ExitProcess`, which skips the exit handlers.
+    let keep = r#"
+        struct Guard(cl_context);
+        impl Drop for Guard {
+            fn drop(&mut self) {
+                _ = unsafe { checked::clReleaseContext(self.0) };
+            }
+        }
+        #[unsafe(no_mangle)]
+        extern "C" fn keep() {
+            thread_local!(static GUARD: Guard =
+                Guard(unsafe { checked::clCreateContextFromType(&[], CL_DEVICE_TYPE_ALL, None) }.unwrap()));
+            GUARD.with(|_| {});
+        }"#;
+    write(sources.join("src/lib.rs"), [PLUGIN, keep].concat());
     let mut command = cross("rustc", GNU, "std");
     command.current_dir(sources).env("RUSTFLAGS", "").args(["--lib", "--crate-type=cdylib"]);
     succeeds(command.args(["--", "-Cdebuginfo=1", "-Cstrip=none"]));
@@ -214,11 +226,13 @@ fn windows_has_the_reports_of_feature_debug() {
     fs::copy(library, program.with_file_name("plugin.dll")).unwrap();
     let host = r#"#include <windows.h>
         int main(void) {
-            for (int i = 0; i < 2; i++) {
-                HMODULE library = LoadLibraryA("plugin.dll");
-                GetProcAddress(library, "work")();
-                if (i == 0) FreeLibrary(library);
-            }
+            HMODULE library = LoadLibraryA("plugin.dll");
+            GetProcAddress(library, "work")();
+            FreeLibrary(library);
+            library = LoadLibraryA("plugin.dll");
+            GetProcAddress(library, "work")();
+            GetProcAddress(library, "keep")();
+            ExitProcess(0);
         }"#;
     let source = write(program.with_file_name("host.c"), host);
     succeeds(Command::new(MINGW).arg(source).arg("-o").arg(&program));

@@ -66,3 +66,20 @@ static AT_EXIT: extern "system" fn(usize, u32, usize) = {
     }
     detach
 };
+
+/// Wine calls those only in a library. So there an executable's leaks come from an exit handler, and
+/// one that is set as the program starts runs last.
+#[cfg(windows)]
+#[used]
+#[link_section = ".CRT$XCU"]
+static AT_START: extern "C" fn() = {
+    unsafe extern "C" {
+        safe fn atexit(handler: extern "C" fn()) -> i32;
+    }
+    extern "C" fn start() {
+        if crate::debug::system::libraries::is_wine() {
+            atexit(end);
+        }
+    }
+    start
+};

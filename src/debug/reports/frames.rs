@@ -12,7 +12,7 @@ const ROOM: usize = 256 << 20;
 const OURS: &str = env!("CARGO_CRATE_NAME");
 const RUSTS: [&str; 4] = ["core", "alloc", "std", "test"];
 /// How the names of the ICD loader and of the system's libraries start.
-const SYSTEMS: [&str; 11] = [
+const SYSTEMS: [&str; 13] = [
     "libopencl.",
     "libopencl-",
     "opencl.dll",
@@ -24,7 +24,12 @@ const SYSTEMS: [&str; 11] = [
     "kernel32.",
     "kernelbase.",
     "ntdll.",
+    "msvcrt.",
+    "ucrtbase.",
 ];
+/// What the names of the functions above `main` contain.
+const STARTS: [&str; 5] =
+    ["__rust_begin_short_backtrace", "lang_start", "__libc_start_", "CRTStartup", "__scrt_common_"];
 
 /// It grows with the program's code, and not with its calls.
 static KNOWN: Mutex<BTreeMap<usize, Arc<[Frame]>>> = Mutex::new(BTreeMap::new());
@@ -111,8 +116,7 @@ impl Source {
         let name = library.name.to_lowercase();
         let is_systems = SYSTEMS.iter().any(|start| name.starts_with(start));
         let is_fetched = ["/registry/src/", "/git/checkouts/"].map(|it| self.file.contains(it));
-        let starts = ["__rust_begin_short_backtrace", "lang_start", "__libc_start_"];
-        if starts.iter().any(|it| self.function.contains(it)) || self.function == "_start" {
+        if STARTS.iter().any(|it| self.function.contains(it)) || self.function == "_start" {
             Owner::StartUp
         } else if is_systems || library.base == LAYER.load(Relaxed) || self.is_ours_or_rusts() {
             Owner::Machinery

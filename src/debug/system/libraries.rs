@@ -45,3 +45,16 @@ fn path_and_base(address: usize) -> Option<(String, usize)> {
 fn path_and_base(_: usize) -> Option<(String, usize)> {
     None
 }
+
+#[cfg(windows)]
+pub(crate) fn is_wine() -> bool {
+    use core::ffi::c_char;
+    unsafe extern "system" {
+        fn GetModuleHandleA(name: *const c_char) -> usize;
+        fn GetProcAddress(module: usize, name: *const c_char) -> usize;
+    }
+    // SAFETY: both names end in a zero, and every process has that library.
+    unsafe {
+        GetProcAddress(GetModuleHandleA(c"ntdll.dll".as_ptr()), c"wine_get_version".as_ptr()) != 0
+    }
+}
