@@ -3,34 +3,47 @@
 use super::Check;
 use crate::debug::call::Call;
 use crate::debug::functions::{command::Kind, Action, P};
-use crate::debug::system::thread;
+use core::cell::Cell;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Whether the program has given a driver a function that may run on a thread of the driver's.
 static HAS_ANY: AtomicBool = AtomicBool::new(false);
 
+std::thread_local! {
+    /// Whether this thread has made a call that no callback may make, and so is none of a driver's.
+    static IS_THE_PROGRAMS: Cell<bool> = const { Cell::new(false) };
+}
+
 pub(super) struct Callbacks;
 
 impl Check for Callbacks {
     fn validate(call: &Call<'_>) -> Option<Self> {
-        let gives_one = match call.function.action {
-            Action::CallsBackAtStatus | Action::CallsBackAtRelease => true,
-            Action::Builds | Action::Compiles | Action::Links => call.is_set(P::pfn_notify),
-            Action::Command(command) => match command.kind {
-                Kind::Free(_, callback, _) => call.is_set(callback),
-                Kind::Unseen => call.is_set(P::user_func),
-                _ => false,
+        let (gives_one, blocks) = match call.function.action {
+            Action::CallsBackAtStatus | Action::CallsBackAtRelease => (true, false),
+            Action::Builds | Action::Compiles | Action::Links => {
+                (call.is_set(P::pfn_notify), !call.is_set(P::pfn_notify))
+            }
+            Action::MakesContext | Action::MakesQueue | Action::Finishes | Action::Waits => {
+                (false, true)
+            }
+            Action::Command(command) => match (command.kind, command.blocks) {
+                (_, Some(blocking)) => (false, call.is_set(blocking)),
+                (Kind::Free(_, callback, _), _) => (call.is_set(callback), false),
+                (Kind::Unseen, _) => (call.is_set(P::user_func), false),
+                _ => return None,
             },
-            _ => false,
+            _ => return None,
         };
         if gives_one {
             HAS_ANY.store(true, Relaxed);
+        }
+        if blocks {
+            _ = IS_THE_PROGRAMS.try_with(|it| it.set(true));
         }
         None
     }
 }
 
-/// `builder` is a thread that has built a program, and so is none of a driver's.
-pub(super) fn may_be_in_one(call: &Call<'_>, builder: usize) -> bool {
-    call.is_nested || HAS_ANY.load(Relaxed) && thread::number() != builder
+pub(super) fn may_be_in_one(call: &Call<'_>) -> bool {
+    call.is_nested || HAS_ANY.load(Relaxed) && IS_THE_PROGRAMS.try_with(Cell::get) != Ok(true)
 }

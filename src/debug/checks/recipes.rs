@@ -4,7 +4,7 @@ use super::Check;
 use crate::debug::call::{self, Call, Outcome};
 use crate::debug::functions::{Action, Role, P};
 use crate::debug::record::{Making, Object, Recipe, Unit};
-use crate::debug::system::{includes, lock, thread, word::read};
+use crate::debug::system::{includes, lock, word::read};
 use alloc::{sync::Arc, vec::Vec};
 use core::ffi::CStr;
 use std::sync::OnceLock;
@@ -81,7 +81,6 @@ fn note(call: &Call<'_>, object: &Arc<Object>, units: Option<Vec<Unit>>) {
             devices,
             units,
             is_linked: !matches!(call.function.action, Action::Builds),
-            thread: thread::number(),
             kernels: OnceLock::new(),
             shapes: OnceLock::new(),
         })

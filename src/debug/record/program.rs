@@ -40,8 +40,6 @@ pub(crate) struct Recipe {
     pub units: Vec<Unit>,
     /// Whether its units are compiled and then linked. Otherwise it has one, which is built.
     pub is_linked: bool,
-    /// The thread that built it.
-    pub thread: usize,
     /// All its kernels, once they were asked for. Empty if there is no answer.
     pub kernels: OnceLock<Vec<Declaration>>,
     /// Likewise what the types mean, by the names of the kernel and of the type.

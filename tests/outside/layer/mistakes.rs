@@ -46,7 +46,7 @@ fn c_without_lines() {
 fn c_gets_its_types_checked() {
     let program = compiled("types.c", &["-g"]);
     // The calls for the private copy are not among them.
-    let silence = "OpenCL: the layer watched 14 calls and made 0 reports\n";
+    let silence = "OpenCL: the layer watched 16 calls and made 0 reports\n";
     assert_eq!(succeeds(&mut watched(&program)), silence);
     let output = succeeds(watched(&program).arg("wrong"));
     let mistakes = [

@@ -66,7 +66,7 @@ fn answer<'a, T: Default + Send + 'static>(
     cell: &'a OnceLock<T>,
     ask: fn(Driver, &Recipe) -> Option<T>,
 ) -> Option<&'a T> {
-    if callbacks::may_be_in_one(call, recipe.thread) {
+    if callbacks::may_be_in_one(call) {
         return cell.get();
     }
     Some(cell.get_or_init(|| {

@@ -5,17 +5,14 @@ use super::copy::{self, Change};
 use super::told::is_in_word;
 use crate::debug::driver::{about, Driver};
 use crate::debug::record::{Recipe, Shape, Unit};
-use crate::debug::rust::Numbers;
 use crate::headers::*;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{format, string::String, vec::Vec};
 
 const PROBE: &str = "libopencl_probe_";
 
-/// A program may have made `double` a macro for `float`, or the reverse. Not each device has it.
+/// Not every device has `double`.
 const PREAMBLE: &str = "
-#undef float
-#undef double
 #ifdef __cplusplus
 #define LIBOPENCL_IS __is_same
 #else
@@ -108,8 +105,12 @@ fn answers(driver: Driver, recipe: &Recipe, program: usize) -> Option<BTreeMap<u
         let [size, which, _] = agreed(recipe.devices.iter().map(sizes))?;
         let size = size.checked_sub(1).filter(|&size| size > 0)?;
         let built_in = which.checked_sub(2).and_then(|index| built_ins().nth(index));
-        let numbers = built_in.as_deref().and_then(Numbers::of_kernel);
-        Some((number, Shape { size, built_in, numbers }))
+        let shape = match built_in.as_deref().and_then(Shape::of_numbers) {
+            // The program may have made `float` a macro for `double`.
+            Some(shape) => Some(shape).filter(|shape| shape.size == size)?,
+            None => Shape { size, built_in, numbers: None },
+        };
+        Some((number, shape))
     };
     Some(copy::kernels(driver, program)?.iter().filter_map(|it| answer(it.address)).collect())
 }

@@ -46,7 +46,8 @@ unsafe fn narrow_and_wide(s: &Session) -> [cl_kernel; 2] {
         #else
         typedef ulong exact;
         #endif
-        kernel void narrow(global float *v) {} kernel void wide(global exact *v) {}";
+        kernel void narrow(global float *v) {} kernel void wide(global exact *v) {}
+        #define float exact";
     let program = program(s.context, source, TOLD);
     [c"narrow", c"wide"].map(|name| kernel(program, name))
 }

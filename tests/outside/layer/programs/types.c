@@ -3,7 +3,11 @@
 #include <CL/cl.h>
 
 int main(int argc, char **argv) {
-    cl_context context = clCreateContextFromType(NULL, CL_DEVICE_TYPE_ALL, NULL, NULL, NULL);
+    cl_platform_id platform;
+    cl_device_id device;
+    clGetPlatformIDs(1, &platform, NULL);
+    clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     const char *source = "typedef struct { float3 at; float mass; } body;"
                          "kernel void k(body b, global const float *in, sampler_t s) {}";
     cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
