@@ -16,6 +16,7 @@ macro_rules! pages {
 [layer]: crate::manual::layer
 [missing functions]: crate::manual::extensions#missing-functions
 [threads]: crate::manual::threads
+[types]: crate::manual::types
 [matmul]: crate::manual::matmul
 [saxpy]: crate::manual::saxpy
 "]
@@ -43,6 +44,7 @@ pages! {
 #[cfg(any(not(doctest), all(feature = "checked", feature = "debug")))]
 pages! {
     debugging: "A mode in which a program explains its own mistakes.",
+    types: "The debug mode's checks of a kernel's arguments, and their cost.",
 }
 
 // They are compiled as examples, and not again as doctests.
