@@ -1,5 +1,8 @@
 //! A place leads to the line that the user can act on, and reports are counted by it.
 
+// A call is the argument of `seen` so that both are on one line, whatever it gives.
+#![allow(clippy::unit_arg)]
+
 #[path = "registry/src/wrapper.rs"]
 mod wrapper;
 
