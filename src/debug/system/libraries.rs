@@ -27,18 +27,19 @@ fn path_and_base(address: usize) -> Option<(String, usize)> {
 
 #[cfg(windows)]
 fn path_and_base(address: usize) -> Option<(String, usize)> {
+    use core::{ffi::c_void, ptr::null_mut};
     const FROM_ADDRESS_WITHOUT_A_REFERENCE: u32 = 4 | 2;
     unsafe extern "system" {
-        fn GetModuleHandleExW(flags: u32, address: usize, module: *mut usize) -> i32;
-        fn GetModuleFileNameW(module: usize, path: *mut u16, room: u32) -> u32;
+        fn GetModuleHandleExW(flags: u32, name: *const u16, module: *mut *mut c_void) -> i32;
+        fn GetModuleFileNameW(module: *mut c_void, path: *mut u16, room: u32) -> u32;
     }
-    let (mut base, mut path) = (0, [0; 1024]);
+    let (mut base, mut path) = (null_mut(), [0; 1024]);
     // SAFETY: the address is not followed, and `path` has that room.
     let length = unsafe {
-        (GetModuleHandleExW(FROM_ADDRESS_WITHOUT_A_REFERENCE, address, &mut base) != 0)
+        (GetModuleHandleExW(FROM_ADDRESS_WITHOUT_A_REFERENCE, address as _, &mut base) != 0)
             .then(|| GetModuleFileNameW(base, path.as_mut_ptr(), path.len() as u32))?
     };
-    Some((String::from_utf16_lossy(&path[..length as usize]), base))
+    Some((String::from_utf16_lossy(&path[..length as usize]), base as usize))
 }
 
 #[cfg(not(any(unix, windows)))]
