@@ -35,6 +35,7 @@ pub(crate) mod watch;
 pub(crate) mod entries;
 
 pub use checks::leaks;
+pub use entries::allocator::Allocator;
 pub use reports::{set_reporter, Kind, Report};
 
 /// What the macros expand to, and what the layer needs. It may change in any release.

@@ -1,5 +1,6 @@
 //! Objects that are still held, on request and at exit.
 
+use super::order;
 use crate::calls::system;
 use crate::debug::functions::Class;
 use crate::debug::record::RECORD;
@@ -9,8 +10,8 @@ use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 use core::cell::Cell;
 use core::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
-/// The objects and allocations that the program has made and not yet released: one report for each
-/// function and place, with their count. It calls no driver.
+/// The objects and allocations that the program has made and not yet released, and the mappings that
+/// it has not unmapped: one report for each function and place, with their count. It calls no driver.
 ///
 /// The record is the whole process's, so a test that expects none needs a process to itself.
 ///
@@ -43,6 +44,9 @@ fn find() -> Vec<Report> {
         if let Some(place) = object.made.clone() {
             *stacks.entry((place, What { noun: object.noun(), verb })).or_default() += 1;
         }
+    }
+    for place in order::open_mappings() {
+        *stacks.entry((place, What { noun: "mapping", verb: "unmapped" })).or_default() += 1;
     }
     // Each stack is resolved once, and several may lead to one site.
     let mut lines = BTreeMap::<_, BTreeMap<_, usize>>::new();

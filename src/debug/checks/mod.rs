@@ -13,10 +13,13 @@ mod lifetimes;
 mod look_ups;
 mod making;
 mod recipes;
+mod order;
+mod threads;
 mod trace;
 mod versions;
 
 pub use {leaks::leaks, look_ups::Substitute};
+pub(super) use order::{check_freed, clear_order, is_anything_lent};
 pub(super) use {leaks::*, look_ups::SUBSTITUTE};
 
 use super::call::{Call, Outcome};
@@ -75,6 +78,12 @@ checks! {
     freed: freed::Freed,
     contents: contents::Contents,
     command_buffers: command_buffers::CommandBuffers,
+    threads: threads::Visit,
+    lives: order::Lives,
+    waits: order::Waits,
+    recording: order::Recording,
+    enqueuing: order::Enqueuing,
+    callbacks: order::Relaying,
     look_up: look_ups::LookUp,
     trace: trace::Trace,
     failures: failures::Failures,

@@ -1,5 +1,6 @@
 //! The ways into the mode.
 
+pub(crate) mod allocator;
 pub(crate) mod core;
 pub(super) mod declared;
 pub(super) mod layer;

@@ -23,6 +23,7 @@ pub(super) extern "C" fn end() {
         }
     }
     thread::switch_off();
+    checks::clear_order();
     RECORD.clear();
     reports::clear();
 }

@@ -1,5 +1,14 @@
-//! Order and ranges. This knows no driver, stack or text.
+//! Order and ranges. This knows no driver, stack or text, and `tests/order` holds it against a search
+//! through the whole graph.
 
+mod access;
+mod fills;
+mod graph;
+mod model;
 mod region;
+mod set;
 
-pub(crate) use region::Region;
+pub(crate) use access::{Access, Certainty, Space, Way};
+pub(crate) use graph::{Fate, Gone, Graph, Lane, Step};
+pub(crate) use model::{Command, Model, Race};
+pub(crate) use {region::Region, set::Id};

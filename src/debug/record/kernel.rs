@@ -1,8 +1,9 @@
 //! A kernel, and what its arguments are set to.
 
-use super::{Declaration, Object, Recipe};
+use super::{Declaration, Object, Recipe, Threads};
 use crate::debug::system::lock;
 use alloc::{sync::Arc, vec::Vec};
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 /// More arguments than this are a garbage answer.
@@ -18,6 +19,9 @@ pub(crate) struct Kernel {
     pub recipe: Mutex<Option<Arc<Recipe>>>,
     /// By their index. Nothing for one that was never set.
     pub values: Mutex<Vec<Option<Value>>>,
+    /// Whether it may reach memory that is none of its arguments' objects.
+    pub is_indirect: AtomicBool,
+    pub threads: Mutex<Threads>,
 }
 
 /// What an argument is set to.
@@ -35,7 +39,8 @@ impl Kernel {
     /// The state of a kernel that `clCloneKernel` makes of this one.
     pub(crate) fn cloned(&self) -> Self {
         let recipe = lock(&self.recipe).clone();
-        Self { values: Mutex::new(lock(&self.values).clone()), ..Self::new(recipe) }
+        let is_indirect = self.is_indirect.load(Relaxed).into();
+        Self { values: Mutex::new(lock(&self.values).clone()), is_indirect, ..Self::new(recipe) }
     }
 
     pub(crate) fn set(&self, index: u32, value: Value) {

@@ -2,6 +2,7 @@
 
 use super::{Contents, Object};
 use crate::debug::functions::action::Allocation;
+use crate::debug::order::Space;
 use crate::headers::cl_mem_flags;
 use alloc::sync::Arc;
 use std::sync::Mutex;
@@ -50,6 +51,11 @@ pub(crate) struct Storage {
 impl Memory {
     pub(crate) fn new(form: Form, flags: cl_mem_flags, size: usize, storage: Storage) -> Self {
         Self { form, flags, size, parent: None, storage: Arc::new(storage), offset: 0 }
+    }
+
+    /// No other storage has this number while the object is remembered.
+    pub(crate) fn space(&self) -> Space {
+        Arc::as_ptr(&self.storage) as Space
     }
 
     pub(crate) fn layout(&self) -> Option<Layout> {

@@ -3,14 +3,18 @@
 mod command_buffer;
 mod contents;
 mod declaration;
+mod event;
 mod kernel;
 pub(crate) mod look_ups;
 mod memory;
 mod object;
 mod program;
+mod queue;
+mod threads;
+mod work;
 
 pub(crate) use {command_buffer::*, declaration::*, kernel::*, memory::*, object::*};
-pub(crate) use {contents::*, program::*};
+pub(crate) use {contents::*, event::*, program::*, queue::*, threads::*, work::*};
 
 use super::functions::Class;
 use super::system::lock;
@@ -88,6 +92,10 @@ impl Record {
 
     pub(crate) fn forget_released(&self, class: Class) {
         lock(&self.classes[class as usize]).retain(|_, object| object.is_live());
+    }
+
+    pub(crate) fn live(&self, class: Class) -> Vec<Arc<Object>> {
+        lock(&self.classes[class as usize]).values().filter(|it| it.is_live()).cloned().collect()
     }
 
     /// The objects that the program has yet to release.

@@ -1,6 +1,7 @@
 //! What is known of any object, and the state of each class.
 
 use super::{look_ups, CommandBuffer, Context, Form, Kernel, Memory, Program};
+use super::{Event, Queue, Semaphore};
 use crate::debug::functions::{Class, Version};
 use crate::debug::{reports::Place, system::lock};
 use alloc::{format, string::String, sync::Arc};
@@ -44,6 +45,9 @@ pub(crate) enum State {
     Memory(Memory),
     Kernel(Kernel),
     CommandBuffer(CommandBuffer),
+    Queue(Queue),
+    Event(Event),
+    Semaphore(Semaphore),
 }
 
 /// Gives an object's state, if it is of that class.
@@ -76,6 +80,9 @@ impl Object {
         memory: Memory;
         kernel: Kernel;
         command_buffer: CommandBuffer;
+        queue: Queue;
+        event: Event;
+        semaphore: Semaphore;
     }
 
     pub(crate) fn is_live(&self) -> bool {
@@ -94,6 +101,13 @@ impl Object {
     /// Whether it is released, and not by a command that may be yet to run.
     pub(crate) fn is_gone(&self) -> bool {
         !self.is_live() && self.last_release().is_none_or(|it| !it.is_enqueued)
+    }
+
+    /// The command that frees it has ended.
+    pub(crate) fn count_as_gone(&self) {
+        if let Some(release) = &mut *lock(&self.last_release) {
+            release.is_enqueued = false;
+        }
     }
 
     /// [`Origin::device`], unless that is a sub-device that the program has released.

@@ -66,9 +66,14 @@ impl Place {
         Self { function, stack: stack.into() }
     }
 
-    /// For a call whose stack was not taken.
+    #[cfg(test)]
     pub(crate) fn unknown(function: &'static str) -> Self {
         Self { function, stack: Arc::new([]) }
+    }
+
+    /// The same stack, for a report about another function.
+    pub(crate) fn of(&self, function: &'static str) -> Self {
+        Self { function, stack: self.stack.clone() }
     }
 
     /// The first frame that is not machinery, and the callers that lead to it.

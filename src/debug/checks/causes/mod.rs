@@ -53,6 +53,7 @@ const CAUSES: &[(Cause, &[cl_int])] = &[
     (ranges::misaligned, &[CL_MISALIGNED_SUB_BUFFER_OFFSET]),
     (ranges::overlap, &[CL_MEM_COPY_OVERLAP]),
     (states::command_buffer, &[CL_INVALID_OPERATION]),
+    (states::unmapped, &[CL_INVALID_VALUE, CL_INVALID_OPERATION]),
     (memory::host_memory, &[CL_INVALID_HOST_PTR]),
     (memory::rival_flags, &[CL_INVALID_VALUE]),
     (memory::size, &[CL_INVALID_BUFFER_SIZE]),

@@ -1,6 +1,7 @@
 //! A command buffer or a mapping that is not in the state that the call needs.
 
 use super::Case;
+use crate::debug::checks::order;
 use crate::debug::functions::command::Kind;
 use crate::debug::functions::{Action, Class};
 use crate::debug::system::lock;
@@ -31,4 +32,9 @@ pub(super) fn command_buffer(Case { call, .. }: &Case<'_>) -> Option<String> {
             )
         }
     })
+}
+
+pub(super) fn unmapped(Case { call, .. }: &Case<'_>) -> Option<String> {
+    let place = order::earlier_unmap(call)?;
+    Some(format!("that mapping was already unmapped by {}", place.describe()))
 }

@@ -2,11 +2,12 @@
 
 mod memory;
 mod program;
+mod order;
 
 use super::{leaks, versions, Check};
 use crate::debug::call::{self, Call, Outcome};
 use crate::debug::functions::{Action, Class, Gives, Role, P};
-use crate::debug::record::{CommandBuffer, Context, Kernel, Object, Origin, State, RECORD};
+use crate::debug::record::{Context, Kernel, Object, Origin, State, RECORD};
 use crate::debug::reports::LAST_FAILURE;
 use crate::debug::system::{lock, word::read};
 use crate::headers::*;
@@ -150,7 +151,10 @@ fn state(call: &Call<'_>, class: Class, address: usize) -> State {
             State::Context(Context { has_callback: call.is_set(P::pfn_notify) })
         }
         (_, Action::TakesSource | Action::Links) => State::Program(program::new(call)),
-        (_, Action::MakesCommandBuffer) => State::CommandBuffer(CommandBuffer::default()),
+        (_, Action::MakesCommandBuffer) => State::CommandBuffer(order::command_buffer(call)),
+        (_, Action::MakesQueue) => State::Queue(order::queue(call)),
+        (_, Action::MakesSemaphore) => State::Semaphore(order::semaphore(call)),
+        (Class::Event, _) => State::Event(order::event(call)),
         _ => State::Plain,
     }
 }

@@ -1,0 +1,45 @@
+//! The state of a new queue, event, semaphore or command buffer.
+
+use crate::debug::call::Call;
+use crate::debug::functions::{Action, Class, P};
+use crate::debug::record::{CommandBuffer, Event, Queue, Semaphore, Signal, Stage, RECORD};
+use crate::debug::system::thread;
+use crate::headers::*;
+use alloc::vec::Vec;
+use core::sync::atomic::Ordering::Relaxed;
+use std::sync::Mutex;
+
+pub(super) fn queue(call: &Call<'_>) -> Queue {
+    let bits = match call.properties() {
+        Some(mut pairs) => pairs.find(|it| it.0 == CL_QUEUE_PROPERTIES.into()).map(|it| it.1),
+        None => call.word(P::properties),
+    };
+    let queue = Queue::new(bits.unwrap_or(0) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0);
+    let context = call.first(Class::Context).and_then(|it| it.origin.context);
+    for other in RECORD.live(Class::CommandQueue).iter().filter(|it| it.origin.context == context) {
+        for queue in other.queue().into_iter().chain([&queue]) {
+            queue.has_company.store(true, Relaxed);
+        }
+    }
+    queue
+}
+
+/// The checks of order say which command it is of.
+pub(super) fn event(call: &Call<'_>) -> Event {
+    Mutex::new(match call.function.action {
+        Action::MakesUserEvent => Stage::Open { thread: thread::number(), gate: None },
+        _ => Stage::Unseen,
+    })
+}
+
+pub(super) fn semaphore(call: &Call<'_>) -> Semaphore {
+    let plain = (CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR.into());
+    let is_plain = call.properties().is_some_and(|pairs| pairs.eq([plain]));
+    Mutex::new(if is_plain { Signal::Nothing } else { Signal::Unseen })
+}
+
+pub(super) fn command_buffer(call: &Call<'_>) -> CommandBuffer {
+    let queue = call.first(Class::CommandQueue).filter(|_| call.word(P::num_queues) == Some(1));
+    let commands = Mutex::new(queue.map(|_| Vec::new()));
+    CommandBuffer { queue: queue.cloned(), commands, ..CommandBuffer::default() }
+}

@@ -1,0 +1,199 @@
+//! Commands that go into a queue.
+
+use super::callbacks::{Lesson, Relay};
+use super::tracker::{self, Awaited, Tracker, HOLDS_ANY};
+use super::{frees, replays, waits, work};
+use crate::debug::call::{Call, Outcome};
+use crate::debug::checks::Check;
+use crate::debug::functions::command::{Command, Kind};
+use crate::debug::functions::P;
+use crate::debug::order::{Id, Space, Step};
+use crate::debug::record::{Note, Object, Queue, Signal, Stage, Task, Work, HOST, RECORD};
+use crate::debug::reports::Place;
+use crate::debug::system::{lock, variables::IS_STRICT};
+use crate::headers::CL_MEM_USE_HOST_PTR;
+use alloc::{sync::Arc, vec::Vec};
+use core::sync::atomic::Ordering::Relaxed;
+
+/// So many of a queue's first commands have their place in any case. A second queue may yet come.
+const FIRST: usize = 256;
+
+/// The command is in the model before the driver has it, since a callback or another thread may tell
+/// of its end before the call returns.
+pub(in crate::debug::checks) struct Enqueuing {
+    command: &'static Command,
+    /// A replay has several nodes.
+    first: Id,
+    last: Id,
+    blocks: bool,
+    /// The space that it maps.
+    mapped: Option<Space>,
+    relay: Option<Relay>,
+}
+
+impl Check for Enqueuing {
+    fn validate(call: &Call<'_>) -> Option<Self> {
+        let command = call.function.command().filter(|it| !replays::is_recorded(it))?;
+        let queue = match command.kind {
+            Kind::Replay => replays::queue(call),
+            _ => call.object(command.queue?),
+        };
+        let state = queue.and_then(|it| it.queue());
+        let seen = work::of(call, command).filter(|_| !matches!(command.kind, Kind::Unseen));
+        let is_blind = seen.is_none() || state.is_none_or(|it| it.is_unseen.load(Relaxed));
+        let mut work = seen.unwrap_or_else(|| Note::new(call.name(), None, Task::Plain).alone());
+        let blocks = command.blocks.is_some_and(|it| call.is_set(it));
+        (work.note.queue, work.note.blocks) = (queue.cloned(), blocks);
+        if state.is_none_or(|state| can_be_named(call, command, state, &work)) {
+            work.note.place = Some(call.place().clone());
+        }
+        let mapped = work.accesses.first().filter(|_| matches!(command.kind, Kind::Map(_)));
+        let mapped = mapped.map(|it| it.space);
+        let step = Step { lane: state.map(|it| it.lane), is_blind, ..Step::default() };
+        let (first, last) = tracker::with(Some(call), |it| add(it, call, command, step, work));
+        Some(Self { command, first, last, blocks, mapped, relay: None })
+    }
+
+    fn record_before(&mut self, call: &Call<'_>) {
+        if let Kind::Free(_, callback, data) = self.command.kind {
+            self.relay = Relay::of_free(call, callback, data, Lesson::Command(self.last));
+        }
+    }
+
+    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+        let Self { command, first, last, blocks, mapped, relay } = self;
+        if let Some(relay) = relay {
+            relay.restore(call, outcome);
+        }
+        if let Err(error) = outcome.status {
+            for semaphore in call.handles.iter().filter_map(|it| it.object.semaphore()) {
+                *lock(semaphore) = Signal::Unseen;
+            }
+            return tracker::with(Some(call), |tracker| {
+                (first..=last).for_each(|id| tracker.model.withdraw(id));
+                if blocks && !waits::is_refusal(error) {
+                    tracker.model.lose_sight();
+                }
+            });
+        }
+        if let Some(event) = outcome.made.as_ref().and_then(|it| it.event()) {
+            *lock(event) = Stage::Command(last);
+        }
+        let unmapped = unmapped(call).map(|it| (it, call.place().clone()));
+        if blocks || mapped.is_some() || unmapped.is_some() {
+            tracker::with(Some(call), |tracker| {
+                if let Some(space) = mapped {
+                    let pointer = call.pointer(&command.touches[0]).unwrap_or(outcome.result as usize);
+                    tracker.mappings.point(last, space, pointer);
+                }
+                if let Some(((object, pointer), place)) = unmapped {
+                    tracker.mappings.remember(object, pointer, place);
+                }
+                if blocks {
+                    tracker.model.end(last);
+                }
+            });
+        }
+    }
+}
+
+/// Whether a later call's report can name the command. Nothing races in a context's only queue, if
+/// that is in order and its commands touch only memory objects.
+fn can_be_named(call: &Call<'_>, command: &Command, queue: &Queue, work: &Work) -> bool {
+    let is_alone = queue.lane.is_in_order && !queue.has_company.load(Relaxed);
+    let is_plain = matches!(command.kind, Kind::Plain | Kind::Launch(_) | Kind::Marker | Kind::Barrier);
+    let lends = work.accesses.iter().any(|access| {
+        let is_backed = work::memory(access).is_some_and(|it| it.flags & CL_MEM_USE_HOST_PTR != 0);
+        access.space == HOST && !work.note.blocks
+            || work::allocation(access).is_some()
+            || is_backed && frees::are_watched()
+    });
+    let may_be_held = HOLDS_ANY.load(Relaxed) || command.waits.is_some_and(|(count, _)| call.is_set(count));
+    let is_early = queue.commands.fetch_add(1, Relaxed) < FIRST;
+    let is_of_interest = !work.accesses.is_empty() && (!is_alone || is_early || lends);
+    is_of_interest || !is_plain || may_be_held || *IS_STRICT
+}
+
+/// Gives the numbers of the command's first and last node.
+fn add(tracker: &mut Tracker, call: &Call<'_>, command: &Command, step: Step<'_>, mut work: Work) -> (Id, Id) {
+    let (mut waits, mut is_blind) = (Vec::new(), step.is_blind);
+    let mut count = 0;
+    if let Some((length, list)) = command.waits {
+        count = call.size(length).unwrap_or(0);
+        is_blind |= call.objects(list).count() < count && call.is_set(list);
+        for event in call.objects(list) {
+            match tracker.awaited(event) {
+                Awaited::Node(id) => waits.push(id),
+                Awaited::Nothing => {}
+                Awaited::Unseen => is_blind = true,
+            }
+        }
+    }
+    let first = tracker.model.graph().next();
+    match command.kind {
+        Kind::Signal(list) => is_blind |= !signal(call, list, first),
+        Kind::Wait(list) => is_blind |= !take_signals(call, list, &mut waits),
+        _ => {}
+    }
+    if let Some(((object, pointer), place)) = unmapped(call).zip(work.note.place.clone()) {
+        work.accesses.extend(tracker.mappings.close((first, place), &object, pointer));
+    }
+    // A queue that is out of order may or may not hold to these for a semaphore.
+    let follows_all = match command.kind {
+        Kind::Marker | Kind::Barrier => count == 0,
+        kind => matches!(kind, Kind::Signal(_)),
+    };
+    let is_barrier = matches!(command.kind, Kind::Barrier | Kind::Wait(_));
+    let step = Step { waits: &waits, follows_all, is_barrier, is_blind, ..step };
+    let blocks = work.note.blocks;
+    let last = match command.kind {
+        Kind::Replay => replays::expand(tracker, call, step, work.note),
+        _ => tracker.enqueue(step, work),
+    };
+    if blocks {
+        waits::prepare(tracker, &[last]);
+    }
+    (first, last)
+}
+
+/// Says whether all the semaphores are in sight.
+fn signal(call: &Call<'_>, list: P, id: Id) -> bool {
+    each_semaphore(call, list, |signal| match signal {
+        Signal::Unseen => Signal::Unseen,
+        _ => Signal::By(id),
+    })
+}
+
+/// As [`signal`].
+fn take_signals(call: &Call<'_>, list: P, waits: &mut Vec<Id>) -> bool {
+    each_semaphore(call, list, |signal| match signal {
+        Signal::By(id) => {
+            waits.push(id);
+            Signal::Nothing
+        }
+        _ => Signal::Unseen,
+    })
+}
+
+fn each_semaphore(call: &Call<'_>, list: P, mut change: impl FnMut(Signal) -> Signal) -> bool {
+    let mut seen = 0;
+    for mut signal in call.objects(list).filter_map(|it| it.semaphore()).map(lock) {
+        *signal = change(*signal);
+        seen += usize::from(!matches!(*signal, Signal::Unseen));
+    }
+    call.size(P::num_sema_objects) == Some(seen)
+}
+
+/// The object and the pointer, if the call is an unmap.
+fn unmapped(call: &Call<'_>) -> Option<(Arc<Object>, usize)> {
+    let Kind::Unmap(memory, pointer) = call.function.command()?.kind else { return None };
+    let address = call.size(pointer)?;
+    let object = if memory == pointer { RECORD.allocation_at(address)? } else { call.object(memory)?.clone() };
+    Some((object, address))
+}
+
+/// Where the mapping that the call unmaps was unmapped before.
+pub(in crate::debug::checks) fn earlier_unmap(call: &Call<'_>) -> Option<Place> {
+    let (object, pointer) = unmapped(call)?;
+    tracker::with(Some(call), |tracker| tracker.mappings.earlier_unmap(&object, pointer))
+}

@@ -1,0 +1,160 @@
+//! What it means for order that an object is made, given to a kernel, released or freed.
+
+use super::loans::Loss;
+use super::mistakes::Mistake;
+use super::{frees, tracker, waits, work};
+use crate::debug::call::{Call, Outcome};
+use crate::debug::checks::{declarations, Check};
+use crate::debug::functions::action::{Allocation, Given};
+use crate::debug::functions::{Action, Class, Gives, Role, P};
+use crate::debug::record::{Form, Memory, Object, Stage, RECORD};
+use crate::debug::reports::{Finding, Kind};
+use crate::debug::system::{lock, variables::IS_STRICT};
+use crate::headers::*;
+use alloc::{format, sync::Arc, vec::Vec};
+use core::{ops::Range, sync::atomic::Ordering::Relaxed};
+
+pub(in crate::debug::checks) enum Lives {
+    MakesMemory,
+    SetsValue,
+    /// Whether the free has waited for the allocation's commands.
+    Frees(Arc<Object>, bool),
+    Releases(Arc<Object>),
+}
+
+impl Check for Lives {
+    fn validate(call: &Call<'_>) -> Option<Self> {
+        let frees = |waits: bool| {
+            let allocation = call.first(Class::Allocation)?;
+            if !waits {
+                let loss = Loss { verb: "freed", place: call.place().clone() };
+                frees::take_away(Some(call), &addresses(allocation)?, loss);
+            }
+            Some(Self::Frees(allocation.clone(), waits))
+        };
+        match (call.function.action, call.function.gives) {
+            (Action::SetsArgument(Given::Value), _) => IS_STRICT.then_some(Self::SetsValue),
+            (Action::SetsArgument(Given::Pointer), _) if is_in_sight(call.size(P::arg_value)?) => None,
+            (Action::SetsArgument(_) | Action::SetsUpKernel, _) => {
+                call.first(Class::Kernel)?.kernel()?.is_indirect.store(true, Relaxed);
+                None
+            }
+            (Action::Frees, _) => frees(false),
+            (Action::FreesAfterUse, _) => frees(true),
+            (Action::FreesSomehow, _) => frees(call.is_set(P::flags) || call.is_set(P::properties)),
+            (_, Gives::Made(Class::MemoryObject | Class::Allocation)) => Some(Self::MakesMemory),
+            (Action::Other, _) => {
+                let released = call.live().find(|it| matches!(it.role, Role::Released(_)))?;
+                Some(Self::Releases(released.object.clone()))
+            }
+            _ => None,
+        }
+    }
+
+    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+        if outcome.status.is_err() {
+            return;
+        }
+        match self {
+            Self::MakesMemory => {
+                if let Some(memory) = outcome.made.as_ref().and_then(|it| it.memory()) {
+                    make(call, memory);
+                }
+            }
+            Self::SetsValue => _ = check_read_only(call),
+            Self::Frees(allocation, has_waited) => {
+                if let Some(block) = addresses(&allocation).filter(|_| has_waited) {
+                    tracker::with(Some(call), |tracker| {
+                        let users = tracker.loans.users(&block);
+                        users.into_iter().for_each(|(id, _)| tracker.model.end(id));
+                    });
+                }
+                release(call, &allocation);
+            }
+            Self::Releases(object) => release(call, &object),
+        }
+    }
+}
+
+fn addresses(allocation: &Object) -> Option<Range<usize>> {
+    work::extent(allocation).map(|region| region.start()..region.end())
+}
+
+fn is_in_sight(pointer: usize) -> bool {
+    pointer == 0 || RECORD.allocation_at(pointer).is_some_and(|it| !it.is_gone())
+}
+
+fn make(call: &Call<'_>, memory: &Memory) {
+    let (space, host) = (memory.space(), call.size(P::host_ptr).unwrap_or(0));
+    let is_backed = host != 0 && memory.flags & CL_MEM_USE_HOST_PTR != 0;
+    // What it is made of can be filled through it, unseen.
+    let views = call.live().filter(|_| memory.parent.is_none()).map(|it| it.object.clone());
+    let sources = Vec::from_iter(views.chain(RECORD.allocation_at(host).filter(|_| is_backed)));
+    tracker::with(Some(call), |tracker| {
+        for source in sources.iter().filter_map(|it| it.memory()) {
+            tracker.model.count_as_filled(source.space());
+        }
+        if memory.parent.is_some() {
+            return;
+        }
+        tracker.loans.stop_backing(space);
+        match starts_empty(call, memory) {
+            true => tracker.model.count_as_empty(space),
+            false => tracker.model.count_as_filled(space),
+        }
+        if is_backed {
+            // An image's rows may be far apart in the host's memory.
+            let end = if memory.form == Form::Buffer { host.saturating_add(memory.size) } else { usize::MAX };
+            tracker.loans.back(space, host..end);
+        }
+    });
+}
+
+/// Whether it has no values, and only commands can give it any.
+fn starts_empty(call: &Call<'_>, memory: &Memory) -> bool {
+    // A property may share it with another API, or give it an address.
+    let has_properties = call.target::<u64>(P::properties).is_some_and(|first| first != 0);
+    let is_for_commands = memory.form == Form::Allocation(Allocation::Device) || work::needs_mapping(memory);
+    is_for_commands && memory.size > 0 && !call.is_set(P::host_ptr) && !has_properties
+}
+
+fn release(call: &Call<'_>, object: &Object) {
+    if *IS_STRICT {
+        waits::flush(object);
+    }
+    if object.is_live() {
+        return;
+    }
+    if let Some(memory) = object.memory().filter(|it| it.parent.is_none()) {
+        tracker::with(Some(call), |tracker| {
+            tracker.model.count_as_filled(memory.space());
+            tracker.loans.stop_backing(memory.space());
+        });
+    }
+    if let Some(Stage::Open { gate: Some(gate), .. }) = object.event().map(|it| *lock(it)) {
+        tracker::with(Some(call), |tracker| {
+            let graph = tracker.model.graph();
+            let behind = graph.behind(gate);
+            if let Some((gate, first)) = graph.note(gate).zip(behind.first().and_then(|&id| graph.note(id))) {
+                let (event, first) = (gate.note.clone(), first.note.clone());
+                tracker.found.push(Mistake::Abandoned { event, first, count: behind.len() });
+            }
+        });
+    }
+}
+
+/// The checks of order take such a buffer as only read, whatever the kernel does.
+fn check_read_only(call: &Call<'_>) -> Option<()> {
+    let (kernel, index) = (call.first(Class::Kernel)?, call.word(P::arg_index)? as u32);
+    let is_read_only = |it: &Object| it.memory().is_some_and(|it| it.flags & CL_MEM_READ_ONLY != 0);
+    let (_, buffer) = kernel.kernel()?.objects(is_read_only).into_iter().find(|it| it.0 == index)?;
+    let declaration = declarations::of(call, kernel);
+    let argument = declaration.argument(index).filter(|it| it.is_pointer && !work::is_only_read(it))?;
+    call.report(Kind::Suspicion, || {
+        let (name, position, quoted) = (call.name(), declaration.position(index), argument.quoted());
+        Finding::from(format!("{name}: {position} is {quoted}, but the buffer is CL_MEM_READ_ONLY"))
+            .with(["declare it `const` if the kernel only reads it".into()])
+            .with(buffer.birth())
+    });
+    Some(())
+}

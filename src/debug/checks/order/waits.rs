@@ -1,0 +1,187 @@
+//! How the host learns that commands have ended, and lets those behind a user event start.
+
+use super::mistakes::Mistake;
+use super::replays;
+use super::tracker::{self, Awaited, Tracker};
+use crate::calls::Error;
+use crate::debug::call::{Call, Outcome};
+use crate::debug::checks::Check;
+use crate::debug::functions::{Action, Class, P};
+use crate::debug::order::{Id, Lane, Step};
+use crate::debug::record::{Note, Object, Stage, Task};
+use crate::debug::system::{lock, thread, variables::IS_STRICT};
+use crate::headers::*;
+use alloc::vec::Vec;
+use core::sync::atomic::Ordering::Relaxed;
+
+pub(in crate::debug::checks) enum Waits {
+    /// For the lane's commands below this number.
+    Finish(Lane, Id),
+    Events,
+    Status,
+    Times,
+    /// The state of a command buffer tells whether its replay has ended.
+    Replay(Id),
+    /// It may tell the host of the end of anything.
+    Unseen,
+    Declared,
+}
+
+impl Check for Waits {
+    fn validate(call: &Call<'_>) -> Option<Self> {
+        let queue = || call.first(Class::CommandQueue)?.queue();
+        match call.function.action {
+            Action::Flushes if *IS_STRICT => flush(call.first(Class::CommandQueue)?),
+            Action::ChangesOrder => {
+                if let Some(queue) = queue() {
+                    queue.is_unseen.store(true, Relaxed);
+                }
+                return Some(Self::Unseen);
+            }
+            Action::SetsUserEvent => set(call)?,
+            Action::Finishes => {
+                let Some(lane) = queue().map(|it| it.lane) else { return Some(Self::Unseen) };
+                return tracker::with(Some(call), |tracker| {
+                    if *IS_STRICT {
+                        prepare(tracker, &tracker.model.graph().members(lane));
+                    }
+                    Some(Self::Finish(lane, tracker.model.graph().next()))
+                });
+            }
+            Action::Waits => {
+                if *IS_STRICT {
+                    tracker::with(Some(call), |tracker| {
+                        let awaited = call.objects(P::event_list).map(|it| tracker.awaited(it));
+                        let ids = awaited.filter_map(|it| if let Awaited::Node(id) = it { Some(id) } else { None });
+                        let ids = Vec::from_iter(ids);
+                        prepare(tracker, &ids);
+                    });
+                }
+                return Some(Self::Events);
+            }
+            Action::Asks if !call.is_own_question() && call.is_set(P::param_value) => return question(call),
+            Action::Declared => return Some(Self::Declared),
+            _ => {}
+        }
+        None
+    }
+
+    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+        let has_failed = match (outcome.status, &self) {
+            (Ok(()), _) => false,
+            (Err(error), Self::Finish(..) | Self::Events | Self::Declared) if !is_refusal(error) => true,
+            _ => return,
+        };
+        tracker::with(Some(call), |tracker| {
+            if has_failed {
+                tracker.model.lose_sight();
+            }
+            match self {
+                Self::Finish(lane, limit) => tracker.model.finish(lane, limit),
+                Self::Events => {
+                    if Some(call.objects(P::event_list).count()) != call.size(P::num_events) {
+                        tracker.model.lose_sight();
+                    }
+                    call.objects(P::event_list).for_each(|it| learn(tracker, Some(it), CL_COMPLETE));
+                }
+                Self::Status => {
+                    let status = call.target(P::param_value).unwrap_or(CL_QUEUED);
+                    learn(tracker, call.first(Class::Event).map(|it| &**it), status);
+                }
+                Self::Times => learn(tracker, call.first(Class::Event).map(|it| &**it), CL_COMPLETE),
+                Self::Replay(end) => tracker.model.end(end),
+                Self::Unseen => tracker.model.lose_sight(),
+                Self::Declared => pass_unseen(tracker, call),
+            }
+        });
+    }
+}
+
+/// Whether the driver has refused the call's arguments, and so has waited for nothing. NVIDIA's
+/// queue becomes invalid when a kernel faults.
+pub(super) fn is_refusal(error: Option<Error>) -> bool {
+    let invalid = CL_INVALID_DEVICE_QUEUE..=CL_INVALID_VALUE;
+    error.is_some_and(|Error(code)| invalid.contains(&code) && code != CL_INVALID_COMMAND_QUEUE)
+}
+
+fn question(call: &Call<'_>) -> Option<Waits> {
+    let (key, is_of_event) = (call.word(P::param_name)? as cl_uint, call.is_set(P::event));
+    match key {
+        CL_EVENT_COMMAND_EXECUTION_STATUS if is_of_event => Some(Waits::Status),
+        CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_COMPLETE if is_of_event => Some(Waits::Times),
+        CL_COMMAND_BUFFER_STATE_KHR => match replays::buffer(call) {
+            Some(buffer) => lock(&buffer.end).map(Waits::Replay),
+            None => Some(Waits::Unseen),
+        },
+        CL_SEMAPHORE_PAYLOAD_KHR => Some(Waits::Unseen),
+        _ => None,
+    }
+}
+
+/// The host has learnt that an event has this status. One that is not in the record is `None`.
+pub(super) fn learn(tracker: &mut Tracker, event: Option<&Object>, status: cl_int) {
+    if status > CL_RUNNING {
+        return;
+    }
+    let stage = event.and_then(Object::event).map_or(Stage::Unseen, |it| *lock(it));
+    if status < CL_COMPLETE || matches!(stage, Stage::Unseen | Stage::Open { .. }) {
+        tracker.model.lose_sight();
+    }
+    match stage {
+        Stage::Command(id) if status == CL_RUNNING => tracker.model.start(id),
+        Stage::Command(id) | Stage::Open { gate: Some(id), .. } => tracker.model.end(id),
+        _ => {}
+    }
+}
+
+/// The commands behind a user event are judged before the driver may start them.
+fn set(call: &Call<'_>) -> Option<()> {
+    let (stage, status) = (call.first(Class::Event)?.event()?, call.word(P::execution_status)? as cl_int);
+    tracker::with(Some(call), |tracker| {
+        let mut stage = lock(stage);
+        let (Stage::Open { gate, .. }, ..=CL_COMPLETE) = (*stage, status) else { return };
+        *stage = if status == CL_COMPLETE { Stage::Set } else { Stage::Unseen };
+        match gate {
+            Some(gate) if status < CL_COMPLETE => tracker.model.break_gate(gate),
+            Some(gate) => tracker.model.open(gate).into_iter().for_each(|id| tracker.judge(id)),
+            None => {}
+        }
+    });
+    Some(())
+}
+
+/// A function from `extension!` may have done anything, and may have left a command in its queues.
+fn pass_unseen(tracker: &mut Tracker, call: &Call<'_>) {
+    tracker.lose_track();
+    for queue in call.live().filter_map(|it| it.object.queue()) {
+        let step = Step { lane: Some(queue.lane), is_barrier: true, is_blind: true, ..Step::default() };
+        tracker.enqueue(step, Note::new(call.name(), None, Task::Plain).alone());
+    }
+}
+
+pub(super) fn flush(queue: &Object) {
+    if let Some(queue) = queue.queue() {
+        queue.flushed.store(tracker::with(None, |it| it.model.graph().next()), Relaxed);
+    }
+}
+
+/// The host is about to wait for these commands or gates, which flushes their queues. This looks for
+/// what may keep it waiting for good.
+pub(super) fn prepare(tracker: &mut Tracker, ids: &[Id]) {
+    if !*IS_STRICT {
+        return;
+    }
+    let graph = tracker.model.graph();
+    let flushed = |id| Some(&graph.note(id)?.note.queue.as_ref()?.queue()?.flushed);
+    for flushed in ids.iter().filter_map(|&id| flushed(id)) {
+        flushed.store(graph.next(), Relaxed);
+    }
+    let mistake = |id| match &graph.note(id)?.note {
+        note @ Note { task: Task::Gate(maker), .. } if *maker == thread::number() => {
+            Some(Mistake::OwnUserEvent(note.clone()))
+        }
+        note => (id >= flushed(id)?.load(Relaxed)).then(|| Mistake::Unflushed(note.clone())),
+    };
+    let found = graph.with_ancestors(ids).into_iter().rev().find_map(mistake);
+    tracker.found.extend(found);
+}

@@ -1,0 +1,85 @@
+//! How reports speak of a command and of what it touches.
+
+use super::mistakes::Party;
+use crate::debug::order::Way;
+use crate::debug::record::{Declaration, Note, Task};
+use crate::debug::reports::with_article;
+use alloc::{format, string::String, vec::Vec};
+
+impl Note {
+    /// Its kernel may be released by now, so no driver is asked.
+    fn declaration(&self) -> Option<&Declaration> {
+        let Task::Launch { kernel, .. } = &self.task else { return None };
+        kernel.kernel()?.declaration.get()
+    }
+
+    /// As in "kernel `blur`", or "clEnqueueReadBuffer".
+    pub(super) fn name(&self) -> String {
+        self.declaration().map_or(self.function.into(), Declaration::kernel)
+    }
+
+    /// How its own report starts, as in "clEnqueueNDRangeKernel: kernel `blur`".
+    pub(super) fn opening(&self) -> String {
+        match self.declaration() {
+            Some(declaration) => format!("{}: {}", self.function, declaration.kernel()),
+            None => self.function.into(),
+        }
+    }
+
+    /// As in "enqueued by clEnqueueNDRangeKernel at src/main.rs:31".
+    pub(super) fn origin(&self) -> Vec<String> {
+        let verb = if self.replay.is_some() { "recorded" } else { "enqueued" };
+        let own = match &self.place {
+            Some(place) => format!("{verb} by {}", place.describe()),
+            None => format!(
+                "{verb} by {} before there was a second queue. OPENCL_STRICT=1 shows its line",
+                self.function
+            ),
+        };
+        [own].into_iter().chain(self.replayed()).collect()
+    }
+
+    pub(super) fn replayed(&self) -> Option<String> {
+        self.replay.as_ref().map(|place| format!("replayed by {}", place.describe()))
+    }
+}
+
+impl Party {
+    fn verb(&self) -> [&'static str; 2] {
+        match (&self.note.task, self.access.way) {
+            (Task::Map, _) => ["maps", "mapping"],
+            (Task::Unmap, _) => ["unmaps", "unmapping"],
+            (Task::Free, _) => ["frees", "freeing"],
+            (_, Way::Reads) => ["reads", "reading"],
+            (_, Way::Writes) => ["writes", "writing"],
+            (_, Way::Uses) => ["uses", "using"],
+        }
+    }
+
+    /// As in "clEnqueueReadBuffer reads a buffer".
+    pub(super) fn deed(&self) -> String {
+        format!("{} {} {}", self.note.opening(), self.verb()[0], self.target())
+    }
+
+    /// As in "kernel `blur` may still be writing".
+    pub(super) fn may_still(&self) -> String {
+        format!("{} may still be {}", self.note.name(), self.verb()[1])
+    }
+
+    /// As in "a buffer".
+    pub(super) fn target(&self) -> String {
+        self.access.label.object.as_ref().map_or("host memory".into(), |it| with_article(it.noun()))
+    }
+
+    /// As in "it is argument 1 of kernel `blur`, `global float* out`".
+    pub(super) fn argument(&self) -> Option<String> {
+        let (declaration, index) = (self.note.declaration()?, self.access.label.argument?);
+        let quoted = declaration.argument(index).map(|it| format!(", {}", it.quoted()));
+        Some(format!("it is {}{}", declaration.position(index), quoted.unwrap_or_default()))
+    }
+
+    /// How a right program clears itself of a suspicion, if this command is its cause.
+    pub(super) fn doubt(&self) -> Option<String> {
+        (self.access.way == Way::Uses).then(|| "declare it `const` if the kernel only reads it".into())
+    }
+}

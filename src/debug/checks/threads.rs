@@ -1,0 +1,70 @@
+//! One kernel in the hands of several threads.
+
+use super::{declarations, Check};
+use crate::debug::call::{Call, Outcome};
+use crate::debug::functions::command::{self, Command};
+use crate::debug::functions::{Action, Class, P};
+use crate::debug::record::{Object, Setter, Visitor};
+use crate::debug::reports::{Finding, Kind};
+use crate::debug::system::{lock, thread, variables::IS_STRICT};
+use alloc::{format, sync::Arc};
+
+/// How many displaced threads are remembered for each argument.
+const DISPLACED: usize = 16;
+const CURE: &str = "Give each thread a kernel of its own, or hold one lock from the first argument to the launch";
+
+/// A thread's stay inside a call that changes a kernel or takes its arguments.
+pub(super) struct Visit(Arc<Object>, usize);
+
+impl Check for Visit {
+    fn validate(call: &Call<'_>) -> Option<Self> {
+        let changes = match call.function.action {
+            Action::SetsArgument(_) | Action::SetsUpKernel => true,
+            Action::ClonesKernel => false,
+            Action::Command(Command { kind: command::Kind::Launch(_), .. }) => false,
+            _ => return None,
+        };
+        let (kernel, thread) = (call.first(Class::Kernel)?, thread::number());
+        let mut threads = lock(&kernel.kernel()?.threads);
+        // A driver may call back from inside a launch that has taken its arguments already.
+        let is_rival = |it: &&Visitor| !call.is_nested && (changes || it.changes);
+        let rival = threads.visitors.iter().find(is_rival).copied();
+        threads.visitors.push(Visitor { thread, function: call.name(), changes });
+        let lost = threads.setters.iter().find(|(_, it)| !changes && it.displaced.contains(&thread));
+        let lost = lost.map(|(&index, setter)| (index, setter.place.clone()));
+        drop(threads);
+
+        let name = call.name();
+        if let Some(Visitor { function, .. }) = rival {
+            call.report(Kind::Race, || {
+                let kernel = declarations::of(call, kernel).kernel();
+                Finding::from(format!("{name}: another thread is inside {function} on {kernel}"))
+                    .with([format!("a kernel has one set of arguments for all threads. {CURE}")])
+            });
+        } else if let Some((index, place)) = lost {
+            call.report(Kind::Suspicion, || {
+                let position = declarations::of(call, kernel).position(index);
+                Finding::from(format!("{name}: another thread has set {position} over this thread's"))
+                    .with([format!("if that is meant, set it again here. {CURE}")])
+                    .with([format!("set by {}", place.describe())])
+            });
+        }
+        Some(Self(kernel.clone(), thread))
+    }
+
+    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+        let (Some(kernel), thread) = (self.0.kernel(), self.1) else { return };
+        let index = call.word(P::arg_index).filter(|_| *IS_STRICT && outcome.status.is_ok());
+        let setting = index.map(|index| (index as u32, call.place().clone()));
+        let mut threads = lock(&kernel.threads);
+        if let Some(at) = threads.visitors.iter().rposition(|it| it.thread == thread) {
+            threads.visitors.remove(at);
+        }
+        if let Some((index, place)) = setting {
+            let earlier = threads.setters.remove(&index);
+            let earlier = earlier.into_iter().flat_map(|it| [it.thread].into_iter().chain(it.displaced));
+            let displaced = earlier.filter(|&it| it != thread).take(DISPLACED).collect();
+            threads.setters.insert(index, Setter { thread, place, displaced });
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! What a command does to memory, and whether two such are in each other's way.
+
+use super::Region;
+
+/// Memory that has no byte in common with another space.
+pub(crate) type Space = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Way {
+    Reads,
+    Writes,
+    /// It may do either.
+    Uses,
+}
+
+#[derive(Clone)]
+pub(crate) struct Access<L> {
+    pub space: Space,
+    pub region: Region,
+    pub way: Way,
+    /// Whether it touches all of the region, and not an unknown part.
+    pub is_exact: bool,
+    /// Whatever a report needs.
+    pub label: L,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Certainty {
+    Likely,
+    Sure,
+}
+
+impl<L> Access<L> {
+    /// Whether the two race if nothing orders them.
+    pub(super) fn clash(&self, other: &Self) -> Option<Certainty> {
+        let only_read = self.way == Way::Reads && other.way == Way::Reads;
+        if self.space != other.space || only_read || !self.region.overlaps(&other.region) {
+            return None;
+        }
+        let do_overlap = match (self.is_exact, other.is_exact) {
+            (true, true) => true,
+            (true, false) => self.region.covers(&other.region),
+            (false, true) => other.region.covers(&self.region),
+            (false, false) => false,
+        };
+        match do_overlap && (self.way == Way::Writes || other.way == Way::Writes) {
+            true => Some(Certainty::Sure),
+            false => Some(Certainty::Likely),
+        }
+    }
+}
