@@ -12,14 +12,14 @@ mod leaks;
 mod lifetimes;
 mod look_ups;
 mod making;
-mod recipes;
 mod order;
+mod recipes;
 mod threads;
 mod trace;
 mod versions;
 
-pub use {leaks::leaks, look_ups::Substitute};
 pub(super) use order::{check_freed, clear_order, is_anything_lent};
+pub use {leaks::leaks, look_ups::Substitute};
 pub(super) use {leaks::*, look_ups::SUBSTITUTE};
 
 use super::call::{Call, Outcome};
@@ -83,7 +83,7 @@ checks! {
     waits: order::Waits,
     recording: order::Recording,
     enqueuing: order::Enqueuing,
-    callbacks: order::Relaying,
+    relaying: order::Relaying,
     look_up: look_ups::LookUp,
     trace: trace::Trace,
     failures: failures::Failures,

@@ -11,7 +11,8 @@ use alloc::{format, sync::Arc};
 
 /// How many displaced threads are remembered for each argument.
 const DISPLACED: usize = 16;
-const CURE: &str = "Give each thread a kernel of its own, or hold one lock from the first argument to the launch";
+const CURE: &str =
+    "Give each thread a kernel of its own, or hold one lock from the first argument to the launch";
 
 /// A thread's stay inside a call that changes a kernel or takes its arguments.
 pub(super) struct Visit(Arc<Object>, usize);
@@ -30,7 +31,8 @@ impl Check for Visit {
         let is_rival = |it: &&Visitor| !call.is_nested && (changes || it.changes);
         let rival = threads.visitors.iter().find(is_rival).copied();
         threads.visitors.push(Visitor { thread, function: call.name(), changes });
-        let lost = threads.setters.iter().find(|(_, it)| !changes && it.displaced.contains(&thread));
+        let lost =
+            threads.setters.iter().find(|(_, it)| !changes && it.displaced.contains(&thread));
         let lost = lost.map(|(&index, setter)| (index, setter.place.clone()));
         drop(threads);
 
@@ -44,9 +46,11 @@ impl Check for Visit {
         } else if let Some((index, place)) = lost {
             call.report(Kind::Suspicion, || {
                 let position = declarations::of(call, kernel).position(index);
-                Finding::from(format!("{name}: another thread has set {position} over this thread's"))
-                    .with([format!("if that is meant, set it again here. {CURE}")])
-                    .with([format!("set by {}", place.describe())])
+                Finding::from(format!(
+                    "{name}: another thread has set {position} over this thread's"
+                ))
+                .with([format!("if that is meant, set it again here. {CURE}")])
+                .with([format!("set by {}", place.describe())])
             });
         }
         Some(Self(kernel.clone(), thread))
@@ -62,7 +66,8 @@ impl Check for Visit {
         }
         if let Some((index, place)) = setting {
             let earlier = threads.setters.remove(&index);
-            let earlier = earlier.into_iter().flat_map(|it| [it.thread].into_iter().chain(it.displaced));
+            let earlier =
+                earlier.into_iter().flat_map(|it| [it.thread].into_iter().chain(it.displaced));
             let displaced = earlier.filter(|&it| it != thread).take(DISPLACED).collect();
             threads.setters.insert(index, Setter { thread, place, displaced });
         }

@@ -129,7 +129,8 @@ impl<T> Graph<T> {
 
     /// Whether `later` starts only when `earlier` has ended, or nothing is known of that.
     pub(crate) fn is_before(&self, earlier: Id, later: Id) -> bool {
-        self.node(earlier).is_none() || self.node(later).is_none_or(|it| it.before.contains(earlier))
+        self.node(earlier).is_none()
+            || self.node(later).is_none_or(|it| it.before.contains(earlier))
     }
 
     /// Those of `others` that are not before the command.
@@ -186,7 +187,9 @@ impl<T> Graph<T> {
                 before.insert(id);
             }
         };
-        if let Some((lane, members)) = step.lane.and_then(|it| Some((it, self.lanes.get(&it.number)?))) {
+        if let Some((lane, members)) =
+            step.lane.and_then(|it| Some((it, self.lanes.get(&it.number)?)))
+        {
             if step.follows_all && !lane.is_in_order {
                 members.all.all().into_iter().rev().for_each(&mut follow);
             }

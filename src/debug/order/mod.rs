@@ -10,5 +10,5 @@ mod set;
 
 pub(crate) use access::{Access, Certainty, Space, Way};
 pub(crate) use graph::{Fate, Gone, Graph, Lane, Step};
-pub(crate) use model::{Command, Model, Race};
+pub(crate) use model::{Command, Model};
 pub(crate) use {region::Region, set::Id};

@@ -9,7 +9,10 @@ pub(crate) type Event = Mutex<Stage>;
 pub(crate) enum Stage {
     Command(Id),
     /// A user event that nobody has set. It has a gate once something waits for it.
-    Open { thread: usize, gate: Option<Id> },
+    Open {
+        thread: usize,
+        gate: Option<Id>,
+    },
     Set,
     /// It has failed, or what it stands for is not known.
     Unseen,

@@ -42,13 +42,20 @@ pub(crate) fn copy(pieces: &[Range<usize>]) -> Option<Vec<u8>> {
 pub(crate) fn copy(pieces: &[Range<usize>]) -> Option<Vec<u8>> {
     const THIS_PROCESS: isize = -1;
     unsafe extern "system" {
-        fn ReadProcessMemory(process: isize, from: usize, to: *mut u8, size: usize, _: usize) -> i32;
+        fn ReadProcessMemory(
+            process: isize,
+            from: usize,
+            to: *mut u8,
+            size: usize,
+            _: usize,
+        ) -> i32;
     }
     let piece = |piece: &Range<usize>| {
         let mut bytes = alloc::vec![0; piece.len()];
         // SAFETY: it writes only to `bytes`, and the system tests what it reads.
-        let is_read =
-            unsafe { ReadProcessMemory(THIS_PROCESS, piece.start, bytes.as_mut_ptr(), bytes.len(), 0) };
+        let is_read = unsafe {
+            ReadProcessMemory(THIS_PROCESS, piece.start, bytes.as_mut_ptr(), bytes.len(), 0)
+        };
         (is_read != 0).then_some(bytes)
     };
     Some(pieces.iter().map(piece).collect::<Option<Vec<_>>>()?.concat())

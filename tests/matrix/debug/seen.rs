@@ -35,6 +35,11 @@ pub struct Seen {
 }
 
 impl Seen {
+    /// For a report whose place is an earlier call's.
+    pub fn at(self, place: &str) -> Self {
+        Self { place: place.into(), ..self }
+    }
+
     #[track_caller]
     pub fn is_nothing(&self) {
         assert!(self.reports.is_empty(), "{:#?}", self.reports);

@@ -1,8 +1,8 @@
 //! Puts what a call has made in the record.
 
 mod memory;
-mod program;
 mod order;
+mod program;
 
 use super::{leaks, versions, Check};
 use crate::debug::call::{self, Call, Outcome};

@@ -3,7 +3,7 @@
 use crate::debug::call::Call;
 use crate::debug::functions::{Action, Class, P};
 use crate::debug::record::{CommandBuffer, Event, Queue, Semaphore, Signal, Stage, RECORD};
-use crate::debug::system::thread;
+use crate::debug::system::{thread, word::read};
 use crate::headers::*;
 use alloc::vec::Vec;
 use core::sync::atomic::Ordering::Relaxed;
@@ -33,9 +33,22 @@ pub(super) fn event(call: &Call<'_>) -> Event {
 }
 
 pub(super) fn semaphore(call: &Call<'_>) -> Semaphore {
-    let plain = (CL_SEMAPHORE_TYPE_KHR, CL_SEMAPHORE_TYPE_BINARY_KHR.into());
-    let is_plain = call.properties().is_some_and(|pairs| pairs.eq([plain]));
-    Mutex::new(if is_plain { Signal::Nothing } else { Signal::Unseen })
+    Mutex::new(if is_private(call) == Some(true) { Signal::Nothing } else { Signal::Unseen })
+}
+
+/// Whether a new semaphore has no property that shares it with another API.
+fn is_private(call: &Call<'_>) -> Option<bool> {
+    let list = call.word(P::sema_props)?;
+    // SAFETY: the driver has just read this list, which ends in a zero.
+    let mut entries =
+        (0..).map_while(|at| unsafe { read::<cl_semaphore_properties_khr>(list, at) });
+    loop {
+        match entries.next()? {
+            CL_SEMAPHORE_TYPE_KHR => entries.next()?,
+            CL_SEMAPHORE_DEVICE_HANDLE_LIST_KHR => entries.find(|&device| device == 0)?,
+            key => return Some(key == 0),
+        };
+    }
 }
 
 pub(super) fn command_buffer(call: &Call<'_>) -> CommandBuffer {

@@ -22,8 +22,6 @@ pub(super) enum Lesson {
     Unused(Arc<Object>),
     /// Anything may have ended.
     Anything,
-    /// A build's callback tells nothing, but the mode must know that it is inside one.
-    Nothing,
 }
 
 /// What the driver gets in place of the program's data.
@@ -36,16 +34,14 @@ struct Parcel {
 /// The program's two arguments, while the call has others in their place.
 pub(super) struct Relay {
     arguments: [(P, u64); 2],
-    /// Unless the driver may call back although the call fails.
-    parcel: Option<*mut Parcel>,
+    parcel: *mut Parcel,
 }
 
 pub(in crate::debug::checks) struct Relaying(Option<Relay>);
 
 impl Check for Relaying {
     fn validate(call: &Call<'_>) -> Option<Self> {
-        use Action::*;
-        matches!(call.function.action, CallsBackAtStatus | CallsBackAtRelease | Builds | Compiles | Links)
+        matches!(call.function.action, Action::CallsBackAtStatus | Action::CallsBackAtRelease)
             .then_some(Self(None))
     }
 
@@ -53,13 +49,18 @@ impl Check for Relaying {
         let (substitute, lesson) = match call.function.action {
             Action::CallsBackAtStatus => {
                 let status = call.word(P::command_exec_callback_type).unwrap_or(0) as cl_int;
-                (at_status as AtStatus as usize, Lesson::Status(call.first(Class::Event).cloned(), status))
+                (
+                    at_status as AtStatus as usize,
+                    Lesson::Status(call.first(Class::Event).cloned(), status),
+                )
             }
-            Action::CallsBackAtRelease => {
-                let lesson = call.first(Class::MemoryObject).cloned().map_or(Lesson::Anything, Lesson::Unused);
-                (at_release as WithHandle as usize, lesson)
+            _ => {
+                let lesson = call
+                    .first(Class::MemoryObject)
+                    .cloned()
+                    .map_or(Lesson::Anything, Lesson::Unused);
+                (at_release as AtRelease as usize, lesson)
             }
-            _ => (at_build as WithHandle as usize, Lesson::Nothing),
         };
         self.0 = Relay::new(call, [P::pfn_notify, P::user_data], substitute, lesson);
     }
@@ -77,24 +78,27 @@ impl Relay {
     }
 
     fn new(call: &Call<'_>, parameters: [P; 2], substitute: usize, lesson: Lesson) -> Option<Self> {
-        let (callback, data) = (call.cell(parameters[0]).filter(|it| it.get() != 0)?, call.cell(parameters[1])?);
+        let (callback, data) =
+            (call.cell(parameters[0]).filter(|it| it.get() != 0)?, call.cell(parameters[1])?);
         let arguments = [(parameters[0], callback.get()), (parameters[1], data.get())];
-        let is_a_builds = matches!(lesson, Lesson::Nothing);
-        let parcel = Parcel { callback: callback.get() as usize, data: data.get() as usize, lesson };
+        let parcel =
+            Parcel { callback: callback.get() as usize, data: data.get() as usize, lesson };
         let parcel = Box::into_raw(Box::new(parcel));
         callback.set(substitute as u64);
         data.set(parcel as usize as u64);
-        Some(Self { arguments, parcel: (!is_a_builds).then_some(parcel) })
+        Some(Self { arguments, parcel })
     }
 
     /// Reports show the program's own arguments.
     pub(super) fn restore(self, call: &Call<'_>, outcome: &Outcome) {
-        for (cell, word) in self.arguments.iter().filter_map(|&(it, word)| Some((call.cell(it)?, word))) {
+        for (cell, word) in
+            self.arguments.iter().filter_map(|&(it, word)| Some((call.cell(it)?, word)))
+        {
             cell.set(word);
         }
-        if let (Err(_), Some(parcel)) = (outcome.status, self.parcel) {
+        if outcome.status.is_err() {
             // SAFETY: the driver has not taken it.
-            drop(unsafe { Box::from_raw(parcel) });
+            drop(unsafe { Box::from_raw(self.parcel) });
         }
     }
 }
@@ -107,54 +111,57 @@ impl Parcel {
             return callback(self.data as _);
         };
         tracker::with(None, |tracker| match &self.lesson {
-            Lesson::Status(event, least) => waits::learn(tracker, event.as_deref(), status.min(*least)),
+            Lesson::Status(event, least) => {
+                waits::learn(tracker, event.as_deref(), status.min(*least))
+            }
             Lesson::Command(id) => tracker.model.end(*id),
             Lesson::Unused(object) => match object.memory().filter(|it| it.size > 0) {
-                Some(memory) if memory.parent.is_none() => {
-                    tracker.model.users(memory.space()).into_iter().for_each(|id| tracker.model.end(id))
-                }
+                Some(memory) if memory.parent.is_none() => tracker
+                    .model
+                    .users(memory.space())
+                    .into_iter()
+                    .for_each(|id| tracker.model.end(id)),
                 _ => tracker.model.lose_sight(),
             },
             Lesson::Anything => tracker.model.lose_sight(),
-            Lesson::Nothing => {}
         });
         thread::call_out(|| callback(self.data as _));
     }
 }
 
 type AtStatus = unsafe extern "system" fn(cl_event, cl_int, *mut c_void);
-type WithHandle = unsafe extern "system" fn(*mut c_void, *mut c_void);
+type AtRelease = unsafe extern "system" fn(*mut c_void, *mut c_void);
 type AtFree = unsafe extern "system" fn(cl_command_queue, cl_uint, *mut *mut c_void, *mut c_void);
 
 unsafe extern "system" fn at_status(event: cl_event, status: cl_int, parcel: *mut c_void) {
     // SAFETY: the driver calls this once, with the parcel of a callback of this type.
     unsafe {
         let parcel = Box::from_raw(parcel.cast::<Parcel>());
-        parcel.deliver(status, |data| transmute::<usize, AtStatus>(parcel.callback)(event, status, data));
+        parcel.deliver(status, |data| {
+            transmute::<usize, AtStatus>(parcel.callback)(event, status, data)
+        });
     }
 }
 
 unsafe extern "system" fn at_release(handle: *mut c_void, parcel: *mut c_void) {
     // SAFETY: as above.
     unsafe {
-        at_build(handle, parcel);
-        drop(Box::from_raw(parcel.cast::<Parcel>()));
+        let parcel = Box::from_raw(parcel.cast::<Parcel>());
+        parcel.deliver(0, |data| transmute::<usize, AtRelease>(parcel.callback)(handle, data));
     }
 }
 
-/// Nothing says how often a driver calls back for one build, so its parcel stays.
-unsafe extern "system" fn at_build(handle: *mut c_void, parcel: *mut c_void) {
-    // SAFETY: the driver calls this with the parcel of a callback of this type.
-    unsafe {
-        let parcel = &*parcel.cast::<Parcel>();
-        parcel.deliver(0, |data| transmute::<usize, WithHandle>(parcel.callback)(handle, data));
-    }
-}
-
-unsafe extern "system" fn at_free(queue: cl_command_queue, count: cl_uint, list: *mut *mut c_void, parcel: *mut c_void) {
+unsafe extern "system" fn at_free(
+    queue: cl_command_queue,
+    count: cl_uint,
+    list: *mut *mut c_void,
+    parcel: *mut c_void,
+) {
     // SAFETY: the driver calls this once, with the parcel of a callback of this type.
     unsafe {
         let parcel = Box::from_raw(parcel.cast::<Parcel>());
-        parcel.deliver(0, |data| transmute::<usize, AtFree>(parcel.callback)(queue, count, list, data));
+        parcel.deliver(0, |data| {
+            transmute::<usize, AtFree>(parcel.callback)(queue, count, list, data)
+        });
     }
 }

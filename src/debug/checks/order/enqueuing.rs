@@ -83,7 +83,8 @@ impl Check for Enqueuing {
         if blocks || mapped.is_some() || unmapped.is_some() {
             tracker::with(Some(call), |tracker| {
                 if let Some(space) = mapped {
-                    let pointer = call.pointer(&command.touches[0]).unwrap_or(outcome.result as usize);
+                    let pointer =
+                        call.pointer(&command.touches[0]).unwrap_or(outcome.result as usize);
                     tracker.mappings.point(last, space, pointer);
                 }
                 if let Some(((object, pointer), place)) = unmapped {
@@ -101,21 +102,29 @@ impl Check for Enqueuing {
 /// that is in order and its commands touch only memory objects.
 fn can_be_named(call: &Call<'_>, command: &Command, queue: &Queue, work: &Work) -> bool {
     let is_alone = queue.lane.is_in_order && !queue.has_company.load(Relaxed);
-    let is_plain = matches!(command.kind, Kind::Plain | Kind::Launch(_) | Kind::Marker | Kind::Barrier);
+    let is_plain =
+        matches!(command.kind, Kind::Plain | Kind::Launch(_) | Kind::Marker | Kind::Barrier);
     let lends = work.accesses.iter().any(|access| {
         let is_backed = work::memory(access).is_some_and(|it| it.flags & CL_MEM_USE_HOST_PTR != 0);
         access.space == HOST && !work.note.blocks
             || work::allocation(access).is_some()
             || is_backed && frees::are_watched()
     });
-    let may_be_held = HOLDS_ANY.load(Relaxed) || command.waits.is_some_and(|(count, _)| call.is_set(count));
+    let may_be_held =
+        HOLDS_ANY.load(Relaxed) || command.waits.is_some_and(|(count, _)| call.is_set(count));
     let is_early = queue.commands.fetch_add(1, Relaxed) < FIRST;
     let is_of_interest = !work.accesses.is_empty() && (!is_alone || is_early || lends);
     is_of_interest || !is_plain || may_be_held || *IS_STRICT
 }
 
 /// Gives the numbers of the command's first and last node.
-fn add(tracker: &mut Tracker, call: &Call<'_>, command: &Command, step: Step<'_>, mut work: Work) -> (Id, Id) {
+fn add(
+    tracker: &mut Tracker,
+    call: &Call<'_>,
+    command: &Command,
+    step: Step<'_>,
+    mut work: Work,
+) -> (Id, Id) {
     let (mut waits, mut is_blind) = (Vec::new(), step.is_blind);
     let mut count = 0;
     if let Some((length, list)) = command.waits {
@@ -188,7 +197,11 @@ fn each_semaphore(call: &Call<'_>, list: P, mut change: impl FnMut(Signal) -> Si
 fn unmapped(call: &Call<'_>) -> Option<(Arc<Object>, usize)> {
     let Kind::Unmap(memory, pointer) = call.function.command()?.kind else { return None };
     let address = call.size(pointer)?;
-    let object = if memory == pointer { RECORD.allocation_at(address)? } else { call.object(memory)?.clone() };
+    let object = if memory == pointer {
+        RECORD.allocation_at(address)?
+    } else {
+        call.object(memory)?.clone()
+    };
     Some((object, address))
 }
 

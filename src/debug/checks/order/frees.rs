@@ -25,7 +25,9 @@ pub(crate) fn check_freed(start: usize, size: usize, verb: &'static str) {
     }
     let Some(_visit) = thread::enter() else { return };
     let block = start..start + size;
-    let is_lent = |it: &mut Tracker| !it.loans.users(&block).is_empty() || !it.loans.backed_by(&block).is_empty();
+    let is_lent = |it: &mut Tracker| {
+        !it.loans.users(&block).is_empty() || !it.loans.backed_by(&block).is_empty()
+    };
     if tracker::with(None, is_lent) {
         take_away(None, &block, Loss { verb, place: Place::here("", Mark::at(&block)) });
     }

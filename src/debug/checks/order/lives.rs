@@ -7,7 +7,7 @@ use crate::debug::call::{Call, Outcome};
 use crate::debug::checks::{declarations, Check};
 use crate::debug::functions::action::{Allocation, Given};
 use crate::debug::functions::{Action, Class, Gives, Role, P};
-use crate::debug::record::{Form, Memory, Object, Stage, RECORD};
+use crate::debug::record::{Form, Memory, Object, Stage, Takes, RECORD};
 use crate::debug::reports::{Finding, Kind};
 use crate::debug::system::{lock, variables::IS_STRICT};
 use crate::headers::*;
@@ -34,7 +34,9 @@ impl Check for Lives {
         };
         match (call.function.action, call.function.gives) {
             (Action::SetsArgument(Given::Value), _) => IS_STRICT.then_some(Self::SetsValue),
-            (Action::SetsArgument(Given::Pointer), _) if is_in_sight(call.size(P::arg_value)?) => None,
+            (Action::SetsArgument(Given::Pointer), _) if is_in_sight(call.size(P::arg_value)?) => {
+                None
+            }
             (Action::SetsArgument(_) | Action::SetsUpKernel, _) => {
                 call.first(Class::Kernel)?.kernel()?.is_indirect.store(true, Relaxed);
                 None
@@ -104,7 +106,11 @@ fn make(call: &Call<'_>, memory: &Memory) {
         }
         if is_backed {
             // An image's rows may be far apart in the host's memory.
-            let end = if memory.form == Form::Buffer { host.saturating_add(memory.size) } else { usize::MAX };
+            let end = if memory.form == Form::Buffer {
+                host.saturating_add(memory.size)
+            } else {
+                usize::MAX
+            };
             tracker.loans.back(space, host..end);
         }
     });
@@ -114,7 +120,8 @@ fn make(call: &Call<'_>, memory: &Memory) {
 fn starts_empty(call: &Call<'_>, memory: &Memory) -> bool {
     // A property may share it with another API, or give it an address.
     let has_properties = call.target::<u64>(P::properties).is_some_and(|first| first != 0);
-    let is_for_commands = memory.form == Form::Allocation(Allocation::Device) || work::needs_mapping(memory);
+    let is_for_commands =
+        memory.form == Form::Allocation(Allocation::Device) || work::needs_mapping(memory);
     is_for_commands && memory.size > 0 && !call.is_set(P::host_ptr) && !has_properties
 }
 
@@ -135,7 +142,9 @@ fn release(call: &Call<'_>, object: &Object) {
         tracker::with(Some(call), |tracker| {
             let graph = tracker.model.graph();
             let behind = graph.behind(gate);
-            if let Some((gate, first)) = graph.note(gate).zip(behind.first().and_then(|&id| graph.note(id))) {
+            if let Some((gate, first)) =
+                graph.note(gate).zip(behind.first().and_then(|&id| graph.note(id)))
+            {
                 let (event, first) = (gate.note.clone(), first.note.clone());
                 tracker.found.push(Mistake::Abandoned { event, first, count: behind.len() });
             }
@@ -147,11 +156,15 @@ fn release(call: &Call<'_>, object: &Object) {
 fn check_read_only(call: &Call<'_>) -> Option<()> {
     let (kernel, index) = (call.first(Class::Kernel)?, call.word(P::arg_index)? as u32);
     let is_read_only = |it: &Object| it.memory().is_some_and(|it| it.flags & CL_MEM_READ_ONLY != 0);
-    let (_, buffer) = kernel.kernel()?.objects(is_read_only).into_iter().find(|it| it.0 == index)?;
+    let (_, buffer) =
+        kernel.kernel()?.objects(is_read_only).into_iter().find(|it| it.0 == index)?;
     let declaration = declarations::of(call, kernel);
-    let argument = declaration.argument(index).filter(|it| it.is_pointer && !work::is_only_read(it))?;
+    let argument = declaration
+        .argument(index)
+        .filter(|it| it.takes == Takes::Buffer && !work::is_only_read(it))?;
     call.report(Kind::Suspicion, || {
-        let (name, position, quoted) = (call.name(), declaration.position(index), argument.quoted());
+        let (name, position, quoted) =
+            (call.name(), declaration.position(index), argument.quoted());
         Finding::from(format!("{name}: {position} is {quoted}, but the buffer is CL_MEM_READ_ONLY"))
             .with(["declare it `const` if the kernel only reads it".into()])
             .with(buffer.birth())

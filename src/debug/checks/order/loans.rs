@@ -44,8 +44,12 @@ pub(super) struct Loss {
 
 impl Loans {
     pub(super) const fn new() -> Self {
-        let (commands, starts) = (BTreeSet::new(), BTreeSet::new());
-        Self { loans: BTreeMap::new(), commands, backings: BTreeMap::new(), starts }
+        Self {
+            loans: BTreeMap::new(),
+            commands: BTreeSet::new(),
+            backings: BTreeMap::new(),
+            starts: BTreeSet::new(),
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -69,17 +73,21 @@ impl Loans {
             }
         }
         // Shared virtual memory may hold pointers to any other.
-        let has_svm = || work.accesses.iter().any(|it| work::allocation(it) == Some(Allocation::Svm));
+        let has_svm =
+            || work.accesses.iter().any(|it| work::allocation(it) == Some(Allocation::Svm));
         match work.note.task {
             Task::Map | Task::Unmap => lend(usize::MAX, ANYWHERE, true),
-            Task::Launch { is_indirect, .. } if is_indirect || has_svm() => lend(usize::MAX, ANYWHERE, true),
+            Task::Launch { is_indirect, .. } if is_indirect || has_svm() => {
+                lend(usize::MAX, ANYWHERE, true)
+            }
             _ => {}
         }
         written
     }
 
     pub(super) fn give_back(&mut self, id: Id) {
-        while let Some(&(id, index, start)) = self.commands.range((id, 0, 0)..(id + 1, 0, 0)).next() {
+        while let Some(&(id, index, start)) = self.commands.range((id, 0, 0)..(id + 1, 0, 0)).next()
+        {
             self.commands.remove(&(id, index, start));
             self.loans.remove(&(start, id, index));
         }

@@ -50,7 +50,12 @@ impl Mappings {
 
     /// Gives what the unmap touches. Of two mappings with one pointer, it is not known which is meant,
     /// so this takes the one that forbids most.
-    pub(super) fn close(&mut self, unmap: (Id, Place), object: &Object, pointer: usize) -> Option<Access> {
+    pub(super) fn close(
+        &mut self,
+        unmap: (Id, Place),
+        object: &Object,
+        pointer: usize,
+    ) -> Option<Access> {
         let is_it = |it: &&mut Mapping| it.pointer == Some(pointer) && it.unmap.is_none();
         let weight = |it: &&mut Mapping| (it.access.way == Way::Writes, it.access.region.size());
         let mapping = self.of(object.memory()?.space()).filter(is_it).rev().max_by_key(weight)?;
@@ -93,7 +98,12 @@ impl Mappings {
     }
 
     /// The mapping that most surely forbids this access of a command that may start.
-    pub(super) fn against(&self, graph: &Graph<Work>, id: Id, access: &Access) -> Option<(Certainty, &Mapping)> {
+    pub(super) fn against(
+        &self,
+        graph: &Graph<Work>,
+        id: Id,
+        access: &Access,
+    ) -> Option<(Certainty, &Mapping)> {
         let is_in_force = |it: &&Mapping| {
             !graph.is_held(it.map) && it.unmap.as_ref().is_none_or(|it| !graph.is_before(it.0, id))
         };
@@ -102,7 +112,8 @@ impl Mappings {
     }
 
     pub(super) fn never_unmapped(&self) -> Vec<Place> {
-        let open = self.open.values().flatten().filter(|it| it.unmap.is_none() && it.pointer.is_some());
+        let open =
+            self.open.values().flatten().filter(|it| it.unmap.is_none() && it.pointer.is_some());
         open.map(|it| it.place.clone()).collect()
     }
 }
@@ -111,7 +122,11 @@ impl Mapping {
     /// A mapping claims its whole object, but only its own part of an allocation.
     fn forbids(&self, access: &Access) -> Option<Certainty> {
         let (mapped, is_allocation) = (&self.access.region, work::allocation(access).is_some());
-        let used = if is_allocation { access.region } else { work::extent(access.label.object.as_ref()?)? };
+        let used = if is_allocation {
+            access.region
+        } else {
+            work::extent(access.label.object.as_ref()?)?
+        };
         let is_used = !is_allocation || access.is_exact || mapped.covers(&used);
         match (self.access.way, access.way) {
             _ if !mapped.overlaps(&used) => None,

@@ -31,7 +31,11 @@ pub(super) enum Mistake {
     Unflushed(Note),
     OwnUserEvent(Note),
     /// The last reference to an open user event is gone.
-    Abandoned { event: Note, first: Note, count: usize },
+    Abandoned {
+        event: Note,
+        first: Note,
+        count: usize,
+    },
 }
 
 impl Mistake {
@@ -56,10 +60,16 @@ impl Mistake {
     /// Where the program is to act. That is not always in the call that brings the mistake to light.
     fn place(&self, call: Option<&Call<'_>>) -> Option<Place> {
         let own = match self {
-            Self::Race(_, party, _) | Self::Mapped(_, party, _) | Self::LostBacking(party, _) => &party.note.place,
-            Self::Changed(party) | Self::AfterFree(party) | Self::Unfilled(party) => &party.note.place,
+            Self::Race(_, party, _) | Self::Mapped(_, party, _) | Self::LostBacking(party, _) => {
+                &party.note.place
+            }
+            Self::Changed(party) | Self::AfterFree(party) | Self::Unfilled(party) => {
+                &party.note.place
+            }
             // A drop is no function of OpenCL's.
-            Self::EarlyFree(loss, user) if call.is_none() => return Some(loss.place.of(user.note.function)),
+            Self::EarlyFree(loss, user) if call.is_none() => {
+                return Some(loss.place.of(user.note.function))
+            }
             _ => &None,
         };
         own.clone().or_else(|| call.map(|call| call.place().clone()))
@@ -153,9 +163,15 @@ fn why_no_order(party: &Party, other: &Party) -> String {
     if is_same(&earlier.replay, &later.replay) {
         return "the two are in a command buffer that is out of order, and no sync point joins them. Put the first one's sync point in the second one's wait list".into();
     }
-    let [first, second] = [earlier, later].map(|it| if it.replay.is_some() { "the replay".into() } else { it.name() });
+    let [first, second] =
+        [earlier, later]
+            .map(|it| if it.replay.is_some() { "the replay".into() } else { it.name() });
     let cure = format!("Put the event of {first} in the wait list of {second}");
-    let cure = if first == second { "Put the first one's event in the second one's wait list".into() } else { cure };
+    let cure = if first == second {
+        "Put the first one's event in the second one's wait list".into()
+    } else {
+        cure
+    };
     match is_same(&earlier.queue, &later.queue) {
         true => format!("their queue is out of order, and nothing makes one wait. {cure}, or a barrier between them"),
         false => format!("the two are in different queues, and nothing makes one wait. {cure}"),
@@ -169,7 +185,8 @@ fn mapped(certainty: Certainty, party: &Party, mapping: &Mapping) -> Finding {
         None => "the host has it until it is unmapped. Unmap it first",
     };
     let doubt = party.doubt().filter(|_| mapping.access.way == Way::Reads);
-    let doubt = doubt.unwrap_or("if the kernel uses another part, give that an allocation of its own".into());
+    let doubt = doubt
+        .unwrap_or("if the kernel uses another part, give that an allocation of its own".into());
     Finding::from(format!("{} that is mapped for {purpose}", party.deed()))
         .with(party.argument())
         .with([cure.into()])

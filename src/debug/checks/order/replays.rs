@@ -67,7 +67,8 @@ pub(super) fn expand(tracker: &mut Tracker, call: &Call<'_>, step: Step<'_>, not
     let Some((buffer, commands)) = buffer(call).map(|it| (it, lock(&it.commands))) else {
         return tracker.enqueue(Step { is_blind: true, ..step }, mark());
     };
-    let start = tracker.enqueue(Step { is_blind: step.is_blind || commands.is_none(), ..step }, mark());
+    let start =
+        tracker.enqueue(Step { is_blind: step.is_blind || commands.is_none(), ..step }, mark());
     let recorded_in = buffer.queue.as_ref().and_then(|it| it.queue()).map(|it| it.lane);
     let is_in_order = [step.lane, recorded_in].iter().flatten().any(|lane| lane.is_in_order);
     let inside = Step { lane: Some(new_lane(is_in_order)), ..Step::default() };
@@ -76,7 +77,8 @@ pub(super) fn expand(tracker: &mut Tracker, call: &Call<'_>, step: Step<'_>, not
     let (replay, mut ids) = (note.place.clone().map(Arc::new), BTreeMap::new());
     for Recorded { work, is_barrier, waits: points, sync_point } in commands.iter().flatten() {
         let waits = Vec::from_iter(points.iter().filter_map(|point| ids.get(point).copied()));
-        let (is_blind, follows_all) = (waits.len() < points.len(), *is_barrier && points.is_empty());
+        let (is_blind, follows_all) =
+            (waits.len() < points.len(), *is_barrier && points.is_empty());
         let step = Step { waits: &waits, follows_all, is_barrier: *is_barrier, is_blind, ..inside };
         let mut work = work.clone();
         (work.note.queue, work.note.replay) = (note.queue.clone(), replay.clone());

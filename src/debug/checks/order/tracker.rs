@@ -149,7 +149,9 @@ impl Tracker {
                 found.push(Mistake::AfterFree(party(access)));
             }
             if matches!(note.task, Task::Plain | Task::Launch { .. }) {
-                if let Some((certainty, mapping)) = self.mappings.against(self.model.graph(), id, access) {
+                if let Some((certainty, mapping)) =
+                    self.mappings.against(self.model.graph(), id, access)
+                {
                     found.push(Mistake::Mapped(certainty, party(access), mapping.clone()));
                 }
             }
@@ -162,7 +164,9 @@ impl Tracker {
         }
         if let Some(race) = races.iter().max_by_key(|it| (it.certainty, it.other)) {
             let other = self.party(race.other, race.others_access);
-            found.extend(other.map(|it| Mistake::Race(race.certainty, party(&accesses[race.access]), it)));
+            found.extend(
+                other.map(|it| Mistake::Race(race.certainty, party(&accesses[race.access]), it)),
+            );
         }
         if *IS_STRICT && !matches!(note.task, Task::Unmap) {
             let unfilled = accesses.iter().find(|it| self.model.reads_nothing_filled(it));
@@ -179,7 +183,8 @@ impl Tracker {
 
     /// Whether its allocation is surely gone by the time that the command starts.
     fn is_freed(&self, id: Id, access: &Access) -> bool {
-        let Some(object) = access.label.object.as_ref().filter(|it| it.class == Class::Allocation) else {
+        let Some(object) = access.label.object.as_ref().filter(|it| it.class == Class::Allocation)
+        else {
             return false;
         };
         match self.frees.get(&access.space) {
@@ -204,7 +209,11 @@ impl Tracker {
                     }
                     _ if !note.blocks && is_sent_from_the_host(&access) => {
                         if fate == Fate::Ended && self.samples.has_changed(id) {
-                            self.found.push(Mistake::Changed(Party { id, note: note.clone(), access }));
+                            self.found.push(Mistake::Changed(Party {
+                                id,
+                                note: note.clone(),
+                                access,
+                            }));
                         }
                         self.samples.discard(id);
                     }

@@ -52,14 +52,22 @@ impl Check for Waits {
                 if *IS_STRICT {
                     tracker::with(Some(call), |tracker| {
                         let awaited = call.objects(P::event_list).map(|it| tracker.awaited(it));
-                        let ids = awaited.filter_map(|it| if let Awaited::Node(id) = it { Some(id) } else { None });
+                        let ids = awaited.filter_map(|it| {
+                            if let Awaited::Node(id) = it {
+                                Some(id)
+                            } else {
+                                None
+                            }
+                        });
                         let ids = Vec::from_iter(ids);
                         prepare(tracker, &ids);
                     });
                 }
                 return Some(Self::Events);
             }
-            Action::Asks if !call.is_own_question() && call.is_set(P::param_value) => return question(call),
+            Action::Asks if !call.is_own_question() && call.is_set(P::param_value) => {
+                return question(call)
+            }
             Action::Declared => return Some(Self::Declared),
             _ => {}
         }
@@ -69,7 +77,11 @@ impl Check for Waits {
     fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
         let has_failed = match (outcome.status, &self) {
             (Ok(()), _) => false,
-            (Err(error), Self::Finish(..) | Self::Events | Self::Declared) if !is_refusal(error) => true,
+            (Err(error), Self::Finish(..) | Self::Events | Self::Declared)
+                if !is_refusal(error) =>
+            {
+                true
+            }
             _ => return,
         };
         tracker::with(Some(call), |tracker| {
@@ -82,13 +94,16 @@ impl Check for Waits {
                     if Some(call.objects(P::event_list).count()) != call.size(P::num_events) {
                         tracker.model.lose_sight();
                     }
-                    call.objects(P::event_list).for_each(|it| learn(tracker, Some(it), CL_COMPLETE));
+                    call.objects(P::event_list)
+                        .for_each(|it| learn(tracker, Some(it), CL_COMPLETE));
                 }
                 Self::Status => {
                     let status = call.target(P::param_value).unwrap_or(CL_QUEUED);
                     learn(tracker, call.first(Class::Event).map(|it| &**it), status);
                 }
-                Self::Times => learn(tracker, call.first(Class::Event).map(|it| &**it), CL_COMPLETE),
+                Self::Times => {
+                    learn(tracker, call.first(Class::Event).map(|it| &**it), CL_COMPLETE)
+                }
                 Self::Replay(end) => tracker.model.end(end),
                 Self::Unseen => tracker.model.lose_sight(),
                 Self::Declared => pass_unseen(tracker, call),
@@ -108,7 +123,9 @@ fn question(call: &Call<'_>) -> Option<Waits> {
     let (key, is_of_event) = (call.word(P::param_name)? as cl_uint, call.is_set(P::event));
     match key {
         CL_EVENT_COMMAND_EXECUTION_STATUS if is_of_event => Some(Waits::Status),
-        CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_COMPLETE if is_of_event => Some(Waits::Times),
+        CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_COMPLETE if is_of_event => {
+            Some(Waits::Times)
+        }
         CL_COMMAND_BUFFER_STATE_KHR => match replays::buffer(call) {
             Some(buffer) => lock(&buffer.end).map(Waits::Replay),
             None => Some(Waits::Unseen),
@@ -136,7 +153,8 @@ pub(super) fn learn(tracker: &mut Tracker, event: Option<&Object>, status: cl_in
 
 /// The commands behind a user event are judged before the driver may start them.
 fn set(call: &Call<'_>) -> Option<()> {
-    let (stage, status) = (call.first(Class::Event)?.event()?, call.word(P::execution_status)? as cl_int);
+    let (stage, status) =
+        (call.first(Class::Event)?.event()?, call.word(P::execution_status)? as cl_int);
     tracker::with(Some(call), |tracker| {
         let mut stage = lock(stage);
         let (Stage::Open { gate, .. }, ..=CL_COMPLETE) = (*stage, status) else { return };
@@ -154,7 +172,8 @@ fn set(call: &Call<'_>) -> Option<()> {
 fn pass_unseen(tracker: &mut Tracker, call: &Call<'_>) {
     tracker.lose_track();
     for queue in call.live().filter_map(|it| it.object.queue()) {
-        let step = Step { lane: Some(queue.lane), is_barrier: true, is_blind: true, ..Step::default() };
+        let step =
+            Step { lane: Some(queue.lane), is_barrier: true, is_blind: true, ..Step::default() };
         tracker.enqueue(step, Note::new(call.name(), None, Task::Plain).alone());
     }
 }

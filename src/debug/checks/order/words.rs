@@ -10,7 +10,8 @@ impl Note {
     /// Its kernel may be released by now, so no driver is asked.
     fn declaration(&self) -> Option<&Declaration> {
         let Task::Launch { kernel, .. } = &self.task else { return None };
-        kernel.kernel()?.declaration.get()
+        let kernel = kernel.kernel()?;
+        kernel.copied.get().or(kernel.told.get())
     }
 
     /// As in "kernel `blur`", or "clEnqueueReadBuffer".
@@ -80,6 +81,7 @@ impl Party {
 
     /// How a right program clears itself of a suspicion, if this command is its cause.
     pub(super) fn doubt(&self) -> Option<String> {
-        (self.access.way == Way::Uses).then(|| "declare it `const` if the kernel only reads it".into())
+        (self.access.way == Way::Uses)
+            .then(|| "declare it `const` if the kernel only reads it".into())
     }
 }

@@ -6,7 +6,7 @@ use crate::debug::functions::action::Allocation;
 use crate::debug::functions::command::{self, Command, Kind, Touch};
 use crate::debug::order::{Region, Way};
 use crate::debug::record::{Access, Argument, Form, Memory, Note, Object, Subject, Task, Work};
-use crate::debug::record::{HOST, RECORD};
+use crate::debug::record::{Takes, HOST, RECORD};
 use crate::headers::*;
 use alloc::{sync::Arc, vec::Vec};
 use core::sync::atomic::Ordering::Relaxed;
@@ -115,7 +115,7 @@ fn way(argument: Option<&Argument>, flags: cl_mem_flags) -> Way {
 }
 
 pub(super) fn is_only_read(argument: &Argument) -> bool {
-    match argument.is_pointer {
+    match argument.takes == Takes::Buffer {
         true => argument.is_const || argument.address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT,
         false => argument.access == CL_KERNEL_ARG_ACCESS_READ_ONLY,
     }
