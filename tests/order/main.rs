@@ -80,7 +80,7 @@ fn random_programs_have_the_races_that_a_search_finds() {
         let mut random = Random(seed.wrapping_mul(0x9E37_79B9_7F4A_7C15));
         let program = program::random(&mut random);
         let expected = reference::races(&program);
-        assert_eq!(run(&program, random.below(130)), expected, "seed {seed}: {program:#?}");
+        assert_eq!(run(&program, random.below(130)), expected, "seed {seed}: {program:?}");
         sure += expected.iter().filter(|it| it.certainty == Certainty::Sure).count();
         likely += expected.iter().filter(|it| it.certainty == Certainty::Likely).count();
         without += usize::from(expected.is_empty());

@@ -30,12 +30,16 @@ impl Region {
     /// `size` is the width in bytes, the rows and the slices. Each pitch is at least what it steps
     /// over, and the end fits a `usize`.
     pub(crate) fn rectangle(start: usize, size: [usize; 3], row: usize, slice: usize) -> Self {
-        let [width, rows, slices] = size;
+        let [mut width, mut rows, slices] = size;
+        // Rows without gaps are one row.
+        if row == width {
+            (width, rows) = (width * rows, 1);
+        }
+        let row = row.max(width);
         let (rows, slices) =
             (Repeat { count: rows, pitch: row }, Repeat { count: slices, pitch: slice });
         let region = Self { start, width, rows, slices };
         let size = region.end() - start;
-        // Rows without gaps are one row.
         Self::bytes(start, size).filter(|_| size == region.size()).unwrap_or(region)
     }
 

@@ -126,7 +126,7 @@ pub unsafe fn a_semaphore_orders_what_is_around_it(s: &Session) {
 
 pub unsafe fn a_command_from_a_users_table_may_order_anything(s: &Session) {
     extension! {
-        struct Copies: "cl_intel_unified_shared_memory" {
+        struct Copies = "cl_intel_unified_shared_memory" {
             fn clEnqueueMemcpyINTEL(queue: cl_command_queue, blocks: cl_bool, to: *mut c_void, from: *const c_void,
                 size: usize, count: cl_uint, list: *const cl_event, event: *mut cl_event) -> cl_int;
         }
