@@ -78,8 +78,6 @@ pub unsafe fn a_mapping_leaks_until_it_is_unmapped(s: &Session) {
     let leak = || debug::leaks().into_iter().find(|it| it.function() == "clEnqueueMapBuffer");
     let (memory, mapped) = placed(map!(r.a, buffer, CL_MAP_READ, ALL));
     kit::assert_contains(&leak().unwrap().to_string(), &["1 mapping was never unmapped", &mapped]);
-    let refusal = seen(clEnqueueUnmapMemObject(r.a, buffer, memory, 1, null(), null_mut()));
-    assert!(refusal.reports.len() == 1 && leak().is_some());
     enqueue!(clEnqueueUnmapMemObject(r.a, buffer, memory));
     assert!(leak().is_none());
     r.is_right();
@@ -94,4 +92,15 @@ pub unsafe fn a_second_unmap_names_the_first(s: &Session) {
     let parts = ["that mapping was already unmapped by", &first];
     seen(cl::clEnqueueUnmapMemObject(q, buffer, memory, &[], None))
         .is_failure("clEnqueueUnmapMemObject", &parts);
+}
+
+pub unsafe fn a_refused_unmap_leaves_its_mapping(s: &Session) {
+    let r = Rig::new(s);
+    let (buffer, q) = (r.filled(), r.a);
+    let (memory, unmap) = (map!(q, buffer, CL_MAP_WRITE, ALL), "clEnqueueUnmapMemObject");
+    seen(clEnqueueUnmapMemObject(q, buffer, memory, 1, null(), null_mut())).is_failure(unmap, &[]);
+    seen(download!(q, buffer, ALL)).is(Mapped, READ, &["Unmap it first"]);
+    enqueue!(clEnqueueUnmapMemObject(q, buffer, memory));
+    download!(q, buffer, ALL);
+    r.is_right();
 }

@@ -33,7 +33,6 @@ pub const GROUPS: &[Group] = &[
             debug::order::transfers::a_refused_command_leaves_nothing_behind,
             debug::order::transfers::another_librarys_event_or_queue_may_order_anything,
             debug::order::transfers::a_lone_queues_later_commands_have_no_line,
-            debug::order::transfers::a_barrier_orders_a_queue_and_a_marker_does_not,
             debug::order::launches::a_read_of_a_kernels_result_must_wait_for_it,
             debug::order::launches::an_upload_must_wait_for_a_kernel_and_a_kernel_for_it,
             debug::order::launches::parts_and_pointers_that_may_be_right_get_no_report,
@@ -48,7 +47,6 @@ pub const GROUPS: &[Group] = &[
             debug::order::mappings::a_buffer_that_is_mapped_for_reading_may_not_be_written,
             debug::order::mappings::a_mapped_buffer_may_serve_others,
             debug::order::mappings::a_mapping_leaks_until_it_is_unmapped,
-            debug::order::mappings::a_second_unmap_names_the_first,
             debug::order::strict::what_a_kernel_may_do_counts_as_a_write_of_the_whole,
             debug::order::strict::what_nothing_has_filled_should_not_be_read,
             debug::order::strict::a_read_only_buffer_should_go_to_const,
@@ -65,6 +63,21 @@ pub const GROUPS: &[Group] = &[
             debug::order::host::the_host_may_fill_memory_until_it_sets_the_user_event,
             debug::order::strict::a_thread_should_not_wait_for_its_own_user_event,
         ],
+    ),
+    (
+        // rusticl has no queue that is out of order.
+        |driver| differs(driver) && driver.name != "rusticl",
+        scenarios![debug::order::transfers::a_barrier_orders_a_queue_and_a_marker_does_not],
+    ),
+    (
+        // Oclgrind checks no unmap.
+        |driver| differs(driver) && driver.name != "oclgrind",
+        scenarios![debug::order::mappings::a_second_unmap_names_the_first],
+    ),
+    (
+        // Intel's drivers drop the mapping all the same.
+        |driver| differs(driver) && driver.name.contains("pocl"),
+        scenarios![debug::order::mappings::a_refused_unmap_leaves_its_mapping],
     ),
     (
         |driver| differs(driver) && driver.images,
