@@ -6,7 +6,8 @@ use crate::debug::functions::{command::Kind, Action, P};
 use core::cell::Cell;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// Whether the program has given a driver a function that may run on a thread of the driver's.
+/// Whether the program has given a driver a function that may run on a thread of the driver's, and
+/// that the checks of order do not relay.
 static HAS_ANY: AtomicBool = AtomicBool::new(false);
 
 std::thread_local! {
@@ -19,7 +20,6 @@ pub(super) struct Callbacks;
 impl Check for Callbacks {
     fn validate(call: &Call<'_>) -> Option<Self> {
         let (gives_one, blocks) = match call.function.action {
-            Action::CallsBackAtStatus | Action::CallsBackAtRelease => (true, false),
             Action::Builds | Action::Compiles | Action::Links => {
                 (call.is_set(P::pfn_notify), !call.is_set(P::pfn_notify))
             }
@@ -28,7 +28,6 @@ impl Check for Callbacks {
             }
             Action::Command(command) => match (command.kind, command.blocks) {
                 (_, Some(blocking)) => (false, call.is_set(blocking)),
-                (Kind::Free(_, callback, _), _) => (call.is_set(callback), false),
                 (Kind::Unseen, _) => (call.is_set(P::user_func), false),
                 _ => return None,
             },

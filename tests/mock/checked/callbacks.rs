@@ -86,9 +86,10 @@ unsafe fn expect(mock: &Mock, outcome: Result<(), Error>, at_once: [usize; 2], l
             call_back();
             assert_eq!(counts(), later);
         };
-        // With feature `dynamic`, a function's first call looks it up.
-        life();
-        let allocations = allocator::during(life);
+        // With feature `dynamic`, a function's first call looks it up. With `debug`, the first few
+        // failures from a place are remembered.
+        let allocations =
+            (0..5).map(|_| allocator::during(life)).fold(None, |_, it| Some(it)).unwrap();
         assert_eq!(allocations.count, allocations.frees);
     }
 }

@@ -4,6 +4,7 @@ pub mod places;
 pub mod record;
 pub mod reporters;
 pub mod safety;
+#[allow(dead_code)]
 #[path = "../../matrix/debug/seen.rs"]
 mod seen;
 pub mod survival;

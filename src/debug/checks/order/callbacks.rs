@@ -8,10 +8,12 @@ use crate::debug::checks::Check;
 use crate::debug::functions::{Action, Class, P};
 use crate::debug::order::Id;
 use crate::debug::record::Object;
-use crate::debug::system::thread;
+use crate::debug::system::{lock, thread};
 use crate::headers::*;
-use alloc::{boxed::Box, sync::Arc};
-use core::{ffi::c_void, mem::transmute, sync::atomic::Ordering::Relaxed};
+use alloc::{collections::BTreeMap, sync::Arc};
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use core::{ffi::c_void, mem::transmute};
+use std::sync::Mutex;
 
 /// What the host learns from a callback.
 pub(super) enum Lesson {
@@ -24,17 +26,22 @@ pub(super) enum Lesson {
     Anything,
 }
 
-/// What the driver gets in place of the program's data.
+/// The program's callback, until the driver calls.
 struct Parcel {
     callback: usize,
     data: usize,
     lesson: Lesson,
 }
 
+/// In place of the program's data, the driver gets a key of this table. So it does no harm if a driver
+/// calls back twice, or in a call that then fails.
+static PARCELS: Mutex<BTreeMap<usize, Parcel>> = Mutex::new(BTreeMap::new());
+static KEYS: AtomicUsize = AtomicUsize::new(1);
+
 /// The program's two arguments, while the call has others in their place.
 pub(super) struct Relay {
     arguments: [(P, u64); 2],
-    parcel: *mut Parcel,
+    key: usize,
 }
 
 pub(in crate::debug::checks) struct Relaying(Option<Relay>);
@@ -83,10 +90,11 @@ impl Relay {
         let arguments = [(parameters[0], callback.get()), (parameters[1], data.get())];
         let parcel =
             Parcel { callback: callback.get() as usize, data: data.get() as usize, lesson };
-        let parcel = Box::into_raw(Box::new(parcel));
+        let key = KEYS.fetch_add(1, Relaxed);
+        lock(&PARCELS).insert(key, parcel);
         callback.set(substitute as u64);
-        data.set(parcel as usize as u64);
-        Some(Self { arguments, parcel })
+        data.set(key as u64);
+        Some(Self { arguments, key })
     }
 
     /// Reports show the program's own arguments.
@@ -97,71 +105,57 @@ impl Relay {
             cell.set(word);
         }
         if outcome.status.is_err() {
-            // SAFETY: the driver has not taken it.
-            drop(unsafe { Box::from_raw(self.parcel) });
+            lock(&PARCELS).remove(&self.key);
         }
     }
 }
 
-impl Parcel {
-    /// `status` is what an event's callback gets.
-    fn deliver(&self, status: cl_int, callback: impl FnOnce(*mut c_void)) {
-        let Some(_visit) = thread::enter() else {
-            HAS_MISSED.store(true, Relaxed);
-            return callback(self.data as _);
-        };
-        tracker::with(None, |tracker| match &self.lesson {
-            Lesson::Status(event, least) => {
-                waits::learn(tracker, event.as_deref(), status.min(*least))
-            }
-            Lesson::Command(id) => tracker.model.end(*id),
-            Lesson::Unused(object) => match object.memory().filter(|it| it.size > 0) {
-                Some(memory) if memory.parent.is_none() => tracker
-                    .model
-                    .users(memory.space())
-                    .into_iter()
-                    .for_each(|id| tracker.model.end(id)),
-                _ => tracker.model.lose_sight(),
-            },
-            Lesson::Anything => tracker.model.lose_sight(),
-        });
-        thread::call_out(|| callback(self.data as _));
+/// `status` is what an event's callback gets. `call` gets the program's function and its data.
+fn deliver(key: *mut c_void, status: cl_int, call: impl FnOnce(usize, *mut c_void)) {
+    let visit = thread::enter();
+    let Some(Parcel { callback, data, lesson }) = lock(&PARCELS).remove(&(key as usize)) else {
+        return;
+    };
+    if visit.is_none() {
+        HAS_MISSED.store(true, Relaxed);
+        return call(callback, data as _);
     }
+    tracker::with(None, |tracker| match lesson {
+        Lesson::Status(event, least) => waits::learn(tracker, event.as_deref(), status.min(least)),
+        Lesson::Command(id) => tracker.model.end(id),
+        Lesson::Unused(object) => match object.memory().filter(|it| it.size > 0) {
+            Some(memory) if memory.parent.is_none() => {
+                tracker.model.users(memory.space()).into_iter().for_each(|id| tracker.model.end(id))
+            }
+            _ => tracker.model.lose_sight(),
+        },
+        Lesson::Anything => tracker.model.lose_sight(),
+    });
+    thread::call_out(|| call(callback, data as _));
 }
 
 type AtStatus = unsafe extern "system" fn(cl_event, cl_int, *mut c_void);
 type AtRelease = unsafe extern "system" fn(*mut c_void, *mut c_void);
 type AtFree = unsafe extern "system" fn(cl_command_queue, cl_uint, *mut *mut c_void, *mut c_void);
 
-unsafe extern "system" fn at_status(event: cl_event, status: cl_int, parcel: *mut c_void) {
-    // SAFETY: the driver calls this once, with the parcel of a callback of this type.
-    unsafe {
-        let parcel = Box::from_raw(parcel.cast::<Parcel>());
-        parcel.deliver(status, |data| {
-            transmute::<usize, AtStatus>(parcel.callback)(event, status, data)
-        });
-    }
+unsafe extern "system" fn at_status(event: cl_event, status: cl_int, key: *mut c_void) {
+    // SAFETY: the program has given a function of this type.
+    deliver(key, status, |it, data| unsafe {
+        transmute::<usize, AtStatus>(it)(event, status, data)
+    });
 }
 
-unsafe extern "system" fn at_release(handle: *mut c_void, parcel: *mut c_void) {
+unsafe extern "system" fn at_release(handle: *mut c_void, key: *mut c_void) {
     // SAFETY: as above.
-    unsafe {
-        let parcel = Box::from_raw(parcel.cast::<Parcel>());
-        parcel.deliver(0, |data| transmute::<usize, AtRelease>(parcel.callback)(handle, data));
-    }
+    deliver(key, 0, |it, data| unsafe { transmute::<usize, AtRelease>(it)(handle, data) });
 }
 
 unsafe extern "system" fn at_free(
     queue: cl_command_queue,
     count: cl_uint,
     list: *mut *mut c_void,
-    parcel: *mut c_void,
+    key: *mut c_void,
 ) {
-    // SAFETY: the driver calls this once, with the parcel of a callback of this type.
-    unsafe {
-        let parcel = Box::from_raw(parcel.cast::<Parcel>());
-        parcel.deliver(0, |data| {
-            transmute::<usize, AtFree>(parcel.callback)(queue, count, list, data)
-        });
-    }
+    // SAFETY: as above.
+    deliver(key, 0, |it, data| unsafe { transmute::<usize, AtFree>(it)(queue, count, list, data) });
 }
