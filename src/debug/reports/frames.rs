@@ -1,7 +1,7 @@
 //! The functions at an address of code, and whose they are.
 
 use crate::debug::system::libraries::{self, Library};
-use crate::debug::system::{lock, memory::has_room};
+use crate::debug::system::{lock, memory::system_has_room};
 use alloc::{collections::BTreeMap, format, string::String, sync::Arc, vec::Vec};
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{env, path::Path, sync::Mutex};
@@ -62,7 +62,7 @@ pub(super) fn at(address: usize) -> Arc<[Frame]> {
         return frames.clone();
     }
     let (library, mut frames) = (libraries::at(address).unwrap_or_default(), Vec::new());
-    if has_room(ROOM) {
+    if system_has_room(ROOM) {
         backtrace::resolve(address as *mut _, |symbol| {
             let function = symbol.name().map(|name| format!("{name:#}")).unwrap_or_default();
             let file = symbol.filename().map(with_slashes).unwrap_or_default();

@@ -2,10 +2,24 @@
 
 use alloc::vec::Vec;
 use core::{hint::black_box, ops::Range};
+use std::alloc::{GlobalAlloc, Layout, System};
 
 /// Whether so many bytes can be allocated. Rust aborts where an allocation fails.
 pub(crate) fn has_room(bytes: usize) -> bool {
     black_box(Vec::<u8>::new()).try_reserve_exact(bytes).is_ok()
+}
+
+/// Whether the system has so many bytes to give. The program's own allocator, which may count, is not asked.
+pub(crate) fn system_has_room(bytes: usize) -> bool {
+    let Ok(layout) = Layout::array::<u8>(bytes.max(1)) else { return false };
+    // SAFETY: the block is not empty, and is freed as it was allocated.
+    unsafe {
+        let block = black_box(System.alloc(layout));
+        if !block.is_null() {
+            System.dealloc(block, layout);
+        }
+        !block.is_null()
+    }
 }
 
 /// Whether it is sure that the process has no memory at `address`.
