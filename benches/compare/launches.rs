@@ -84,7 +84,7 @@ fn figure(driver: &Driver, program: &PathBuf, count: &str, mode: &str) -> f64 {
 }
 
 /// The rate of each program and mode, in each round.
-fn measure<const N: usize>(driver: &Driver, runs: [(&PathBuf, &str); N]) -> [[f64; N]; ROUNDS] {
+pub fn measure<const N: usize>(driver: &Driver, runs: [(&PathBuf, &str); N]) -> [[f64; N]; ROUNDS] {
     let mut rounds = [[f64::NAN; N]; ROUNDS];
     for (number, round) in rounds.iter_mut().enumerate() {
         // Each round starts with another program, so that none always follows the same one.

@@ -1,16 +1,17 @@
 //! Measures this crate beside C and its peers, and prints the tables of docs/performance.md.
-//! Arguments choose among `calls`, `checked`, `load`, `build`, `size`, `launches`, `debug`
-//! and `layer`.
+//! Arguments choose among `calls`, `checked`, `load`, `build`, `size`, `launches`, `debug`,
+//! `order` and `layer`.
 
 mod build;
 mod instructions;
 mod launches;
 mod layer;
+mod order;
 mod programs;
 
 use std::process::ExitCode;
 
-const PARTS: [(&str, fn()); 8] = [
+const PARTS: [(&str, fn()); 9] = [
     ("calls", instructions::calls),
     ("checked", instructions::checked),
     ("load", instructions::load),
@@ -18,6 +19,7 @@ const PARTS: [(&str, fn()); 8] = [
     ("size", build::size),
     ("launches", launches::rates),
     ("debug", launches::with_debug),
+    ("order", order::costs),
     ("layer", layer::rates),
 ];
 

@@ -86,3 +86,10 @@ pub const SAXPY: &core::ffi::CStr =
 pub fn count() -> usize {
     std::env::args().nth(1).and_then(|count| count.parse().ok()).expect("a count")
 }
+
+/// The most memory that this process has had, in KiB.
+pub fn most_memory() -> Result<String, Box<dyn std::error::Error>> {
+    let status = std::fs::read_to_string("/proc/self/status")?;
+    let mut words = status.split_whitespace().skip_while(|word| *word != "VmHWM:");
+    Ok(words.nth(1).ok_or("no VmHWM")?.into())
+}

@@ -35,9 +35,7 @@ unsafe fn run(count: usize, mode: &str) -> Result<()> {
     let Setup { platform, context, queue, .. } = Setup::first()?;
     if mode == "memory" {
         (0..count).try_for_each(|_| cl::clReleaseEvent(cl::clCreateUserEvent(context)?))?;
-        let status = std::fs::read_to_string("/proc/self/status")?;
-        let mut words = status.split_whitespace().skip_while(|word| *word != "VmHWM:");
-        println!("{}", words.nth(1).ok_or("no VmHWM")?);
+        println!("{}", programs::most_memory()?);
         return Ok(());
     }
     if mode == "arguments" {
