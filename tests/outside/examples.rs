@@ -109,10 +109,10 @@ fn example(name: &str, feature: &str) -> Command {
     Command::new(built(name, feature, name))
 }
 
-/// Also expects no report, not even of a leak.
+/// Also expects no report, not even a suspicion or a leak.
 #[track_caller]
 fn prints(command: &mut Command, lines: &[&str]) -> String {
-    let output = succeeds(command);
+    let output = succeeds(command.env("OPENCL_STRICT", "1"));
     assert_contains(&output, lines);
     assert!(!output.lines().any(|line| line.starts_with("OpenCL: ")), "{output}");
     output

@@ -67,8 +67,12 @@ pub const GROUPS: &[Group] = &[
             debug::right::a_callback_may_release,
             debug::trace::each_call_has_its_arguments_and_result,
             debug::trace::each_call_has_its_time_and_its_kernels_name,
-            debug::versions::a_context_without_a_platform_has_its_version,
         ],
+    ),
+    (
+        // NVIDIA's driver makes no context without a platform.
+        |driver| driver.name != "nvidia",
+        scenarios![debug::versions::a_context_without_a_platform_has_its_version],
     ),
     (
         // Oclgrind aborts if threads make objects at once, does not compare contexts, and needs no link.
@@ -114,9 +118,13 @@ pub const GROUPS: &[Group] = &[
         |driver| driver.svm,
         scenarios![
             debug::leaks::svm_memory_leaks_until_it_is_freed,
-            debug::released::a_copy_with_freed_svm_is_reported_where_that_is_sure,
             debug::released::a_kernels_freed_allocation_is_reported
         ],
+    ),
+    (
+        // NVIDIA's driver keeps the addresses, so there it is never sure.
+        |driver| driver.svm && driver.name != "nvidia",
+        scenarios![debug::released::a_copy_with_freed_svm_is_reported_where_that_is_sure],
     ),
     (
         |driver| driver.usm,

@@ -15,6 +15,7 @@ pub fn cases() -> Vec<Case> {
         on_pocl("c_gets_its_line", c_gets_its_line),
         on_pocl("c_without_lines_gets_its_function_or_file", c_without_lines),
         on_pocl("c_gets_the_checks_of_size_access_and_class", c_gets_its_types_checked),
+        on_pocl("c_gets_its_races_and_open_mappings", c_gets_its_order_checked),
         on_pocl("opencl3_gets_its_line", opencl3_gets_its_line),
         needs_pyopencl(on_pocl("python_gets_its_library", python_gets_its_library)),
         Case::new("layer::two_platforms_keep_their_extension_functions", two_platforms)
@@ -56,6 +57,29 @@ fn c_gets_its_types_checked() {
     ];
     for (mistake, comment) in mistakes {
         assert_contains(&output, &[mistake, &place("types.c", comment)]);
+    }
+}
+
+fn c_gets_its_order_checked() {
+    let program = compiled("order.c", &["-g"]);
+    let run = |mistake| succeeds(watched(&program).arg(mistake).env("OPENCL_STRICT", "1"));
+    assert_eq!(reports(&run("none")).0, [""; 0]);
+    let mistakes = [
+        (
+            "race",
+            "clEnqueueReadBuffer reads a buffer that kernel `k` may still be writing",
+            ["launch", "read"],
+        ),
+        (
+            "mapped",
+            "clEnqueueNDRangeKernel: kernel `k` uses a buffer that is mapped for writing",
+            ["map", "relaunch"],
+        ),
+    ];
+    for (mistake, headline, comments) in mistakes {
+        let output = run(mistake);
+        assert_eq!(reports(&output).0, [headline]);
+        comments.iter().for_each(|it| assert_contains(&output, &[&place("order.c", it)]));
     }
 }
 

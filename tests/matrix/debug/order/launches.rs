@@ -140,3 +140,25 @@ pub unsafe fn an_image_of_a_buffer_is_a_part_of_it(s: &Session) {
     seen(download!(r.b, buffer, LOW)).is(Race, READ, &["clEnqueueWriteImage may still be writing"]);
     r.is_right();
 }
+
+pub unsafe fn two_threads_may_not_be_in_calls_on_one_kernel(s: &Session) {
+    let r = Rig::new(s);
+    let (buffer, (sender, receiver)) = (r.filled(), std::sync::mpsc::channel());
+    let [kernel, twin] = [r.user(buffer), r.user(buffer)].map(|it| it as usize);
+    let set = move |kernel| placed(clSetKernelArg(kernel as _, 0, 8, pointer(&0_usize))).1;
+    // The report of a race keeps this thread inside its launch.
+    debug::set_reporter(move |_| {
+        listen();
+        let other = move || [twin, kernel].map(|it| (set(it), seen(())));
+        sender.send(std::thread::spawn(other).join().unwrap()).unwrap();
+    });
+    upload!(r.b, buffer, ALL);
+    launch!(r.a, kernel as _);
+    let [(_, of_twin), (place, of_kernel)] = receiver.recv().unwrap();
+    of_twin.is_nothing();
+    let parts =
+        ["another thread is inside clEnqueueNDRangeKernel on kernel `k`", "a kernel of its own"];
+    of_kernel.at(&place).is(Race, "clSetKernelArg", &parts);
+    std::thread::spawn(move || set(kernel)).join().unwrap();
+    r.is_right();
+}

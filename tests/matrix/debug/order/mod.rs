@@ -36,6 +36,7 @@ pub const GROUPS: &[Group] = &[
             debug::order::launches::a_read_of_a_kernels_result_must_wait_for_it,
             debug::order::launches::an_upload_must_wait_for_a_kernel_and_a_kernel_for_it,
             debug::order::launches::parts_and_pointers_that_may_be_right_get_no_report,
+            debug::order::launches::two_threads_may_not_be_in_calls_on_one_kernel,
             debug::order::knowledge::each_way_to_learn_of_an_end_orders_what_follows,
             debug::order::knowledge::a_callback_tells_of_an_end,
             debug::order::host::a_staging_buffer_must_stay_as_it_is,
