@@ -64,6 +64,7 @@ pub(crate) struct Type {
 }
 
 impl Type {
+    #[cfg(feature = "checked")]
     pub(crate) fn value<V: ?Sized>() -> Self {
         Self { name: type_name::<V>(), element_size: None }
     }
