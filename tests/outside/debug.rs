@@ -11,7 +11,8 @@ const INTEGER: &str =
 pub fn cases() -> Vec<Case> {
     let mut cases = cases![
         debug_without_lines_names_the_function,
-        debug_may_be_unloaded_and_leaves_no_memory_behind
+        debug_may_be_unloaded_and_leaves_no_memory_behind,
+        debug_lets_a_librarys_constructor_set_arguments
     ];
     cases.extend([("linked", "'checked'"), ("dynamic", "'checked', 'dynamic'")].map(
         |(mode, list)| {
@@ -152,4 +153,30 @@ fn debug_may_be_unloaded_and_leaves_no_memory_behind() {
     let pages: Vec<u32> = pages.collect();
     // The symbols that one round reads take thousands.
     assert!(pages[11] < pages[3] + 1000, "{pages:?}");
+}
+
+/// The system's loader holds its lock there, so no other thread can build the private copy.
+fn debug_lets_a_librarys_constructor_set_arguments() {
+    let plugin = r#"use libopencl_sys::{checked as cl, *};
+        #[used]
+        #[unsafe(link_section = ".init_array")]
+        static START: unsafe extern "C" fn() = start;
+        unsafe extern "C" fn start() { unsafe {
+            let context = cl::clCreateContextFromType(&[], CL_DEVICE_TYPE_ALL, None).unwrap();
+            let source = "typedef float real; kernel void k(real x) {}";
+            let program = cl::clCreateProgramWithSource(context, &[source]).unwrap();
+            cl::clBuildProgram(program, &[], c"").unwrap();
+            let kernel = cl::clCreateKernel(program, c"k").unwrap();
+            println!("set: {:?}", cl::clSetKernelArg(kernel, 0, &1.0_f32));
+        } }"#;
+    let mut cargo = with_debug("'checked', 'dynamic', 'debug'", "fn main() {}");
+    write(scratch().join("project/src/lib.rs"), plugin);
+    succeeds(cargo.args(["rustc", "--lib", "--crate-type=cdylib"]));
+    let host =
+        "#include <dlfcn.h>\nint main(int _, char **words) { return !dlopen(words[1], RTLD_NOW); }";
+    let (source, host) = (write(scratch().join("host.c"), host), scratch().join("host"));
+    succeeds(Command::new("cc").arg(source).arg("-o").arg(&host));
+    let mut command = Command::new("timeout");
+    command.arg("60").arg(host).arg(program().with_file_name("libuser.so"));
+    assert_contains(&succeeds(&mut command), &["set: Ok(())"]);
 }

@@ -7,6 +7,7 @@ pub(crate) mod stderr;
 pub(crate) mod thread;
 pub(crate) mod variables;
 pub(crate) mod word;
+pub(crate) mod worker;
 
 mod sync;
 

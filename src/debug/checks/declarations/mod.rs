@@ -9,12 +9,9 @@ use super::callbacks;
 use crate::debug::call::Call;
 use crate::debug::driver::Driver;
 use crate::debug::record::{Argument, Declaration, Kernel, Object, Recipe, Shape};
-use crate::debug::system::lock;
+use crate::debug::system::{lock, worker};
 use alloc::{string::String, sync::Arc, vec::Vec};
 use std::sync::OnceLock;
-
-/// A compiler needs more stack than the calling thread may have.
-const STACK: usize = 16 << 20;
 
 static UNKNOWN: Declaration =
     Declaration { name: String::new(), count: None, arguments: Vec::new(), is_withheld: false };
@@ -71,8 +68,6 @@ fn answer<'a, T: Default + Send + 'static>(
     }
     Some(cell.get_or_init(|| {
         let (driver, recipe) = (call.driver, recipe.clone());
-        let thread = std::thread::Builder::new().stack_size(STACK);
-        let answer = thread.spawn(move || ask(driver, &recipe)).ok().and_then(|it| it.join().ok());
-        answer.flatten().unwrap_or_default()
+        worker::run(move || ask(driver, &recipe)).flatten().unwrap_or_default()
     }))
 }
