@@ -9,6 +9,8 @@ pub(crate) struct Contents {
     elements: Option<(Type, Range<usize>)>,
     /// Whether those have had their report.
     pub is_accused: bool,
+    /// Whether they do not suit the argument that is being set, but only its launch can show a mistake.
+    pub is_doubted: bool,
     /// Whether a kernel has had it as an argument. New values may then be meant for that kernel.
     pub has_served: bool,
     /// Whether a command buffer has it, which may use it at any replay.

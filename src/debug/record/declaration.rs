@@ -93,6 +93,13 @@ impl Argument {
         self.type_name.strip_suffix('*').unwrap_or(&self.type_name).trim_end()
     }
 
+    pub(crate) fn is_only_read(&self) -> bool {
+        match self.takes == Takes::Buffer {
+            true => self.is_const || self.address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT,
+            false => self.access == CL_KERNEL_ARG_ACCESS_READ_ONLY,
+        }
+    }
+
     /// Whether it takes a memory object.
     pub(crate) fn takes_memory(&self) -> bool {
         matches!(self.takes, Takes::Buffer | Takes::Image | Takes::Pipe)

@@ -95,7 +95,9 @@ impl Check for Setting {
                 if let Some(memory) = object.memory() {
                     // Its values have served, and it may now be used for others.
                     let mut contents = lock(&memory.storage.contents);
-                    contents.forget();
+                    if !core::mem::take(&mut contents.is_doubted) {
+                        contents.forget();
+                    }
                     contents.has_served = true;
                 }
             }

@@ -22,13 +22,8 @@ pub(super) fn wrong_class(slot: &Slot<'_>, object: &Object) -> Option<Mistake> {
 
 pub(super) fn wrong_access(slot: &Slot<'_>, object: &Object) -> Option<Mistake> {
     let (argument, flags) = (slot.argument, object.memory()?.flags);
-    let is_only_read = match argument.takes {
-        Takes::Buffer => {
-            argument.is_const || argument.address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT
-        }
-        Takes::Image => argument.access == CL_KERNEL_ARG_ACCESS_READ_ONLY,
-        _ => return None,
-    };
+    let is_only_read =
+        matches!(argument.takes, Takes::Buffer | Takes::Image) && argument.is_only_read();
     let is_only_written =
         argument.takes == Takes::Image && argument.access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
     let (flag, forbidden) = if is_only_read && flags & CL_MEM_WRITE_ONLY != 0 {

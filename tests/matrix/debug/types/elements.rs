@@ -8,7 +8,7 @@ const OF_F64: &str = "but the value is a buffer of f64 values";
 
 pub unsafe fn a_buffers_elements_are_held_against_the_kernels(s: &Session) {
     let source = "kernel void k(global float3 *v, global particle *p, global real *r,
-        global float *f, global float4 *c, global void *any) {}";
+        global float *f, global float4 *c, global void *any, global uchar16 *bytes) {}";
     let k = kernel(program(s.context, source, UNTOLD), c"k");
     let triples = || filled(s, &[[0.0_f32; 3]; 8]);
     let vector = ["a buffer of [f32; 3] values, of 12 bytes each", "16 bytes", "`cl_float3`"];
@@ -31,7 +31,10 @@ pub unsafe fn a_buffers_elements_are_held_against_the_kernels(s: &Session) {
         // That is only a suspicion.
         (3, filled(s, &[1])),
         (4, filled(s, &[Colour::default(); 2])),
+        // The rows of a matrix, for a kernel that treats all its numbers alike.
+        (4, filled(s, &[[0.0_f32; 10]; 10])),
         (5, triples()),
+        (6, triples()),
     ];
     for (index, buffer) in right {
         seen(cl::clSetKernelArg(k, index, &buffer).unwrap()).is_nothing();
@@ -125,5 +128,29 @@ pub unsafe fn a_replay_may_have_used_the_contents(s: &Session) {
     queue::write(q, buffer, &[1.0; 8]).unwrap();
     table.clEnqueueCommandBufferKHR(&[], commands, &[], None).unwrap();
     seen(queue::enqueue_kernel(q, narrow, &[1], None, &[], None).unwrap()).is_nothing();
+    s.finish();
+}
+
+pub unsafe fn an_output_may_be_the_kernels_own_input_of_another_type(s: &Session) {
+    let source = "kernel void pad(global float3 *out, global const float *in) {}
+        #ifdef cl_khr_fp64
+        #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+        kernel void narrow(global float *out, global double *in) {}
+        #endif";
+    let program = program(s.context, source, UNTOLD);
+    let triples = (c"pad", [(); 2].map(|()| filled(s, &[[0.0_f32; 3]; 8])));
+    let has_doubles = ext::supports(s.device, "cl_khr_fp64").unwrap();
+    let doubles = has_doubles.then(|| (c"narrow", [(); 2].map(|()| filled(s, &[1.0; 8]))));
+    for (name, [both, other]) in [triples].into_iter().chain(doubles) {
+        let k = kernel(program, name);
+        (0..2).for_each(|index| cl::clSetKernelArg(k, index, &both).unwrap());
+        seen(queue::enqueue_kernel(s.queue, k, &[1], None, &[], None).unwrap()).is_nothing();
+        cl::clSetKernelArg(k, 0, &other).unwrap();
+        seen(queue::enqueue_kernel(s.queue, k, &[1], None, &[], None)).is(
+            Argument,
+            LAUNCH,
+            &["out`"],
+        );
+    }
     s.finish();
 }

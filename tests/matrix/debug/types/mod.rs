@@ -22,6 +22,7 @@ pub const GROUPS: &[Group] = &[
             debug::types::values::values_are_judged_without_the_build_option,
             debug::types::elements::a_buffers_elements_are_held_against_the_kernels,
             debug::types::elements::contents_count_from_their_write_to_their_use,
+            debug::types::elements::an_output_may_be_the_kernels_own_input_of_another_type,
             debug::types::objects::a_write_only_buffer_is_no_input,
             debug::types::strict::integers_for_floats_are_a_suspicion,
             debug::types::recipes::included_files_count_while_they_are_unchanged,
