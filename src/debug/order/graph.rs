@@ -155,6 +155,11 @@ impl<T> Graph<T> {
         held
     }
 
+    pub(crate) fn holds_a_blind_one(&self, gate: Id) -> bool {
+        let is_behind = |id| self.node(id).is_some_and(|it| it.before.contains(gate));
+        self.blind.all().into_iter().any(is_behind)
+    }
+
     pub(super) fn add(&mut self, step: Step<'_>, note: T) -> Id {
         self.make_room();
         let (id, before) = (self.next(), self.before(step));

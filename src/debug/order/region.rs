@@ -52,6 +52,11 @@ impl Region {
         start + (slices.count - 1) * slices.pitch + (rows.count - 1) * rows.pitch + width
     }
 
+    /// From its first byte to its last, with the gaps.
+    pub(crate) fn span(&self) -> Range<usize> {
+        self.start..self.end()
+    }
+
     /// How many bytes it has.
     pub(crate) fn size(&self) -> usize {
         self.width * self.rows.count * self.slices.count
@@ -82,6 +87,9 @@ impl Region {
 
     /// Whether the two surely have a byte in common.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        if self.is_beside(other) {
+            return false;
+        }
         let mut at = self.start.max(other.start);
         for _ in 0..STEPS {
             let Some((one, two)) = self.row_from(at).zip(other.row_from(at)) else { break };
@@ -91,6 +99,20 @@ impl Region {
             }
         }
         false
+    }
+
+    /// Whether the two have different columns of one grid. That spares a walk through their rows.
+    fn is_beside(&self, other: &Self) -> bool {
+        let pitch = self.rows.pitch;
+        let is_on_grid = |it: &Self| {
+            it.rows.pitch == pitch && (it.slices.count == 1 || it.slices.pitch % pitch == 0)
+        };
+        let (first, second) = if self.start < other.start { (self, other) } else { (other, self) };
+        let column = (second.start - first.start) % pitch;
+        is_on_grid(self)
+            && is_on_grid(other)
+            && first.width <= column
+            && second.width <= pitch - column
     }
 
     /// Whether this surely has every byte of `other`.

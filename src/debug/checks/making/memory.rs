@@ -50,9 +50,10 @@ fn part(
     size: usize,
 ) -> Option<Memory> {
     let whole = parent.memory().filter(|whole| whole.size > 0)?;
+    let inherited = CL_MEM_USE_HOST_PTR | if flags & ACCESS == 0 { ACCESS } else { 0 };
     Some(Memory {
         form,
-        flags: if flags & ACCESS == 0 { flags | whole.flags & ACCESS } else { flags },
+        flags: flags | whole.flags & inherited,
         size,
         parent: Some(parent.clone()),
         storage: whole.storage.clone(),

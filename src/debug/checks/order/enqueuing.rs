@@ -8,10 +8,9 @@ use crate::debug::checks::Check;
 use crate::debug::functions::command::{Command, Kind};
 use crate::debug::functions::P;
 use crate::debug::order::{Id, Space, Step};
-use crate::debug::record::{Note, Object, Queue, Signal, Stage, Task, Work, HOST, RECORD};
+use crate::debug::record::{Form, Note, Object, Queue, Signal, Stage, Task, Work, HOST, RECORD};
 use crate::debug::reports::Place;
 use crate::debug::system::{lock, variables::IS_STRICT};
-use crate::headers::CL_MEM_USE_HOST_PTR;
 use alloc::{sync::Arc, vec::Vec};
 use core::sync::atomic::Ordering::Relaxed;
 
@@ -105,10 +104,9 @@ fn can_be_named(call: &Call<'_>, command: &Command, queue: &Queue, work: &Work) 
     let is_plain =
         matches!(command.kind, Kind::Plain | Kind::Launch(_) | Kind::Marker | Kind::Barrier);
     let lends = work.accesses.iter().any(|access| {
-        let is_backed = work::memory(access).is_some_and(|it| it.flags & CL_MEM_USE_HOST_PTR != 0);
         access.space == HOST && !work.note.blocks
             || work::allocation(access).is_some()
-            || is_backed && frees::are_watched()
+            || work::is_backed(access) && frees::are_watched()
     });
     let may_be_held =
         HOLDS_ANY.load(Relaxed) || command.waits.is_some_and(|(count, _)| call.is_set(count));
@@ -146,6 +144,14 @@ fn add(
     }
     if let Some(((object, pointer), place)) = unmapped(call).zip(work.note.place.clone()) {
         work.accesses.extend(tracker.mappings.close((first, place), &object, pointer));
+        match object.memory().map(|it| (it.form, it.size)) {
+            Some((Form::Allocation(_), _)) => {}
+            Some((Form::Buffer, size)) => {
+                _ = tracker.loans.write_off(&(pointer..pointer.saturating_add(size)))
+            }
+            // An image's rows may be far apart in the host's memory.
+            _ => _ = tracker.loans.write_off(&(pointer..usize::MAX)),
+        }
     }
     // A queue that is out of order may or may not hold to these for a semaphore.
     let follows_all = match command.kind {

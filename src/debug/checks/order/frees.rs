@@ -39,9 +39,9 @@ pub(super) fn take_away(call: Option<&Call<'_>>, block: &Range<usize>, loss: Los
     tracker::with(call, |tracker| {
         let users = tracker.loans.users(block);
         let latest = users.iter().max().and_then(|&(id, access)| tracker.party(id, access));
-        // One report is enough for one free.
+        // One report is enough for one free, so a change gets none.
         users.iter().for_each(|&(id, _)| tracker.loans.give_back(id));
-        tracker.samples.spoil(block);
+        tracker.samples.close(block);
         for space in tracker.loans.backed_by(block) {
             match latest {
                 Some(_) => _ = tracker.loans.stop_backing(space),

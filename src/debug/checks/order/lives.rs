@@ -7,6 +7,7 @@ use crate::debug::call::{Call, Outcome};
 use crate::debug::checks::{declarations, Check};
 use crate::debug::functions::action::{Allocation, Given};
 use crate::debug::functions::{Action, Class, Gives, Role, P};
+use crate::debug::order::Id;
 use crate::debug::record::{Form, Memory, Object, Stage, Takes, RECORD};
 use crate::debug::reports::{Finding, Kind};
 use crate::debug::system::{lock, variables::IS_STRICT};
@@ -17,8 +18,8 @@ use core::{ops::Range, sync::atomic::Ordering::Relaxed};
 pub(in crate::debug::checks) enum Lives {
     MakesMemory,
     SetsValue,
-    /// Whether the free has waited for the allocation's commands.
-    Frees(Arc<Object>, bool),
+    /// With the commands that the free waits for.
+    Frees(Arc<Object>, Vec<Id>),
     Releases(Arc<Object>),
 }
 
@@ -26,11 +27,17 @@ impl Check for Lives {
     fn validate(call: &Call<'_>) -> Option<Self> {
         let frees = |waits: bool| {
             let allocation = call.first(Class::Allocation)?;
+            let block = addresses(allocation)?;
             if !waits {
                 let loss = Loss { verb: "freed", place: call.place().clone() };
-                frees::take_away(Some(call), &addresses(allocation)?, loss);
+                frees::take_away(Some(call), &block, loss);
+                return Some(Self::Frees(allocation.clone(), Vec::new()));
             }
-            Some(Self::Frees(allocation.clone(), waits))
+            let users = tracker::with(Some(call), |tracker| {
+                tracker.close_samples(&block);
+                tracker.loans.write_off(&block)
+            });
+            Some(Self::Frees(allocation.clone(), users))
         };
         match (call.function.action, call.function.gives) {
             (Action::SetsArgument(Given::Value), _) => IS_STRICT.then_some(Self::SetsValue),
@@ -64,13 +71,8 @@ impl Check for Lives {
                 }
             }
             Self::SetsValue => _ = check_read_only(call),
-            Self::Frees(allocation, has_waited) => {
-                if let Some(block) = addresses(&allocation).filter(|_| has_waited) {
-                    tracker::with(Some(call), |tracker| {
-                        let users = tracker.loans.users(&block);
-                        users.into_iter().for_each(|(id, _)| tracker.model.end(id));
-                    });
-                }
+            Self::Frees(allocation, users) => {
+                tracker::with(Some(call), |it| users.into_iter().for_each(|id| it.model.end(id)));
                 release(call, &allocation);
             }
             Self::Releases(object) => release(call, &object),
@@ -79,7 +81,7 @@ impl Check for Lives {
 }
 
 fn addresses(allocation: &Object) -> Option<Range<usize>> {
-    work::extent(allocation).map(|region| region.start()..region.end())
+    work::extent(allocation).map(|region| region.span())
 }
 
 fn is_in_sight(pointer: usize) -> bool {
@@ -159,9 +161,8 @@ fn check_read_only(call: &Call<'_>) -> Option<()> {
     let (_, buffer) =
         kernel.kernel()?.objects(is_read_only).into_iter().find(|it| it.0 == index)?;
     let declaration = declarations::of(call, kernel);
-    let argument = declaration
-        .argument(index)
-        .filter(|it| it.takes == Takes::Buffer && !work::is_only_read(it))?;
+    let argument =
+        declaration.argument(index).filter(|it| it.takes == Takes::Buffer && !it.is_only_read())?;
     call.report(Kind::Suspicion, || {
         let (name, position, quoted) =
             (call.name(), declaration.position(index), argument.quoted());

@@ -65,11 +65,15 @@ impl Loans {
             written.extend(may_be_written.then_some(range));
         };
         for (index, access) in work.accesses.iter().enumerate() {
-            if access.space == HOST || work::allocation(access).is_some() {
-                lend(index, access.region.start()..access.region.end(), access.way != Way::Reads);
+            let is_live = access.label.object.as_ref().is_some_and(|it| it.is_live());
+            if access.space == HOST || work::allocation(access).is_some() && is_live {
+                lend(index, access.region.span(), access.way != Way::Reads);
             } else if let Some(Backing { range, loss: None }) = self.backings.get(&access.space) {
                 // A driver may bring that memory up to date at any use.
                 lend(index, range.clone(), true);
+            } else if work::is_backed(access) {
+                // It is released, but a sub-buffer or a command buffer still has it.
+                lend(index, ANYWHERE, true);
             }
         }
         // Shared virtual memory may hold pointers to any other.
@@ -91,6 +95,23 @@ impl Loans {
             self.commands.remove(&(id, index, start));
             self.loans.remove(&(start, id, index));
         }
+    }
+
+    /// The driver frees the block in its own time, and its addresses may then be another's. Gives
+    /// the commands that had a part of it.
+    pub(super) fn write_off(&mut self, block: &Range<usize>) -> Vec<Id> {
+        let inside = self.loans.range((block.start, 0, 0)..(block.end, 0, 0));
+        let keys = Vec::from_iter(inside.map(|(&key, _)| key));
+        for &(start, id, index) in &keys {
+            self.commands.remove(&(id, index, start));
+            self.loans.remove(&(start, id, index));
+        }
+        keys.into_iter().map(|(_, id, _)| id).collect()
+    }
+
+    /// Whether the addresses of a command's access still stand for the same memory.
+    pub(super) fn has(&self, id: Id, index: usize) -> bool {
+        self.commands.range((id, index, 0)..=(id, index, usize::MAX)).next().is_some()
     }
 
     pub(super) fn may_be_written(&self, range: &Range<usize>) -> bool {

@@ -86,13 +86,10 @@ impl Mistake {
             Self::Race(certainty, party, other) => race(*certainty, party, other),
             Self::Mapped(certainty, party, mapping) => mapped(*certainty, party, mapping),
             Self::Changed(party) => {
-                let learnt = match call {
-                    Some(call) => format!("the host learnt of its end from {}", call.place().describe()),
-                    None => "the host learnt of its end from a callback".into(),
-                };
+                let noticed = call.map_or("a callback".into(), |call| call.place().describe());
                 Finding::from(format!("{} that was changed or freed before the transfer had ended", party.deed()))
                     .with(["the call does not block, so the driver may read at any time until then. Wait for its event before you use the memory again, or make it block".into()])
-                    .with([learnt])
+                    .with([format!("the change was noticed in {noticed}")])
                     .with(party.note.replayed())
             }
             Self::EarlyFree(loss, user) => early_free(loss, user, call.is_some()),
@@ -163,6 +160,10 @@ fn why_no_order(party: &Party, other: &Party) -> String {
     if is_same(&earlier.replay, &later.replay) {
         return "the two are in a command buffer that is out of order, and no sync point joins them. Put the first one's sync point in the second one's wait list".into();
     }
+    let context = |it: &Note| it.queue.as_ref().and_then(|it| it.origin.context);
+    if context(earlier).zip(context(later)).is_some_and(|(one, other)| one != other) {
+        return "the two are in different contexts, which no event can join. Wait on the host for the first one to end".into();
+    }
     let [first, second] =
         [earlier, later]
             .map(|it| if it.replay.is_some() { "the replay".into() } else { it.name() });
@@ -184,12 +185,14 @@ fn mapped(certainty: Certainty, party: &Party, mapping: &Mapping) -> Finding {
         Some(_) => "nothing makes it wait for the unmap. Put the unmap's event in its wait list",
         None => "the host has it until it is unmapped. Unmap it first",
     };
+    let is_apart = !party.access.region.overlaps(&mapping.access.region);
     let doubt = party.doubt().filter(|_| mapping.access.way == Way::Reads);
     let doubt = doubt
         .unwrap_or("if the kernel uses another part, give that an allocation of its own".into());
     Finding::from(format!("{} that is mapped for {purpose}", party.deed()))
         .with(party.argument())
         .with([cure.into()])
+        .with(is_apart.then(|| "a mapping claims the whole object. To use another part meanwhile, make each a sub-buffer".into()))
         .with((certainty == Certainty::Likely).then_some(doubt))
         .with([format!("mapped by {}", mapping.place.describe())])
         .with(mapping.unmap.as_ref().map(|(_, place)| format!("unmapped by {}", place.describe())))
@@ -203,7 +206,7 @@ fn early_free(Loss { verb, place }: &Loss, user: &Party, is_by_a_driver: bool) -
             "it does not wait for commands. Wait for that one first, or free with clEnqueueSVMFree or clMemBlockingFreeINTEL",
         ),
         false => (
-            format!("{}: host memory is {verb} that {}", user.note.function, user.may_still()),
+            format!("{} may still be {} host memory that is now {verb}", user.note.opening(), user.verb()[1]),
             "the driver keeps its address until the command has ended. Wait for that before the memory is dropped or grows",
         ),
     };

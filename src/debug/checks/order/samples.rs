@@ -11,8 +11,10 @@ const PIECE: usize = 256;
 /// How many of the latest samples are kept.
 const KEPT: usize = 256;
 
-struct Sample {
+pub(super) struct Sample {
     id: Id,
+    /// The index of the command's access.
+    access: usize,
     range: Range<usize>,
     pieces: Vec<Range<usize>>,
     bytes: Vec<u8>,
@@ -25,30 +27,39 @@ impl Samples {
         Self(VecDeque::new())
     }
 
-    pub(super) fn take(&mut self, id: Id, region: &Region) {
+    pub(super) fn take(&mut self, id: Id, access: usize, region: &Region) {
         let pieces = pieces(region);
         let Some(bytes) = memory::copy(&pieces) else { return };
         if self.0.len() == KEPT {
             self.0.pop_front();
         }
-        self.0.push_back(Sample { id, range: region.start()..region.end(), pieces, bytes });
+        self.0.push_back(Sample { id, access, range: region.span(), pieces, bytes });
     }
 
-    /// A command may change this memory, and has the right to.
-    pub(super) fn spoil(&mut self, range: &Range<usize>) {
-        self.0.retain(|it| it.range.end <= range.start || range.end <= it.range.start);
+    /// This memory may change from now on. Gives the commands and accesses whose part has already.
+    pub(super) fn close(&mut self, range: &Range<usize>) -> Vec<(Id, usize)> {
+        let mut changed = Vec::new();
+        self.0.retain(|it| {
+            let is_apart = it.range.end <= range.start || range.end <= it.range.start;
+            if !is_apart && it.has_changed() {
+                changed.push((it.id, it.access));
+            }
+            is_apart
+        });
+        changed
     }
 
-    pub(super) fn discard(&mut self, id: Id) {
-        self.0.retain(|it| it.id != id);
+    pub(super) fn remove(&mut self, id: Id) -> Option<Sample> {
+        self.0.remove(self.0.iter().position(|it| it.id == id)?)
     }
+}
 
-    /// Whether the command's memory surely differs from its sample.
-    pub(super) fn has_changed(&self, id: Id) -> bool {
-        let Some(sample) = self.0.iter().find(|it| it.id == id) else { return false };
-        match memory::copy(&sample.pieces) {
-            Some(bytes) => bytes != sample.bytes,
-            None => memory::is_unmapped(sample.range.start),
+impl Sample {
+    /// Whether the memory surely differs from it.
+    pub(super) fn has_changed(&self) -> bool {
+        match memory::copy(&self.pieces) {
+            Some(bytes) => bytes != self.bytes,
+            None => memory::is_unmapped(self.range.start),
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::debug::record::{look_ups, Access, Note, Object, Stage, Subject, Task,
 use crate::debug::reports::Place;
 use crate::debug::system::{lock, variables::IS_STRICT};
 use alloc::{collections::BTreeMap, vec::Vec};
+use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::Mutex;
 
@@ -116,50 +117,66 @@ impl Tracker {
             self.model.count_all_as_filled();
         }
         let id = self.model.graph().next();
-        for range in self.loans.lend(id, &work) {
-            self.samples.spoil(&range);
-        }
+        let written = self.loans.lend(id, &work);
         for access in &work.accesses {
             match (&work.note.task, &work.note.place) {
                 (Task::Map, Some(place)) => self.mappings.open(id, access.clone(), place.clone()),
-                (Task::Free, _) => _ = self.frees.insert(access.space, id),
+                (Task::Free, _) => {
+                    self.frees.insert(access.space, id);
+                    self.loans.write_off(&access.region.span());
+                }
                 _ => {}
             }
         }
         self.model.add(step, work);
         self.settle();
+        written.iter().for_each(|range| self.close_samples(range));
         if self.model.graph().is_free(id) {
             self.judge(id);
         }
         id
     }
 
+    /// A driver may change this memory from now on. A change so far is the host's.
+    pub(super) fn close_samples(&mut self, range: &Range<usize>) {
+        for (id, access) in self.samples.close(range) {
+            self.found.extend(self.party(id, access).map(Mistake::Changed));
+        }
+    }
+
     /// The command may start from now on. It gets one report at most, for what is surest.
     pub(super) fn judge(&mut self, id: Id) {
         let least = if *IS_STRICT { Certainty::Likely } else { Certainty::Sure };
-        let races = self.model.judge(id, least);
+        let mut races = self.model.judge(id, least);
         let Some(Work { note, accesses }) = self.model.graph().note(id) else { return };
+        races.retain(|it| {
+            accesses[it.access].space != HOST
+                || self.loans.has(id, it.access) && self.loans.has(it.other, it.others_access)
+        });
         let party = |access: &Access| Party { id, note: note.clone(), access: access.clone() };
         let mut found = Vec::new();
-        for access in accesses {
+        for (index, access) in accesses.iter().enumerate() {
             if let Some(loss) = self.loans.take_loss(access.space) {
                 found.push(Mistake::LostBacking(party(access), loss));
             }
             if self.is_freed(id, access) {
                 found.push(Mistake::AfterFree(party(access)));
             }
-            if matches!(note.task, Task::Plain | Task::Launch { .. }) {
+            // To a copy, an allocation that is mapped is the host's memory.
+            let is_hosts = accesses.len() > 1 && work::allocation(access).is_some();
+            if matches!((&note.task, is_hosts), (Task::Plain, false) | (Task::Launch { .. }, _)) {
                 if let Some((certainty, mapping)) =
                     self.mappings.against(self.model.graph(), id, access)
                 {
                     found.push(Mistake::Mapped(certainty, party(access), mapping.clone()));
                 }
             }
-            if !note.blocks && is_sent_from_the_host(access) {
-                let range = access.region.start()..access.region.end();
-                if !self.loans.may_be_written(&range) {
-                    self.samples.take(id, &access.region);
-                }
+            let is_sent = !note.blocks && is_sent_from_the_host(access);
+            if is_sent
+                && self.loans.has(id, index)
+                && !self.loans.may_be_written(&access.region.span())
+            {
+                self.samples.take(id, index, &access.region);
             }
         }
         if let Some(race) = races.iter().max_by_key(|it| (it.certainty, it.other)) {
@@ -208,14 +225,11 @@ impl Tracker {
                         }
                     }
                     _ if !note.blocks && is_sent_from_the_host(&access) => {
-                        if fate == Fate::Ended && self.samples.has_changed(id) {
-                            self.found.push(Mistake::Changed(Party {
-                                id,
-                                note: note.clone(),
-                                access,
-                            }));
+                        let sample = self.samples.remove(id).filter(|_| fate == Fate::Ended);
+                        if sample.is_some_and(|it| it.has_changed()) {
+                            let party = Party { id, note: note.clone(), access };
+                            self.found.push(Mistake::Changed(party));
                         }
-                        self.samples.discard(id);
                     }
                     _ => {}
                 }

@@ -161,7 +161,13 @@ fn set(call: &Call<'_>) -> Option<()> {
         *stage = if status == CL_COMPLETE { Stage::Set } else { Stage::Unseen };
         match gate {
             Some(gate) if status < CL_COMPLETE => tracker.model.break_gate(gate),
-            Some(gate) => tracker.model.open(gate).into_iter().for_each(|id| tracker.judge(id)),
+            Some(gate) => {
+                let starts_unseen = tracker.model.graph().holds_a_blind_one(gate);
+                tracker.model.open(gate).into_iter().for_each(|id| tracker.judge(id));
+                if starts_unseen {
+                    tracker.model.lose_sight();
+                }
+            }
             None => {}
         }
     });

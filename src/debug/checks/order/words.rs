@@ -46,7 +46,8 @@ impl Note {
 }
 
 impl Party {
-    fn verb(&self) -> [&'static str; 2] {
+    /// As in "reads" and "reading".
+    pub(super) fn verb(&self) -> [&'static str; 2] {
         match (&self.note.task, self.access.way) {
             (Task::Map, _) => ["maps", "mapping"],
             (Task::Unmap, _) => ["unmaps", "unmapping"],

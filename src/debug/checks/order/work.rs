@@ -4,9 +4,10 @@ use crate::debug::call::Call;
 use crate::debug::checks::declarations;
 use crate::debug::functions::action::Allocation;
 use crate::debug::functions::command::{self, Command, Kind, Touch};
+use crate::debug::functions::P;
 use crate::debug::order::{Region, Way};
 use crate::debug::record::{Access, Argument, Form, Memory, Note, Object, Subject, Task, Work};
-use crate::debug::record::{Takes, HOST, RECORD};
+use crate::debug::record::{HOST, RECORD};
 use crate::headers::*;
 use alloc::{sync::Arc, vec::Vec};
 use core::sync::atomic::Ordering::Relaxed;
@@ -40,6 +41,11 @@ pub(super) fn allocation(access: &Access) -> Option<Allocation> {
         Form::Allocation(kind) => Some(kind),
         _ => None,
     }
+}
+
+/// Whether its object keeps its values in the program's memory.
+pub(super) fn is_backed(access: &Access) -> bool {
+    memory(access).is_some_and(|it| it.flags & CL_MEM_USE_HOST_PTR != 0)
 }
 
 /// Whether the host and a device take turns with it. They may share USM and fine-grained SVM at once.
@@ -95,6 +101,9 @@ fn touched(call: &Call<'_>, touch: &Touch, mapping: Way) -> Option<Access> {
 
 fn launch(call: &Call<'_>, kernel: &Arc<Object>) -> Option<(Task, Vec<Access>)> {
     let (state, mut accesses) = (kernel.kernel()?, Vec::new());
+    if call.sizes(P::global_work_size).is_some_and(|sizes| sizes.contains(&0)) {
+        return Some((Task::Plain, accesses));
+    }
     for (index, object) in state.objects(|it| it.memory().is_some() && !it.is_gone()) {
         let way = way(declarations::of(call, kernel).argument(index), object.memory()?.flags);
         accesses.extend(whole(&object, way, Some(index)));
@@ -104,19 +113,12 @@ fn launch(call: &Call<'_>, kernel: &Arc<Object>) -> Option<(Task, Vec<Access>)> 
 }
 
 fn way(argument: Option<&Argument>, flags: cl_mem_flags) -> Way {
-    if argument.is_some_and(is_only_read) || flags & CL_MEM_READ_ONLY != 0 {
+    if argument.is_some_and(Argument::is_only_read) || flags & CL_MEM_READ_ONLY != 0 {
         return Way::Reads;
     }
     let is_written = argument.is_some_and(|it| it.access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY);
     match is_written || flags & CL_MEM_WRITE_ONLY != 0 {
         true => Way::Writes,
         false => Way::Uses,
-    }
-}
-
-pub(super) fn is_only_read(argument: &Argument) -> bool {
-    match argument.takes == Takes::Buffer {
-        true => argument.is_const || argument.address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT,
-        false => argument.access == CL_KERNEL_ARG_ACCESS_READ_ONLY,
     }
 }

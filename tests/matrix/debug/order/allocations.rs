@@ -160,3 +160,14 @@ pub unsafe fn usm_races_and_stages_as_other_memory_does(s: &Session) {
     seen(s.finish()).at(&sent).is(Race, copy, &["changed"]);
     r.is_right();
 }
+
+pub unsafe fn mapped_svm_may_serve_as_the_hosts_memory(s: &Session) {
+    let r = Rig::new(s);
+    let (memory, buffer) = (clSVMAlloc(s.context, CL_MEM_READ_WRITE, SIZE, 0), r.filled());
+    enqueue!(clEnqueueSVMMap(r.a, 1, CL_MAP_READ | CL_MAP_WRITE, memory, SIZE));
+    enqueue!(clEnqueueReadBuffer(r.a, buffer, 1, 0, SIZE, memory));
+    enqueue!(clEnqueueWriteBuffer(r.a, buffer, 1, 0, SIZE, memory));
+    enqueue!(clEnqueueSVMMemcpy(r.a, 1, host(), memory, SIZE));
+    enqueue!(clEnqueueSVMUnmap(r.a, memory));
+    r.is_right();
+}

@@ -94,9 +94,9 @@ pub unsafe fn a_vec_must_outlive_its_transfer(s: &Session) {
     seen(drop(target)).is(
         Race,
         READ,
-        &["host memory is freed that clEnqueueReadBuffer may still be writing", &read],
+        &["clEnqueueReadBuffer may still be writing host memory that is now freed", &read],
     );
-    seen(source.push(0)).is(Race, WRITE, &["host memory is moved"]);
+    seen(source.push(0)).is(Race, WRITE, &["host memory that is now moved"]);
     r.is_right();
 
     queue::enqueue_write(r.a, buffer, 0, &source[..SIZE], false, &[], None).unwrap();
@@ -134,7 +134,58 @@ pub unsafe fn a_vec_must_outlive_the_uses_of_its_buffer(s: &Session) {
     seen(drop(third)).is(
         Race,
         LAUNCH,
-        &["host memory is freed that kernel `k` may still be reading"],
+        &["kernel `k` may still be reading host memory that is now freed"],
     );
+    r.is_right();
+}
+
+pub unsafe fn a_change_shows_before_a_command_may_make_another(s: &Session) {
+    let (r, memory) = (Rig::new(s), host());
+    let buffer = r.filled();
+    let (_, write) = placed(enqueue!(clEnqueueWriteBuffer(r.a, buffer, 0, 0, SIZE, memory)));
+    r.finish_unseen();
+    memory.write_bytes(1, SIZE);
+    enqueue!(clEnqueueReadBuffer(r.a, buffer, 0, 0, SIZE, memory));
+    seen(s.finish()).at(&write).is(Race, WRITE, &["changed"]);
+
+    let (_, write) = placed(enqueue!(clEnqueueWriteBuffer(r.a, buffer, 0, 0, SIZE, memory)));
+    memory.write_bytes(2, SIZE);
+    seen(map!(r.a, buffer, CL_MAP_READ, ALL)).at(&write).is(Race, WRITE, &["changed"]);
+}
+
+pub unsafe fn a_part_of_a_released_buffer_may_change_its_memory(s: &Session) {
+    let (r, memory) = (Rig::new(s), host());
+    let parent =
+        create(|status| clCreateBuffer(s.context, CL_MEM_USE_HOST_PTR, SIZE, memory, status));
+    let part = part(parent, ALL);
+    ok(clReleaseMemObject(parent));
+    enqueue!(clEnqueueWriteBuffer(r.a, r.filled(), 0, 0, SIZE, memory));
+    enqueue!(clEnqueueCopyBuffer(r.a, s.buffer(&[7_u8; SIZE]), part, 0, 0, SIZE));
+    r.is_right();
+}
+
+pub unsafe fn a_native_kernel_may_drop_what_a_held_write_has_sent(s: &Session) {
+    unsafe extern "system" fn drop_it(argument: *mut c_void) {
+        drop(Box::from_raw(*argument.cast::<*mut [u8; SIZE]>()));
+    }
+    let (r, gate, mut memory) =
+        (Rig::new(s), s.user_event(), Box::into_raw(Box::new([1_u8; SIZE])));
+    enqueue!(clEnqueueWriteBuffer(r.a, r.filled(), 0, 0, SIZE, memory.cast()) after gate);
+    let argument = (&raw mut memory).cast();
+    enqueue!(clEnqueueNativeKernel(r.a, Some(drop_it), argument, 8, 0, null(), null_mut()));
+    ok(clSetUserEventStatus(gate, CL_COMPLETE));
+    r.is_right();
+}
+
+pub unsafe fn a_race_between_contexts_needs_a_wait_on_the_host(s: &Session) {
+    let (r, memory) = (Rig::new(s), host());
+    let context = cl::clCreateContext(&[], &[s.device], None).unwrap();
+    let queue = queue::create(context, s.device, false).unwrap();
+    let buffer = cl::clCreateBuffer(context, 0, SIZE).unwrap();
+    enqueue!(clEnqueueReadBuffer(r.a, r.filled(), 0, 0, SIZE, memory));
+    let cure = ["different contexts", "Wait on the host"];
+    seen(enqueue!(clEnqueueWriteBuffer(queue, buffer, 1, 0, SIZE, memory))).is(Race, WRITE, &cure);
+    enqueue!(clEnqueueReadBuffer(r.a, r.filled(), 1, 0, SIZE, memory));
+    enqueue!(clEnqueueWriteBuffer(queue, buffer, 1, 0, SIZE, memory));
     r.is_right();
 }

@@ -162,3 +162,11 @@ pub unsafe fn two_threads_may_not_be_in_calls_on_one_kernel(s: &Session) {
     std::thread::spawn(move || set(kernel)).join().unwrap();
     r.is_right();
 }
+
+pub unsafe fn a_launch_of_no_work_items_touches_nothing(s: &Session) {
+    let r = Rig::new(s);
+    let buffer = r.filled();
+    upload!(r.b, buffer, ALL);
+    enqueue!(clEnqueueNDRangeKernel(r.a, r.reader(buffer), 1, null(), &0, null()));
+    r.is_right();
+}

@@ -14,7 +14,11 @@ pub unsafe fn a_buffer_that_is_mapped_for_writing_may_not_be_used(s: &Session) {
         &mapped,
     ];
     seen(launch!(r.a, reader)).is(Mapped, LAUNCH, &parts);
-    seen(download!(r.a, buffer, HIGH)).is(Mapped, READ, &["mapped for writing"]);
+    seen(download!(r.a, buffer, HIGH)).is(
+        Mapped,
+        READ,
+        &["mapped for writing", "claims the whole"],
+    );
     let (unmapped, place) = placed(enqueue!(clEnqueueUnmapMemObject(r.a, buffer, memory)));
     seen(launch!(r.a, reader)).is_nothing();
     seen(download!(r.b, buffer, ALL)).is(

@@ -3,6 +3,7 @@
 // A range in brackets is one argument of a shorthand.
 #![allow(unused_parens)]
 
+mod addresses;
 mod allocations;
 mod host;
 mod knowledge;
@@ -44,6 +45,10 @@ pub const GROUPS: &[Group] = &[
             debug::order::host::a_command_may_fill_what_a_write_sends,
             debug::order::host::a_vec_must_outlive_its_transfer,
             debug::order::host::a_vec_must_outlive_the_uses_of_its_buffer,
+            debug::order::host::a_change_shows_before_a_command_may_make_another,
+            debug::order::host::a_part_of_a_released_buffer_may_change_its_memory,
+            debug::order::host::a_race_between_contexts_needs_a_wait_on_the_host,
+            debug::order::addresses::an_unmap_ends_the_claims_on_its_address,
             debug::order::mappings::a_buffer_that_is_mapped_for_writing_may_not_be_used,
             debug::order::mappings::a_buffer_that_is_mapped_for_reading_may_not_be_written,
             debug::order::mappings::a_mapped_buffer_may_serve_others,
@@ -81,6 +86,14 @@ pub const GROUPS: &[Group] = &[
         scenarios![debug::order::mappings::a_refused_unmap_leaves_its_mapping],
     ),
     (
+        // These have native kernels, and take a global size of 0.
+        |driver| ["pocl-7.1", "intel-cpu"].contains(&driver.name),
+        scenarios![
+            debug::order::host::a_native_kernel_may_drop_what_a_held_write_has_sent,
+            debug::order::launches::a_launch_of_no_work_items_touches_nothing,
+        ],
+    ),
+    (
         |driver| differs(driver) && driver.images,
         scenarios![
             debug::order::launches::an_image_has_its_access_and_its_pixels,
@@ -95,6 +108,8 @@ pub const GROUPS: &[Group] = &[
             debug::order::allocations::fine_grained_svm_needs_no_unmap,
             debug::order::allocations::an_enqueued_free_counts_when_it_runs,
             debug::order::allocations::a_launch_after_an_enqueued_free_is_too_late,
+            debug::order::allocations::mapped_svm_may_serve_as_the_hosts_memory,
+            debug::order::addresses::an_enqueued_free_ends_the_claims_on_its_address,
             debug::order::allocations::a_frees_callback_may_free,
         ],
     ),
@@ -103,6 +118,7 @@ pub const GROUPS: &[Group] = &[
         scenarios![
             debug::order::allocations::usm_must_outlive_its_commands_unless_the_free_waits,
             debug::order::allocations::usm_races_and_stages_as_other_memory_does,
+            debug::order::addresses::a_free_that_waits_changes_nothing_under_a_transfer,
             debug::order::knowledge::a_command_from_a_users_table_may_order_anything,
         ],
     ),
