@@ -9,8 +9,9 @@
 //! ```
 //!
 //! The mode only reports: every call has the outcome that it has without it. The
-//! [manual](crate::manual::debugging) shows each kind of report, and says what the mode cannot see.
-//! This module is for a program that wants the reports itself.
+//! [manual](crate::manual::debugging) leads from a symptom to its report, and
+//! [lists](crate::manual::reports) what the mode cannot see. This module is for a program that
+//! wants the reports itself.
 
 // `P` has C's names, such as `size`, which are fit for variables too.
 #![allow(bindings_with_variant_name)]

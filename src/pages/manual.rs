@@ -15,6 +15,8 @@ macro_rules! pages {
 [extensions]: crate::manual::extensions
 [layer]: crate::manual::layer
 [missing functions]: crate::manual::extensions#missing-functions
+[order]: crate::manual::order
+[reports]: crate::manual::reports
 [threads]: crate::manual::threads
 [types]: crate::manual::types
 [matmul]: crate::manual::matmul
@@ -43,7 +45,9 @@ pages! {
 
 #[cfg(any(not(doctest), all(feature = "checked", feature = "debug")))]
 pages! {
-    debugging: "A mode in which a program explains its own mistakes.",
+    debugging: "From a symptom to its cause, with the debug mode.",
+    order: "The debug mode's checks of races, early frees and mappings.",
+    reports: "The debug mode's variables, places, use in tests, cost and limits.",
     types: "The debug mode's checks of a kernel's arguments, and their cost.",
 }
 
