@@ -57,6 +57,7 @@ pub unsafe fn fine_grained_svm_needs_no_unmap(s: &Session) {
     let r = Rig::new(s);
     let (memory, kernel) =
         (clSVMAlloc(s.context, CL_MEM_SVM_FINE_GRAIN_BUFFER, SIZE, 0), r.user(r.filled()));
+    assert!(!memory.is_null());
     ok(clSetKernelArgSVMPointer(kernel, 1, memory));
     // The host may have filled it, so the kernel may only read.
     launch!(r.a, kernel);

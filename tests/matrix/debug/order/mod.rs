@@ -105,13 +105,17 @@ pub const GROUPS: &[Group] = &[
         scenarios![
             debug::order::allocations::svm_must_outlive_its_commands,
             debug::order::allocations::svm_races_and_is_mapped_as_a_buffer_is,
-            debug::order::allocations::fine_grained_svm_needs_no_unmap,
             debug::order::allocations::an_enqueued_free_counts_when_it_runs,
             debug::order::allocations::a_launch_after_an_enqueued_free_is_too_late,
             debug::order::allocations::mapped_svm_may_serve_as_the_hosts_memory,
             debug::order::addresses::an_enqueued_free_ends_the_claims_on_its_address,
             debug::order::allocations::a_frees_callback_may_free,
         ],
+    ),
+    (
+        // NVIDIA's SVM is coarse-grained.
+        |driver| differs(driver) && driver.svm && driver.name != "nvidia",
+        scenarios![debug::order::allocations::fine_grained_svm_needs_no_unmap],
     ),
     (
         |driver| differs(driver) && driver.usm,
