@@ -175,7 +175,7 @@ const OF_DEBUG: &[Test] = tests![
     debug::record::the_default_queue_of_a_device_is_one_object,
     debug::record::a_links_callback_may_release_its_program,
     debug::record::what_a_users_table_makes_is_not_judged,
-    debug::record::memory_follows_the_live_objects,
+    debug::record::memory_follows_the_live_objects as native,
     debug::reporters::a_reporter_may_call_opencl_and_fail_in_it as erring,
     debug::reporters::a_reporter_may_panic_or_replace_itself as erring,
     debug::reporters::a_reporter_gets_more_than_three_reports_of_a_place,
