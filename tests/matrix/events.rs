@@ -30,6 +30,21 @@ pub unsafe fn a_user_event_holds_back_a_command(s: &Session) {
     assert_eq!(s.content::<u8>(target), [7; 4]);
 }
 
+pub unsafe fn finish_waits_for_a_flushed_command(s: &Session) {
+    let (gate, mut marker) = (Sendable::new(s.user_event()), null_mut());
+    ok(clEnqueueMarkerWithWaitList(s.queue, 1, &gate.get(), &mut marker));
+    ok(clFlush(s.queue));
+    let setter = std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        ok(clSetUserEventStatus(gate.get(), CL_COMPLETE));
+    });
+    ok(clFinish(s.queue));
+    let status = status_of(marker);
+    setter.join().unwrap();
+    ok(clWaitForEvents(1, &marker));
+    assert_eq!(status, CL_COMPLETE, "the status after clFinish");
+}
+
 pub unsafe fn a_failed_user_event_fails_the_wait(s: &Session) {
     let event = s.user_event();
     ok(clSetUserEventStatus(event, -77));

@@ -63,6 +63,7 @@ const GROUPS: &[Group] = &[
             buffers::destructors_run_last_registered_first,
             events::a_user_event_knows_its_type_context_and_status,
             events::a_user_event_holds_back_a_command[HangsWhileUserEventIsOpen],
+            events::finish_waits_for_a_flushed_command[HangsWhileUserEventIsOpen, FinishIgnoresFlushedCommands],
             events::a_failed_user_event_fails_the_wait as erring[WaitIgnoresFailedUserEvent],
             events::a_callback_comes_on_completion,
             events::a_callback_comes_for_a_completed_event[NoCallbackForCompletedEvent],

@@ -210,6 +210,7 @@ pub static DRIVERS: &[Driver] = &[
             LinksDuplicateSymbol,
             CrashesOnBadBinary,
             CrashesInPartition,
+            FinishIgnoresFlushedCommands,
             NoCallbackForFailedEvent,
             AcceptsMisalignedSubBuffer,
         ],

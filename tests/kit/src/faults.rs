@@ -8,6 +8,7 @@ pub enum Fault {
     NoCallbackForFailedEvent,
     NoCallbackForCompletedEvent,
     HangsWhileUserEventIsOpen,
+    FinishIgnoresFlushedCommands,
     CallsBackWithoutTheFailure,
     WaitIgnoresFailedUserEvent,
     AcceptsMisalignedSubBuffer,
@@ -58,6 +59,7 @@ impl Fault {
                 Hang
             }
             ExitsOnDuplicateSymbol => Exit("'defined_twice': symbol multiply defined"),
+            FinishIgnoresFlushedCommands => Panic(&["the status after clFinish"]),
             CallsBackWithoutTheFailure => Panic(&[", 0, 42))\n right: Some(("]),
             WaitIgnoresFailedUserEvent => Panic(&["CL_SUCCESS (0)\n right: CL_EXEC_STATUS_ERROR"]),
             AcceptsMisalignedSubBuffer => Panic(&[ACCEPTED]),

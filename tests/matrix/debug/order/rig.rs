@@ -127,16 +127,19 @@ impl<'a> Rig<'a> {
     /// Ends what is enqueued, which has had no report since the last look.
     #[track_caller]
     pub unsafe fn is_right(&self) {
-        ok(clFlush(self.b));
+        self.finish_unseen();
         seen(queue::finish(&[self.a, self.b]).unwrap()).is_nothing();
     }
 
     /// The commands really end, so that a mistake does no harm. The mode does not learn of it.
     pub unsafe fn finish_unseen(&self) {
+        let driver = behind_the_crate(self.s);
         ok(clFlush(self.b));
-        [self.a, self.b]
-            .into_iter()
-            .for_each(|it| ok(behind_the_crate(self.s).clFinish.unwrap()(it)));
+        for queue in [self.a, self.b] {
+            // rusticl finishes only what is not flushed yet.
+            ok(driver.clEnqueueMarkerWithWaitList.unwrap()(queue, 0, null(), null_mut()));
+            ok(driver.clFinish.unwrap()(queue));
+        }
     }
 }
 
