@@ -34,7 +34,8 @@ pub fn costs() {
             row(&format!("{count} launches, {title}"), count / 100, mode);
         }
     }
-    for mebibytes in [1, 1024] {
+    // From the second size on, the copy leaves the caches cold.
+    for mebibytes in [1, 64, 1024] {
         row(&format!("A write of {mebibytes} MiB, less the copy"), mebibytes, "send");
     }
 }
