@@ -65,6 +65,9 @@ macro_rules! generated {
     ($file:literal $(, $up:literal)?) => {
         include!(concat!($($up,)? "../generated/", $file));
     };
+    (@value $file:literal, $up:literal) => {
+        include!(concat!($up, "../generated/", $file))
+    };
 }
 
 /// Includes one of the generator's files, fresh from this build.
@@ -72,6 +75,9 @@ macro_rules! generated {
 macro_rules! generated {
     ($file:literal $(, $up:literal)?) => {
         include!(concat!(env!("OUT_DIR"), "/", $file));
+    };
+    (@value $file:literal, $up:literal) => {
+        include!(concat!(env!("OUT_DIR"), "/", $file))
     };
 }
 

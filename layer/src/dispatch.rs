@@ -1,14 +1,11 @@
 //! Puts the watched functions between the program and the next layer.
 
 use crate::{extensions, functions, slots::Target};
-use libopencl_sys::{clGetExtensionFunctionAddress, cl_icd_dispatch, cl_platform_id};
-use libopencl_sys::{debug::__private::become_layer, dynamic};
+use libopencl_sys::debug::__private::host::{self, Host, DISPATCH_ENTRIES as ENTRIES};
+use libopencl_sys::dynamic;
+use libopencl_sys::{clGetExtensionFunctionAddress, cl_platform_id};
 use std::ffi::{c_void, CStr};
 use std::{iter::zip, ptr::null_mut};
-
-/// The function in each entry of a dispatch table.
-const ENTRIES: [&CStr; size_of::<cl_icd_dispatch>() / size_of::<usize>()] =
-    include!("../../src/generated/dispatch.rs");
 
 /// Starts to watch, and gives this layer's dispatch table. A loader fills its null entries from `next`.
 ///
@@ -33,7 +30,13 @@ pub unsafe fn start(next: &[*mut c_void]) -> Result<&'static [*mut c_void], dyna
         functions::watched(name.to_str().ok()?).or_else(extension)
     };
     let ours = Vec::from_iter(entries().map(|entry| watched(entry).unwrap_or(null_mut())));
-    become_layer(substitute);
+    host::attach(Host {
+        sink: None,
+        script_frames: None,
+        substitute,
+        at_end: |summary| host::write_stderr(format_args!("{summary}\n")),
+        is_library: true,
+    });
     Ok(ours.leak())
 }
 

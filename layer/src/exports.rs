@@ -75,7 +75,7 @@ unsafe extern "system" fn clInitLayerWithProperties(
 /// The loader passes no call through the layer after this.
 #[no_mangle]
 extern "system" fn clDeinitLayer() -> cl_int {
-    debug::__private::end_layer();
+    debug::__private::host::end();
     CL_SUCCESS
 }
 

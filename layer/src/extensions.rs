@@ -84,4 +84,4 @@ macro_rules! extension_tables {
     };
 }
 
-include!("../../src/generated/extensions.rs");
+libopencl_sys::__extension_tables!(extension_tables);

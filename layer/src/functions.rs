@@ -14,4 +14,4 @@ macro_rules! core_functions {
     };
 }
 
-include!("../../src/generated/functions.rs");
+libopencl_sys::__core_functions!(core_functions);

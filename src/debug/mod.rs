@@ -31,6 +31,8 @@ pub(crate) mod call;
 
 mod checks;
 
+mod process;
+
 pub(crate) mod watch;
 
 pub(crate) mod entries;
@@ -39,10 +41,9 @@ pub use checks::leaks;
 pub use entries::allocator::Allocator;
 pub use reports::{set_reporter, Kind, Report};
 
-/// What the macros expand to, and what the layer needs. It may change in any release.
+/// What the macros expand to, and what a host needs. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use super::checks::Substitute;
     pub use super::entries::declared::{watch_declared, Probe};
-    pub use super::entries::layer::{become_layer, end_layer};
+    pub use super::entries::host;
 }

@@ -1,19 +1,15 @@
 //! What happens around each call.
 
-use super::call::{scope, Call, Outcome, Pass};
-use super::checks::{self, Checks};
+use super::call::{current, scope, Call, Outcome, Pass};
+use super::checks::Checks;
 use super::driver::{Driver, BELOW};
 use super::functions::{Function, Gives, Role};
-use super::reports::Mark;
 use super::system::{thread, word::read};
+use super::{process, record::blind_spots, reports::Mark};
 use crate::calls::{error_name, Error};
 use crate::headers::*;
 use alloc::{string::String, vec::Vec};
 use core::cell::{Cell, OnceCell};
-use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-/// How many calls were watched.
-pub(super) static CALLS: AtomicU64 = AtomicU64::new(0);
 
 /// Makes a call of `function` with `words` through `pass`, and gives its result.
 ///
@@ -28,7 +24,7 @@ pub(crate) unsafe fn watch(
 ) -> u64 {
     let words = Cell::from_mut(words).as_slice_of_cells();
     let Some(visit) = thread::enter() else { return pass(words).unwrap_or(0) };
-    CALLS.fetch_add(1, Relaxed);
+    process::count_call(function.is_launch());
     let spare = Cell::new(CL_SUCCESS);
     lend(function, words, spare.as_ptr() as usize as u64);
     // A callback that runs during the call, and the mode's questions, are no part of a scope.
@@ -46,16 +42,21 @@ pub(crate) unsafe fn watch(
         mark: scope.map_or(Mark::at(&spare), |scope| scope.mark),
         place: OnceCell::new(),
     };
-    if call.is_nested && checks::is_exiting() {
+    if call.is_nested && process::is_exiting() {
         return decline(&call);
     }
     call.find_handles();
 
     let mut checks = Checks::validate(&call);
     checks.record_before(&call);
-    let result = thread::call_out(|| pass(words)).unwrap_or(0);
-    let mut outcome = Outcome { result, status: status(&call, result), made: None };
+    let result = current::pass_on(&call);
+    let mut outcome =
+        Outcome { result, status: status(&call, result), made: None, has_made_any: false };
     checks.record_after(&call, &mut outcome);
+    if outcome.has_made_any {
+        process::note_new_object();
+    }
+    blind_spots::tell_host();
     outcome.result
 }
 

@@ -1,17 +1,19 @@
 //! One call that is being watched, and what its arguments mean.
 
+pub(super) mod current;
 pub(crate) mod scope;
 pub(crate) mod text;
 pub(super) mod touches;
 
-use super::driver::Driver;
+use super::driver::{about, Driver};
 use super::functions::{Action, Class, Function, Parameter, Role, P};
+use super::order::Certainty;
 use super::record::{Object, RECORD};
-use super::reports::{self, Finding, Kind, Mark, Place};
+use super::reports::{self, Finding, Header, Kind, Mark, Place};
 use super::{rust::Type, system::word::read};
 use crate::calls::Error;
-use crate::headers::cl_image_desc;
-use alloc::{sync::Arc, vec::Vec};
+use crate::headers::{cl_image_desc, CL_KERNEL_FUNCTION_NAME};
+use alloc::{string::String, sync::Arc, vec::Vec};
 use core::cell::{Cell, OnceCell};
 use scope::Scope;
 
@@ -52,6 +54,8 @@ pub(super) struct Outcome {
     pub status: Result<(), Option<Error>>,
     /// The object that it has returned or its event, once that is in the record.
     pub made: Option<Arc<Object>>,
+    /// Whether it has made that one or others.
+    pub has_made_any: bool,
 }
 
 impl Call<'_> {
@@ -115,7 +119,33 @@ impl Call<'_> {
     }
 
     pub(super) fn report(&self, kind: Kind, finding: impl FnOnce() -> Finding) {
-        reports::report(kind, self.place(), finding);
+        self.report_as(kind, Certainty::Sure, finding);
+    }
+
+    pub(super) fn report_as(
+        &self,
+        kind: Kind,
+        certainty: Certainty,
+        finding: impl FnOnce() -> Finding,
+    ) {
+        if certainty == Certainty::Sure || reports::collects_suspicions() {
+            reports::report(self.header(kind, certainty), finding);
+        }
+    }
+
+    pub(super) fn header(&self, kind: Kind, certainty: Certainty) -> Header<'_> {
+        Header { kind, certainty, place: self.place(), kernel: self.kernel_name() }
+    }
+
+    fn kernel_name(&self) -> Option<String> {
+        let kernel = &self.handles.iter().find(|it| it.object.class == Class::Kernel)?.object;
+        let name = match kernel.kernel()?.declaration() {
+            Some(declaration) => declaration.name.clone(),
+            None if !kernel.is_live() => return None,
+            None => about!(self.driver, clGetKernelInfo(kernel.address))
+                .text(CL_KERNEL_FUNCTION_NAME)?,
+        };
+        Some(name).filter(|name| !name.is_empty())
     }
 
     /// Each parameter, and its argument.

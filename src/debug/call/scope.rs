@@ -1,9 +1,10 @@
 //! A checked function or a helper, which may refuse a call or make several. It gets one report,
 //! and only if it fails in the end.
 
-use crate::debug::reports::{report, Finding, Kind, Mark, Place};
+use crate::debug::order::Certainty;
+use crate::debug::reports::{self, Detail, Finding, Header, Kind, Mark, Place, ReportData};
 use crate::debug::rust::Type;
-use crate::debug::system::{memory::has_room, stderr, thread};
+use crate::debug::system::{memory::has_room, thread};
 use crate::{calls::Error, headers::*};
 use alloc::{format, string::String, vec::Vec};
 use core::{cell::Cell, marker::PhantomData, ptr::null};
@@ -26,11 +27,12 @@ pub(in crate::debug) struct Scope {
 
 #[derive(Default)]
 pub(in crate::debug) struct Failure {
-    pub causes: Vec<String>,
+    pub causes: Vec<Detail>,
     /// Those of the raw call, if that is what failed.
     pub arguments: Option<Vec<String>>,
     /// If the stack was taken already.
     pub place: Option<Place>,
+    pub kernel: Option<String>,
 }
 
 std::thread_local!(static CURRENT: Cell<*const Scope> = const { Cell::new(null()) });
@@ -72,12 +74,14 @@ impl Scope {
         let Some(_visit) = thread::enter().filter(|_| !is_none_found(Some(error))) else { return };
         let (function, mut failure) = (self.function, self.last_failure.take());
         if error == Error(CL_OUT_OF_HOST_MEMORY) && failure.causes.is_empty() && !has_room(ROOM) {
-            return stderr::write(format_args!("OpenCL: {function} failed with {error}\n"));
+            reports::send(ReportData::new(Kind::Failure, function, Finding::failure(Some(error))));
+            return;
         }
         let place = failure.place.take().unwrap_or_else(|| Place::here(function, self.mark));
-        report(Kind::Failure, &place, || {
+        let (certainty, kernel) = (Certainty::Sure, failure.kernel.take());
+        reports::report(Header { kind: Kind::Failure, certainty, place: &place, kernel }, || {
             failure.arguments.get_or_insert_with(arguments);
-            failure.finding(function, Some(error))
+            failure.finding(Some(error))
         });
     }
 }
@@ -121,19 +125,16 @@ pub(in crate::debug) fn is_none_found(error: Option<Error>) -> bool {
 
 impl From<String> for Failure {
     fn from(cause: String) -> Self {
-        Self { causes: [cause].into(), ..Self::default() }
+        Self { causes: [cause.into()].into(), ..Self::default() }
     }
 }
 
 impl Failure {
     /// A function that only returns null has no `error`.
-    pub(in crate::debug) fn finding(self, function: &str, error: Option<Error>) -> Finding {
-        let headline = match error {
-            Some(error) => format!("{function} failed with {error}"),
-            None => format!("{function} failed: it gave null"),
-        };
-        let (mut details, arguments) = (self.causes, self.arguments.unwrap_or_default());
-        details.extend((!arguments.is_empty()).then(|| format!("with {}", arguments.join(", "))));
-        Finding { headline, details }
+    pub(in crate::debug) fn finding(self, error: Option<Error>) -> Finding {
+        let arguments = self.arguments.filter(|it| !it.is_empty());
+        Finding::failure(error)
+            .with(self.causes)
+            .with(arguments.map(|it| format!("with {}", it.join(", "))))
     }
 }

@@ -22,7 +22,7 @@ impl Check for Contents {
         };
         let Kind::Launch(kernel) = command.kind else { return Some(Self(Vec::new())) };
         let kernel = call.object(kernel)?;
-        if is_recorded(command) {
+        if command.is_recorded() {
             return Some(Self(kernel.kernel()?.objects(|_| true)));
         }
         let filled = kernel.kernel()?.objects(is_filled);
@@ -38,7 +38,7 @@ impl Check for Contents {
             return;
         }
         let command = call.function.command();
-        let is_recorded = command.is_some_and(is_recorded);
+        let is_recorded = command.is_some_and(Command::is_recorded);
         if let Some((memory, elements, bytes)) = command.and_then(|it| upload(call, it)) {
             if !is_recorded {
                 return lock(&memory.storage.contents).put(elements, bytes);
@@ -52,10 +52,6 @@ impl Check for Contents {
             }
         }
     }
-}
-
-fn is_recorded(command: &Command) -> bool {
-    command.command_buffer.is_some()
 }
 
 fn is_filled(object: &Object) -> bool {

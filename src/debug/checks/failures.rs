@@ -4,6 +4,7 @@ use super::causes::{self, Case};
 use super::Check;
 use crate::debug::call::scope::{is_none_found, Failure};
 use crate::debug::call::{text, Call, Outcome};
+use crate::debug::order::Certainty;
 use crate::debug::reports::{self, Kind};
 
 pub(super) struct Failures;
@@ -24,14 +25,18 @@ impl Check for Failures {
         let explain = || Failure {
             causes: causes::find(&Case { call, error, result: outcome.result }),
             arguments: (!call.is_own_question()).then(|| text::arguments(call, false)),
-            place: None,
+            ..Failure::default()
         };
         let Some(scope) = call.scope else {
-            return call.report(Kind::Failure, || explain().finding(call.name(), error));
+            return call.report(Kind::Failure, || explain().finding(error));
         };
         // The scope reports it, unless it recovers.
-        let is_wanted = reports::is_wanted(Kind::Failure, call.place());
-        let failure = if is_wanted { explain() } else { Failure::default() };
-        scope.last_failure.set(Failure { place: Some(call.place().clone()), ..failure });
+        let header = call.header(Kind::Failure, Certainty::Sure);
+        let failure = if reports::is_wanted(&header) { explain() } else { Failure::default() };
+        scope.last_failure.set(Failure {
+            place: Some(header.place.clone()),
+            kernel: header.kernel,
+            ..failure
+        });
     }
 }

@@ -8,7 +8,7 @@ use crate::debug::functions::command::{self, Command};
 use crate::debug::functions::Class;
 use crate::debug::record::{look_ups, Object, RECORD};
 use crate::debug::reports::Kind;
-use crate::debug::system::{memory::is_unmapped, variables::IS_STRICT};
+use crate::debug::{order::Certainty, system::memory::is_unmapped};
 use crate::headers::*;
 use alloc::format;
 
@@ -54,17 +54,19 @@ fn check_pointers(call: &Call<'_>, command: &Command) {
             continue;
         };
         let is_alone = command.touches.len() == 1 && !matches!(command.kind, command::Kind::Unseen);
-        let (kind, why) = match is_unmapped(pointer) || is_alone && lacks_system_memory(call) {
-            true => (Kind::Released, None),
-            false if *IS_STRICT && pointer == object.address => (
-                Kind::Suspicion,
+        let (certainty, why) = match is_unmapped(pointer) || is_alone && lacks_system_memory(call) {
+            true => (Certainty::Sure, None),
+            false if pointer == object.address => (
+                Certainty::Likely,
                 Some("that is right only if the host's own memory lies there now".into()),
             ),
             false => continue,
         };
         if let Some((parameter, _)) = call.parameter(touch.memory).zip(call.region(touch)) {
             let subject = format!("`{}` points into", parameter.name);
-            call.report(kind, || released(call.name(), &subject, &object, why));
+            call.report_as(Kind::Released, certainty, || {
+                released(call.name(), &subject, &object, why)
+            });
         }
     }
 }

@@ -1,14 +1,12 @@
 //! Objects that are still held, on request and at exit.
 
 use super::order;
-use crate::calls::system;
 use crate::debug::functions::Class;
 use crate::debug::record::RECORD;
-use crate::debug::reports::{self, Finding, Kind, Place, Report, LAST_FAILURE, OF_A_LINE};
-use crate::debug::system::{lock, thread};
+use crate::debug::reports::{self, Delivery, Detail, Finding, Kind, Place, Site, OF_A_LINE};
+use crate::debug::reports::{Report, ReportData};
+use crate::debug::system::thread;
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
-use core::cell::Cell;
-use core::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 /// The objects and allocations that the program has made and not yet released, and the mappings that
 /// it has not unmapped: one report for each function and place, with their count. It calls no driver.
@@ -27,7 +25,8 @@ use core::sync::atomic::{AtomicI32, Ordering::Relaxed};
 /// assert!(leaks().is_empty());
 /// ```
 pub fn leaks() -> Vec<Report> {
-    thread::enter().map_or(Vec::new(), |_visit| find())
+    let found = thread::enter().map_or(Vec::new(), |_visit| find());
+    found.into_iter().filter(reports::is_for_the_program).map(Report).collect()
 }
 
 /// What is held, and what was not done to it.
@@ -37,7 +36,7 @@ struct What {
     verb: &'static str,
 }
 
-fn find() -> Vec<Report> {
+fn find() -> Vec<ReportData> {
     let mut stacks = BTreeMap::<(Place, What), usize>::new();
     for object in RECORD.held() {
         let verb = if object.class == Class::Allocation { "freed" } else { "released" };
@@ -49,24 +48,26 @@ fn find() -> Vec<Report> {
         *stacks.entry((place, What { noun: "mapping", verb: "unmapped" })).or_default() += 1;
     }
     // Each stack is resolved once, and several may lead to one site.
-    let mut lines = BTreeMap::<_, BTreeMap<_, usize>>::new();
+    let mut lines = BTreeMap::<_, BTreeMap<Site, (Place, usize)>>::new();
     for ((place, what), count) in stacks {
         let site = place.site();
-        let sites = lines.entry((site.innermost.clone(), place.function, what)).or_default();
-        *sites.entry(site).or_default() += count;
+        let sites = lines.entry((site.innermost.clone(), place.function(), what)).or_default();
+        sites.entry(site).or_insert((place, 0)).1 += count;
     }
     let mut reports = Vec::new();
     for ((line, function, what), sites) in lines {
-        let mut sites = Vec::from_iter(sites);
-        sites.sort_by_key(|&(_, count)| usize::MAX - count);
+        let mut sites =
+            Vec::from_iter(sites.into_iter().map(|(site, (place, count))| (site, place, count)));
+        sites.sort_by_key(|&(.., count)| usize::MAX - count);
         let rest = sites.split_off(OF_A_LINE.min(sites.len()));
-        let listed = sites.iter().map(|(site, count)| (site.describe(), *count));
-        let others = format!("{}\n  called from {} further places", line.describe(), rest.len());
-        let others = (others, rest.iter().map(|(_, count)| count).sum());
-        for (place, count) in listed.chain([others]).filter(|&(_, count)| count > 0) {
-            let finding = Finding::from(what.headline(count));
-            let finding = finding.with([format!("made by {function} {place}")]);
-            reports.push(Report::new(Kind::Leak, function, &finding));
+        let report = |site, place: &Place, count| {
+            let made = Detail::at_site(format!("made by {function}"), place, site);
+            ReportData::new(Kind::Leak, function, Finding::from(what.headline(count)).with([made]))
+        };
+        reports.extend(sites.into_iter().map(|(site, place, count)| report(site, &place, count)));
+        if let Some((_, place, _)) = rest.first() {
+            let count = rest.iter().map(|(.., count)| count).sum();
+            reports.push(report(Site::with_unlisted_callers(line, rest.len()), place, count));
         }
     }
     reports
@@ -82,39 +83,7 @@ impl What {
     }
 }
 
-/// The process that made the first object. A forked child does not answer for its parent's.
-static MAKER: AtomicI32 = AtomicI32::new(0);
-
-std::thread_local!(static IS_EXITING: Cell<bool> = const { Cell::new(false) });
-
-pub(crate) fn answer_for_this_process() {
-    if MAKER.load(Relaxed) == 0 {
-        MAKER.store(system::process(), Relaxed);
-    }
-}
-
-pub(crate) fn is_our_process() -> bool {
-    MAKER.load(Relaxed) == system::process()
-}
-
-/// Whether this thread is reporting the leaks at exit, when drivers may be gone.
-pub(crate) fn is_exiting() -> bool {
-    IS_EXITING.try_with(Cell::get).unwrap_or(false)
-}
-
-/// At exit. Leaks often follow from a failure that ended the program early, and must not bury it.
-pub(crate) fn report_leaks() {
-    let failure = lock(&LAST_FAILURE).take();
-    _ = IS_EXITING.try_with(|it| it.set(true));
-    let mut printed = 0;
-    for leak in find().iter().filter(|leak| !reports::offer(leak)) {
-        reports::print(leak);
-        printed += 1;
-    }
-    _ = IS_EXITING.try_with(|it| it.set(false));
-    if let Some(failure) = failure.filter(|_| printed > 1) {
-        let headline =
-            String::from("what was never released may follow from this earlier failure:");
-        reports::say(&Report::new(Kind::Leak, "", &Finding::from(headline).with(failure)));
-    }
+/// At exit. Gives how many reports were printed.
+pub(crate) fn report_leaks() -> usize {
+    find().into_iter().map(reports::send).filter(|&it| it == Delivery::Printed).count()
 }

@@ -4,7 +4,7 @@ use super::Check;
 use crate::debug::call::{Call, Outcome};
 use crate::debug::functions::{Class, Role, P};
 use crate::debug::record::{Object, Release, RECORD};
-use crate::debug::reports::{with_article, Finding, Kind};
+use crate::debug::reports::{with_article, Detail, Finding, Kind};
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 /// The objects whose release was counted.
@@ -83,7 +83,7 @@ pub(super) fn released(
 ) -> Finding {
     let verb = if object.class == Class::Allocation { "freed" } else { "released" };
     let noun = with_article(object.noun());
-    let release = object.last_release().map(|it| format!("{verb} by {}", it.place.describe()));
+    let release = object.last_release().map(|it| Detail::call(&format!("{verb} by"), &it.place));
     let finding = Finding::from(format!("{function}: {subject} {noun} that was already {verb}"));
     finding.with(why).with(object.birth()).with(release)
 }

@@ -8,11 +8,11 @@ use crate::headers::cl_platform_id;
 use core::ffi::{c_void, CStr};
 use std::sync::OnceLock;
 
-/// Gives a function that watches the one at `address`, if the layer has one. `platform` may be null.
+/// Gives a function that watches the one at `address`, if the host has one. `platform` may be null.
 pub type Substitute =
     unsafe fn(platform: cl_platform_id, name: &CStr, address: *mut c_void) -> Option<*mut c_void>;
 
-/// The layer's, if the mode is one.
+/// The host's.
 pub(crate) static SUBSTITUTE: OnceLock<Substitute> = OnceLock::new();
 
 pub(super) struct LookUp;

@@ -20,7 +20,7 @@ mod versions;
 
 pub(super) use order::{check_freed, clear_order, is_anything_lent};
 pub use {leaks::leaks, look_ups::Substitute};
-pub(super) use {leaks::*, look_ups::SUBSTITUTE};
+pub(super) use {leaks::report_leaks, look_ups::SUBSTITUTE};
 
 use super::call::{Call, Outcome};
 

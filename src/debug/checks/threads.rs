@@ -4,9 +4,10 @@ use super::{declarations, Check};
 use crate::debug::call::{Call, Outcome};
 use crate::debug::functions::command::{self, Command};
 use crate::debug::functions::{Action, Class, P};
+use crate::debug::order::Certainty;
 use crate::debug::record::{Object, Setter, Visitor};
-use crate::debug::reports::{Finding, Kind};
-use crate::debug::system::{lock, thread, variables::IS_STRICT};
+use crate::debug::reports::{collects_suspicions, Detail, Finding, Kind};
+use crate::debug::system::{lock, thread};
 use alloc::{format, sync::Arc};
 
 /// How many displaced threads are remembered for each argument.
@@ -44,13 +45,13 @@ impl Check for Visit {
                     .with([format!("a kernel has one set of arguments for all threads. {CURE}")])
             });
         } else if let Some((index, place)) = lost {
-            call.report(Kind::Suspicion, || {
+            call.report_as(Kind::Race, Certainty::Likely, || {
                 let position = declarations::of(call, kernel).position(index);
                 Finding::from(format!(
                     "{name}: another thread has set {position} over this thread's"
                 ))
                 .with([format!("if that is meant, set it again here. {CURE}")])
-                .with([format!("set by {}", place.describe())])
+                .with([Detail::call("set by", &place)])
             });
         }
         Some(Self(kernel.clone(), thread))
@@ -58,7 +59,8 @@ impl Check for Visit {
 
     fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
         let (Some(kernel), thread) = (self.0.kernel(), self.1) else { return };
-        let index = call.word(P::arg_index).filter(|_| *IS_STRICT && outcome.status.is_ok());
+        let index =
+            call.word(P::arg_index).filter(|_| collects_suspicions() && outcome.status.is_ok());
         let setting = index.map(|index| (index as u32, call.place().clone()));
         let mut threads = lock(&kernel.threads);
         if let Some(at) = threads.visitors.iter().rposition(|it| it.thread == thread) {

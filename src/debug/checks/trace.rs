@@ -3,7 +3,8 @@
 use super::{declarations, Check};
 use crate::debug::call::{text, Call, Outcome};
 use crate::debug::functions::{Class, Gives};
-use crate::debug::reports::{self, Finding, Kind, Report};
+use crate::debug::order::Certainty;
+use crate::debug::reports::{self, Finding, Header, Kind};
 use crate::debug::system::variables::TRACES;
 use crate::headers::cl_int;
 use alloc::{format, string::String};
@@ -23,11 +24,8 @@ impl Check for Trace {
         let name = |kernel| format!(" for {}", declarations::of(call, kernel).kernel());
         let kernel = call.first(Class::Kernel).map(|it| name(it)).unwrap_or_default();
         // For the call that hangs or crashes. A reporter gets one report for each call.
-        if !reports::has_reporter() {
-            let (name, at) = (call.function.name, call.place().site().innermost.describe());
-            let line = format!("calling {name}{kernel} {at}");
-            reports::say(&Report::new(Kind::Call, name, &line.into()));
-        }
+        let (name, at) = (call.function.name, call.place().site().innermost.describe());
+        reports::remark(Kind::Call, name, format!("calling {name}{kernel} {at}").into());
         Some(Self { kernel, start: Instant::now() })
     }
 
@@ -45,9 +43,9 @@ impl Check for Trace {
             (.., result) => format!(" gave {}", text::address(result)),
         };
         let arguments = text::arguments(call, outcome.status.is_ok()).join(", ");
-        let mut place = call.place().clone();
-        place.function = call.function.name;
-        let headline = format!("{}({arguments}){result}", place.function);
-        reports::report(Kind::Call, &place, || Finding::from(headline).with([time]));
+        let place = &call.place().of(call.function.name);
+        let headline = format!("{}({arguments}){result}", place.function());
+        let header = Header { place, ..call.header(Kind::Call, Certainty::Sure) };
+        reports::report(header, || Finding::from(headline).with([time]));
     }
 }

@@ -3,6 +3,4 @@
 pub(crate) mod allocator;
 pub(crate) mod core;
 pub(super) mod declared;
-pub(super) mod layer;
-
-mod process;
+pub mod host;

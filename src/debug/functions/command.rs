@@ -17,6 +17,13 @@ pub(crate) struct Command {
     pub touches: &'static [Touch],
 }
 
+impl Command {
+    /// Whether it goes into a command buffer, and not into a queue.
+    pub(crate) fn is_recorded(&self) -> bool {
+        self.command_buffer.is_some() && !matches!(self.kind, Kind::Replay)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) enum Kind {
     /// All that it does is in [`Command::touches`].

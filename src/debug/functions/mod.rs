@@ -59,6 +59,12 @@ impl<'a> Function<'a> {
         Self { name, parameters, gives, version, action, positions, status, made }
     }
 
+    /// Whether it enqueues a kernel.
+    pub(crate) fn is_launch(&self) -> bool {
+        self.command()
+            .is_some_and(|it| matches!(it.kind, command::Kind::Launch(_)) && !it.is_recorded())
+    }
+
     pub(crate) fn command(&self) -> Option<&'static Command> {
         match self.action {
             Action::Command(command) => Some(command),

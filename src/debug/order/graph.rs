@@ -41,6 +41,8 @@ pub(crate) enum Fate {
     Ended,
     /// It was never enqueued.
     Withdrawn,
+    /// It has left the window.
+    Forgotten,
     Unknown,
 }
 
@@ -309,7 +311,7 @@ impl<T> Graph<T> {
                 members.is_blind = true;
             }
         }
-        self.remove(oldest, Fate::Unknown);
+        self.remove(oldest, Fate::Forgotten);
     }
 
     pub(super) fn remove(&mut self, id: Id, fate: Fate) {

@@ -73,6 +73,10 @@ impl Declaration {
 impl Argument {
     /// As in "`global float* values`".
     pub(crate) fn quoted(&self) -> String {
+        format!("`{}`", self.declared())
+    }
+
+    pub(crate) fn declared(&self) -> String {
         let qualifier = match (self.takes, self.access) {
             (Takes::Buffer, _) if self.address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT => {
                 "constant "
@@ -85,7 +89,7 @@ impl Argument {
             (Takes::Pipe, _) => "pipe ",
             _ => "",
         };
-        format!("`{}`", format!("{qualifier}{} {}", self.type_name, self.name).trim_end())
+        format!("{qualifier}{} {}", self.type_name, self.name).trim_end().into()
     }
 
     /// The name of the type that it is or points to.

@@ -43,6 +43,11 @@ impl Kernel {
         Self { values: Mutex::new(lock(&self.values).clone()), is_indirect, ..Self::new(recipe) }
     }
 
+    /// The best that is known of it so far.
+    pub(crate) fn declaration(&self) -> Option<&Declaration> {
+        self.copied.get().or(self.told.get())
+    }
+
     pub(crate) fn set(&self, index: u32, value: Value) {
         if index < MOST_ARGUMENTS {
             let mut values = lock(&self.values);

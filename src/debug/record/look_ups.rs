@@ -1,5 +1,6 @@
 //! Functions that the program calls through addresses of its own, and so behind the mode.
 
+use super::BlindSpot;
 use crate::debug::functions::{signatures, Class, Function};
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -42,6 +43,7 @@ static HIDDEN: AtomicU32 = AtomicU32::new(0);
 pub(crate) fn note(function: &str) {
     for effect in EFFECTS.iter().filter(|effect| function.contains(effect.word)) {
         HIDDEN.fetch_or(effect.hidden, Relaxed);
+        BlindSpot::LookedUpFunction.count();
     }
 }
 

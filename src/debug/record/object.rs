@@ -3,8 +3,9 @@
 use super::{look_ups, CommandBuffer, Context, Form, Kernel, Memory, Program};
 use super::{Event, Queue, Semaphore};
 use crate::debug::functions::{Class, Version};
-use crate::debug::{reports::Place, system::lock};
-use alloc::{format, string::String, sync::Arc};
+use crate::debug::reports::{Detail, Place};
+use crate::debug::system::lock;
+use alloc::sync::Arc;
 use core::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::Mutex;
 
@@ -128,8 +129,8 @@ impl Object {
     }
 
     /// As in "made by clCreateBuffer at src/main.rs:15".
-    pub(crate) fn birth(&self) -> Option<String> {
-        self.made.as_ref().map(|place| format!("made by {}", place.describe()))
+    pub(crate) fn birth(&self) -> Option<Detail> {
+        self.made.as_ref().map(|place| Detail::call("made by", place))
     }
 
     /// Also takes back a release that has failed.

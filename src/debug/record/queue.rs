@@ -25,6 +25,11 @@ impl Queue {
             commands: 0.into(),
         }
     }
+
+    /// Whether it is in order and its context's only queue, so that no two commands race in it.
+    pub(crate) fn is_alone(&self) -> bool {
+        self.lane.is_in_order && !self.has_company.load(Relaxed)
+    }
 }
 
 pub(crate) fn new_lane(is_in_order: bool) -> Lane {

@@ -1,6 +1,6 @@
 //! A command, as the checks of order keep it.
 
-use super::Object;
+use super::{Object, Queue};
 use crate::debug::order::{self, Space};
 use crate::debug::reports::Place;
 use alloc::{sync::Arc, vec::Vec};
@@ -51,6 +51,10 @@ pub(crate) struct Subject {
 impl Note {
     pub(crate) fn new(function: &'static str, place: Option<Place>, task: Task) -> Self {
         Self { function, place, task, queue: None, replay: None, blocks: false }
+    }
+
+    pub(crate) fn is_in_a_lone_queue(&self) -> bool {
+        self.queue.as_ref().and_then(|it| it.queue()).is_some_and(Queue::is_alone)
     }
 
     /// The work of a command that touches nothing.

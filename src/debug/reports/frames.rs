@@ -32,16 +32,29 @@ const STARTS: [&str; 5] =
     ["__rust_begin_short_backtrace", "lang_start", "__libc_start_", "CRTStartup", "__scrt_common_"];
 
 /// It grows with the program's code, and not with its calls.
-static KNOWN: Mutex<BTreeMap<usize, Arc<[Frame]>>> = Mutex::new(BTreeMap::new());
-/// Where the layer's library starts, if the mode is one.
-static LAYER: AtomicUsize = AtomicUsize::new(usize::MAX);
+static KNOWN: Mutex<BTreeMap<usize, Arc<[Symbol]>>> = Mutex::new(BTreeMap::new());
+/// Where the host's library starts, if there is one.
+static HOST: AtomicUsize = AtomicUsize::new(usize::MAX);
 
-/// One function on the stack, be it inlined or not.
-pub(super) struct Frame {
+/// One function on a stack, be it inlined or not.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Frame {
+    /// Empty if it is not known.
     pub function: String,
+    /// From the current folder, if it is below that.
+    pub file: Option<String>,
+    /// Counted from 1.
+    pub line: Option<u32>,
+    /// Whether it is the program's own, and no library's that it has fetched.
+    pub is_users: bool,
+}
+
+/// A frame, and what a report needs to show it.
+#[derive(Clone)]
+pub(super) struct Symbol {
+    pub frame: Frame,
     /// A file and line, or else the function, or else the library.
     pub name: String,
-    pub has_line: bool,
     pub owner: Owner,
 }
 
@@ -56,8 +69,19 @@ pub(super) enum Owner {
     Program,
 }
 
+impl From<&Frame> for Symbol {
+    fn from(frame: &Frame) -> Self {
+        let name = match (&frame.file, frame.line) {
+            (Some(file), Some(line)) => format!("{file}:{line}"),
+            _ => frame.function.clone(),
+        };
+        let owner = if frame.is_users { Owner::Program } else { Owner::Dependency };
+        Self { frame: frame.clone(), name, owner }
+    }
+}
+
 /// Innermost first, and never empty.
-pub(super) fn at(address: usize) -> Arc<[Frame]> {
+pub(super) fn at(address: usize) -> Arc<[Symbol]> {
     if let Some(frames) = lock(&KNOWN).get(&address) {
         return frames.clone();
     }
@@ -67,11 +91,11 @@ pub(super) fn at(address: usize) -> Arc<[Frame]> {
             let function = symbol.name().map(|name| format!("{name:#}")).unwrap_or_default();
             let file = symbol.filename().map(with_slashes).unwrap_or_default();
             let line = symbol.lineno().filter(|&line| line > 0);
-            frames.push(Source { function, file, line }.frame(&library, address));
+            frames.push(Source { function, file, line }.symbol(&library, address));
         });
     }
     if frames.is_empty() {
-        frames.push(Source::default().frame(&library, address));
+        frames.push(Source::default().symbol(&library, address));
     }
     lock(&KNOWN).entry(address).or_insert(frames.into()).clone()
 }
@@ -79,7 +103,7 @@ pub(super) fn at(address: usize) -> Arc<[Frame]> {
 /// No frame in the library that this code is in is the program's.
 pub(crate) fn hide_own_library() {
     if let Some(library) = libraries::at(hide_own_library as fn() as usize) {
-        LAYER.store(library.base, Relaxed);
+        HOST.store(library.base, Relaxed);
     }
 }
 
@@ -101,7 +125,7 @@ fn with_slashes(path: &Path) -> String {
 }
 
 impl Source {
-    fn frame(self, library: &Library, address: usize) -> Frame {
+    fn symbol(self, library: &Library, address: usize) -> Symbol {
         let name = match (self.line, &*self.function, &*library.name) {
             (Some(line), ..) => format!("{}:{line}", self.short_file()),
             (None, "", "") => "a place that has no symbols".into(),
@@ -109,7 +133,13 @@ impl Source {
             (None, function, _) => function.into(),
         };
         let owner = self.owner(library);
-        Frame { function: self.function, name, has_line: self.line.is_some(), owner }
+        let file = self.line.map(|_| self.short_file().into());
+        let is_users = owner == Owner::Program;
+        Symbol {
+            frame: Frame { function: self.function, file, line: self.line, is_users },
+            name,
+            owner,
+        }
     }
 
     fn owner(&self, library: &Library) -> Owner {
@@ -118,7 +148,7 @@ impl Source {
         let is_fetched = ["/registry/src/", "/git/checkouts/"].map(|it| self.file.contains(it));
         if STARTS.iter().any(|it| self.function.contains(it)) || self.function == "_start" {
             Owner::StartUp
-        } else if is_systems || library.base == LAYER.load(Relaxed) || self.is_ours_or_rusts() {
+        } else if is_systems || library.base == HOST.load(Relaxed) || self.is_ours_or_rusts() {
             Owner::Machinery
         } else if is_fetched.contains(&true) {
             Owner::Dependency

@@ -1,9 +1,10 @@
 //! How many reports of one kind are printed from one place.
 
 use super::place::{Line, Place, Site};
-use super::Kind;
+use super::report::{Kind, ReportData};
 use crate::debug::system::lock;
 use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::string::String;
 use std::sync::Mutex;
 
 /// From one line with the same callers.
@@ -18,7 +19,16 @@ struct Counts {
     lines: BTreeMap<(u8, Line), usize>,
     sites: BTreeMap<(u8, Site), usize>,
     /// These need not be resolved again.
-    spent: BTreeSet<(u8, Place)>,
+    spent: BTreeSet<Key>,
+}
+
+/// What makes two reports alike before their stacks are resolved.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key {
+    kind: u8,
+    is_sure: bool,
+    place: Place,
+    kernel: Option<String>,
 }
 
 static COUNTS: Mutex<Option<Counts>> = Mutex::new(None);
@@ -29,16 +39,23 @@ pub(super) enum Turn {
     TooLate,
 }
 
-pub(super) fn is_spent(kind: Kind, place: &Place) -> bool {
-    lock(&COUNTS).as_ref().is_some_and(|it| it.spent.contains(&(kind as u8, place.clone())))
+impl Key {
+    pub(super) fn new(kind: Kind, is_sure: bool, place: &Place, kernel: Option<String>) -> Self {
+        Self { kind: kind as u8, is_sure, place: place.clone(), kernel }
+    }
 }
 
-/// Counts a report that is about to be printed.
-pub(super) fn take_turn(kind: Kind, place: &Place, site: Site) -> Turn {
-    let mut counts = lock(&COUNTS);
-    let Counts { lines, sites, spent } = counts.get_or_insert_with(Counts::default);
-    let of_line = lines.entry((kind as u8, site.innermost.clone())).or_default();
-    let site = (kind as u8, site);
+pub(super) fn is_spent(key: &Key) -> bool {
+    lock(&COUNTS).as_ref().is_some_and(|it| it.spent.contains(key))
+}
+
+/// Counts a report that is about to be printed. Only those about a call are limited, and no trace.
+pub(super) fn take_turn(report: &ReportData) -> Turn {
+    let Some((_, site)) = limited_place(report) else { return Turn::Early };
+    let (kind, mut counts) = (report.shown_kind() as u8, lock(&COUNTS));
+    let Counts { lines, sites, .. } = counts.get_or_insert_with(Counts::default);
+    let of_line = lines.entry((kind, site.innermost.clone())).or_default();
+    let site = (kind, site.clone());
     if *of_line < OF_A_LINE && sites.get(&site) < Some(&OF_A_SITE) {
         let of_site = sites.entry(site).or_default();
         (*of_line, *of_site) = (*of_line + 1, *of_site + 1);
@@ -48,11 +65,24 @@ pub(super) fn take_turn(kind: Kind, place: &Place, site: Site) -> Turn {
             Turn::Early
         };
     }
+    drop(counts);
+    spend(report);
+    Turn::TooLate
+}
+
+/// No more of its like need be made.
+pub(super) fn spend(report: &ReportData) {
+    let Some((place, _)) = limited_place(report) else { return };
+    let mut counts = lock(&COUNTS);
+    let spent = &mut counts.get_or_insert_with(Counts::default).spent;
     if spent.len() == REMEMBERED {
         spent.clear();
     }
-    spent.insert((kind as u8, place.clone()));
-    Turn::TooLate
+    spent.insert(Key::new(report.kind, report.is_sure, place, report.kernel.clone()));
+}
+
+fn limited_place(report: &ReportData) -> Option<&(Place, Site)> {
+    report.at.as_ref().filter(|_| report.kind != Kind::Call)?.place.as_ref()
 }
 
 pub(super) fn clear() {

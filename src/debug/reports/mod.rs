@@ -1,111 +1,129 @@
-//! Reports: their text, their places, and where they go.
+//! Reports, and their one way out: the filter, the limit on repeats, and a sink.
 
 mod frames;
-mod limit;
+
 mod place;
+
+mod finding;
+
 mod report;
 
-pub(crate) use report::{with_article, Finding};
-pub use report::{Kind, Report};
-pub(crate) use {frames::hide_own_library, limit::OF_A_LINE, place::*};
+mod limit;
+mod sinks;
 
-use super::system::{lock, stderr, thread};
-use alloc::{format, string::String, sync::Arc};
-use core::cell::Cell;
-use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use limit::Turn;
-use std::panic::{catch_unwind, AssertUnwindSafe};
-use std::sync::Mutex;
+pub(crate) use finding::{with_article, Detail, Finding};
+pub(crate) use place::{Mark, Site, SCRIPT_FRAMES};
+pub(crate) use sinks::{printed, with_last_failure, HOST};
+pub use sinks::{set_reporter, Repeats, Sink};
+pub(crate) use {frames::hide_own_library, limit::OF_A_LINE};
+pub use {frames::Frame, place::Place, place::ScriptFrames, report::*};
 
-type Reporter = Arc<dyn Fn(&Report) + Send + Sync>;
+use super::order::Certainty;
+use super::system::variables::IS_STRICT;
+use alloc::string::String;
+use limit::{Key, Turn};
+use sinks::Destination;
 
-static REPORTER: Mutex<Option<Reporter>> = Mutex::new(None);
-/// How many reports were printed, less those of a trace.
-pub(crate) static PRINTED: AtomicUsize = AtomicUsize::new(0);
-/// The headline and the place of the last failure that was printed.
-pub(crate) static LAST_FAILURE: Mutex<Option<[String; 2]>> = Mutex::new(None);
-
-std::thread_local!(static IS_IN_REPORTER: Cell<bool> = const { Cell::new(false) });
-
-/// Gives every report to `reporter`, in place of standard error and of any earlier reporter.
-///
-/// It runs on the thread of the call, which may be a driver's. It may call OpenCL; reports about
-/// those calls go to standard error. At exit it gets the leaks, and its calls then give
-/// `CL_INVALID_OPERATION`, since the driver may be gone. If it panics, the report goes to standard
-/// error and the program goes on, unless that is built with `panic = "abort"`.
-///
-/// To fail a test run, a reporter may call `std::process::exit`, but not for a [`Kind::Leak`]: the
-/// process may be exiting already, and would abort. Call [`leaks`](super::leaks()) before the end instead.
-///
-/// ```
-/// use libopencl_sys::debug::{self, Kind};
-///
-/// debug::set_reporter(|report| match report.kind() {
-///     Kind::Leak | Kind::Call => {}
-///     _ => println!("{report}"),
-/// });
-/// ```
-pub fn set_reporter(reporter: impl Fn(&Report) + Send + Sync + 'static) {
-    // Dropping the earlier one runs the user's code, so it comes after the lock.
-    let _earlier = thread::enter().map(|_visit| lock(&REPORTER).replace(Arc::new(reporter)));
+/// What is known of a report before its text is made, which is dear.
+pub(crate) struct Header<'a> {
+    pub kind: Kind,
+    pub certainty: Certainty,
+    pub place: &'a Place,
+    pub kernel: Option<String>,
 }
 
-pub(crate) fn has_reporter() -> bool {
-    lock(&REPORTER).is_some()
+/// Whether the checks look for what is only likely, and keep what they need for that. Whether it
+/// is then shown is the filter's decision.
+#[inline]
+pub(crate) fn collects_suspicions() -> bool {
+    *IS_STRICT || HOST.get().is_some()
 }
 
-/// Whether anyone would see a report of this kind from this place.
-pub(crate) fn is_wanted(kind: Kind, place: &Place) -> bool {
-    has_reporter() || !limit::is_spent(kind, place)
+/// Whether `debug::leaks()` gives this report.
+pub(crate) fn is_for_the_program(report: &ReportData) -> bool {
+    report.is_sure || *IS_STRICT
 }
 
-/// Reports on the call at `place`. The caller holds no lock.
-pub(crate) fn report(kind: Kind, place: &Place, finding: impl FnOnce() -> Finding) {
-    if !is_wanted(kind, place) {
-        return;
+/// Whether anyone would see such a report.
+pub(crate) fn is_wanted(header: &Header<'_>) -> bool {
+    let destination = Destination::of(header.kind);
+    let is_limited = !matches!(destination, Destination::Reporter(_));
+    (header.certainty == Certainty::Sure || destination.shows_suspicions())
+        && !(is_limited && limit::is_spent(&header.key()))
+}
+
+/// Reports on a call. The caller holds no lock.
+pub(crate) fn report(header: Header<'_>, finding: impl FnOnce() -> Finding) {
+    if is_wanted(&header) {
+        let Header { kind, certainty, place, kernel } = header;
+        let (is_sure, at) = (certainty == Certainty::Sure, Some(Detail::at("", place)));
+        send(ReportData {
+            is_sure,
+            kernel,
+            at,
+            ..ReportData::new(kind, place.function(), finding())
+        });
     }
-    let site = place.site();
-    let mut finding = finding().with([site.describe()]);
-    if offer(&Report::new(kind, place.function, &finding)) {
-        return;
-    }
-    if kind == Kind::Failure {
-        *lock(&LAST_FAILURE) = Some([finding.headline.clone(), site.describe()]);
-    }
-    match if kind == Kind::Call { Turn::Early } else { limit::take_turn(kind, place, site) } {
-        Turn::Early => {}
-        Turn::Last => finding.details.push("further reports like this one are left out".into()),
-        Turn::TooLate => return,
-    }
-    print(&Report::new(kind, place.function, &finding));
 }
 
-/// Gives the report to the reporter, and says whether that took it.
-pub(crate) fn offer(report: &Report) -> bool {
-    let Some(reporter) = lock(&REPORTER).clone() else { return false };
-    if IS_IN_REPORTER.try_with(|it| it.replace(true)) == Ok(true) {
-        // Or a reporter that calls OpenCL would never end. Its trace is of no interest.
-        return report.kind() == Kind::Call;
+/// Says something to a person at the terminal that is not counted as a report.
+pub(crate) fn remark(kind: Kind, function: &'static str, finding: Finding) {
+    send(ReportData { is_remark: true, ..ReportData::new(kind, function, finding) });
+}
+
+/// What has become of a report.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Delivery {
+    Printed,
+    /// The reporter or the host has it.
+    Taken,
+    Hidden,
+}
+
+/// The caller holds no lock.
+pub(crate) fn send(report: ReportData) -> Delivery {
+    send_to(Destination::of(report.kind), report)
+}
+
+fn send_to(destination: Destination, mut report: ReportData) -> Delivery {
+    if !destination.shows(&report) {
+        return Delivery::Hidden;
     }
-    let outcome = thread::call_out(|| catch_unwind(AssertUnwindSafe(move || reporter(report))));
-    _ = IS_IN_REPORTER.try_with(|it| it.set(false));
-    outcome.is_ok()
+    match destination {
+        Destination::Reporter(reporter) => {
+            let report = Report(report);
+            if !sinks::call_reporter(reporter, &report) {
+                return send_to(Destination::without_reporter(), report.0);
+            }
+            Delivery::Taken
+        }
+        Destination::Host(sink) => {
+            if sink.report(&report) == Repeats::Enough {
+                limit::spend(&report);
+            }
+            Delivery::Taken
+        }
+        Destination::StandardError => {
+            match limit::take_turn(&report) {
+                Turn::Early => {}
+                Turn::Last => report.is_last = true,
+                Turn::TooLate => return Delivery::Hidden,
+            }
+            sinks::print(report);
+            Delivery::Printed
+        }
+    }
 }
 
-pub(crate) fn print(report: &Report) {
-    PRINTED.fetch_add((report.kind() != Kind::Call).into(), Relaxed);
-    say(report);
-}
-
-/// Prints what is not counted as a report.
-pub(crate) fn say(text: &Report) {
-    let whole = format!("{text}\n");
-    stderr::write(format_args!("{whole}"));
+impl Header<'_> {
+    fn key(&self) -> Key {
+        Key::new(self.kind, self.certainty == Certainty::Sure, self.place, self.kernel.clone())
+    }
 }
 
 /// Frees what the reports have kept.
 pub(crate) fn clear() {
     frames::clear();
     limit::clear();
-    *lock(&LAST_FAILURE) = None;
+    sinks::clear();
 }

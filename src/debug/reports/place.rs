@@ -1,9 +1,10 @@
 //! Where in the program a call was made. A stack is cheap to take and dear to resolve, so it is
 //! resolved only for a report.
 
-use super::frames::{self, Frame, Owner};
-use crate::debug::system::variables::WANTS_STACK;
+use super::frames::{self, Frame, Owner, Symbol};
+use crate::debug::system::{thread, variables::WANTS_STACK};
 use alloc::{format, string::String, sync::Arc, vec::Vec};
+use std::sync::OnceLock;
 
 /// How many frames are kept, and how many with `RUST_BACKTRACE`.
 const DEPTH: usize = 24;
@@ -23,11 +24,23 @@ impl Mark {
     }
 }
 
-/// A call of `function`, and the stack that led to it.
+/// Gives the frames of an interpreter that is running on this thread, the innermost first.
+pub type ScriptFrames = fn() -> Option<Arc<[Frame]>>;
+
+/// A host's way to take a place.
+pub(crate) static SCRIPT_FRAMES: OnceLock<ScriptFrames> = OnceLock::new();
+
+/// A call of a function, and the stack that led to it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    pub function: &'static str,
-    stack: Arc<[usize]>,
+pub struct Place {
+    function: &'static str,
+    stack: Stack,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+enum Stack {
+    Addresses(Arc<[usize]>),
+    Script(Arc<[Frame]>),
 }
 
 /// A place, as a report shows it.
@@ -47,6 +60,9 @@ pub(crate) struct Line {
 impl Place {
     #[inline]
     pub(crate) fn here(function: &'static str, mark: Mark) -> Self {
+        if let Some(frames) = SCRIPT_FRAMES.get().and_then(|take| take()) {
+            return Self { function, stack: Stack::Script(frames) };
+        }
         let depth = if *WANTS_STACK { WHOLE_DEPTH } else { DEPTH };
         let (mut stack, mut length) = ([0; WHOLE_DEPTH], 0);
         backtrace::trace(|frame| {
@@ -63,12 +79,12 @@ impl Place {
         if cfg!(windows) {
             stack.iter().for_each(|&address| _ = frames::at(address));
         }
-        Self { function, stack: stack.into() }
+        Self { function, stack: Stack::Addresses(stack.into()) }
     }
 
     #[cfg(test)]
     pub(crate) fn unknown(function: &'static str) -> Self {
-        Self { function, stack: Arc::new([]) }
+        Self { function, stack: Stack::Addresses(Arc::new([])) }
     }
 
     /// The same stack, for a report about another function.
@@ -76,40 +92,60 @@ impl Place {
         Self { function, stack: self.stack.clone() }
     }
 
+    /// The OpenCL function that was called.
+    pub fn function(&self) -> &'static str {
+        self.function
+    }
+
+    /// From the first frame that is not machinery, outwards. This resolves the stack, which is dear.
+    pub fn frames(&self) -> Vec<Frame> {
+        self.symbols().into_iter().map(|(_, symbol)| symbol.frame).collect()
+    }
+
+    /// As in "clFinish at src/main.rs:24", with a further line for each caller.
+    pub fn describe(&self) -> String {
+        format!("{} {}", self.function, self.site().describe())
+    }
+
+    /// As [`Self::frames`], each with its address.
+    fn symbols(&self) -> Vec<(usize, Symbol)> {
+        let addresses = match &self.stack {
+            Stack::Addresses(addresses) => addresses,
+            Stack::Script(frames) => return frames.iter().map(|it| (0, it.into())).collect(),
+        };
+        // A host may ask from outside the mode, and resolving takes a lock.
+        let _visit = thread::enter();
+        let resolved = Vec::from_iter(addresses.iter().map(|&it| (it, frames::at(it))));
+        resolved
+            .iter()
+            .flat_map(|(address, symbols)| symbols.iter().map(|symbol| (*address, symbol)))
+            .skip_while(|(_, it)| it.owner == Owner::Machinery || self.is_method(&it.frame))
+            .take_while(|(_, it)| it.owner != Owner::StartUp)
+            .map(|(address, symbol)| (address, symbol.clone()))
+            .collect()
+    }
+
     /// The first frame that is not machinery, and the callers that lead to it.
     pub(crate) fn site(&self) -> Site {
-        let resolved = Vec::from_iter(self.stack.iter().map(|&it| (it, frames::at(it))));
-        let mut frames = resolved
-            .iter()
-            .flat_map(|(address, frames)| frames.iter().map(|frame| (*address, frame)))
-            .skip_while(|(_, frame)| frame.owner == Owner::Machinery || self.is_method(frame))
-            .take_while(|(_, frame)| frame.owner != Owner::StartUp);
-        let Some((address, first)) = frames.next() else {
+        let symbols = self.symbols();
+        let [(address, first), outer @ ..] = &symbols[..] else {
             let text = "a place that has no symbols".into();
             return Site { innermost: Line { text, address: 0 }, callers: Vec::new() };
         };
-        let callers = match *WANTS_STACK {
-            true => whole_stack([(address, first)].into_iter().chain(frames).collect()),
-            false => callers(frames),
-        };
-        Site { innermost: Line::new(address, first, first.name.clone()), callers }
+        let callers = if *WANTS_STACK { whole_stack(&symbols) } else { callers(outer) };
+        Site { innermost: Line::new(*address, first, first.name.clone()), callers }
     }
 
     /// The methods of a table from `extension!` are compiled in the user's crate.
     fn is_method(&self, frame: &Frame) -> bool {
         frame.function.rsplit_once("::").is_some_and(|(_, name)| name == self.function)
     }
-
-    /// As in "clFinish at src/main.rs:24", with a further line for each caller.
-    pub(crate) fn describe(&self) -> String {
-        format!("{} {}", self.function, self.site().describe())
-    }
 }
 
-fn callers<'a>(frames: impl Iterator<Item = (usize, &'a Frame)>) -> Vec<Line> {
+fn callers(symbols: &[(usize, Symbol)]) -> Vec<Line> {
     let line =
-        |(address, it): (_, &Frame)| Line::new(address, it, format!("called from {}", it.name));
-    let mut lines = Vec::from_iter(frames.filter(|(_, it)| it.owner == Owner::Program).map(line));
+        |(address, it): &(_, Symbol)| Line::new(*address, it, format!("called from {}", it.name));
+    let mut lines = Vec::from_iter(symbols.iter().filter(|(_, it)| it.frame.is_users).map(line));
     // As in a recursion, or for a closure that is called on the line that makes it.
     lines.dedup();
     if lines.len() > FIRST + LAST + 1 {
@@ -118,20 +154,18 @@ fn callers<'a>(frames: impl Iterator<Item = (usize, &'a Frame)>) -> Vec<Line> {
     lines
 }
 
-fn whole_stack(mut frames: Vec<(usize, &Frame)>) -> Vec<Line> {
-    while frames.last().is_some_and(|(_, frame)| frame.owner == Owner::Machinery) {
-        frames.pop();
-    }
-    let line = |(address, frame): (_, &Frame)| match frame.has_line {
-        true => Line::new(address, frame, format!("{} at {}", frame.function, frame.name)),
-        false => Line::new(address, frame, frame.name.clone()),
+fn whole_stack(symbols: &[(usize, Symbol)]) -> Vec<Line> {
+    let last = symbols.iter().rposition(|(_, it)| it.owner != Owner::Machinery).unwrap_or(0);
+    let line = |(address, it): &(_, Symbol)| match it.frame.line {
+        Some(_) => Line::new(*address, it, format!("{} at {}", it.frame.function, it.name)),
+        None => Line::new(*address, it, it.name.clone()),
     };
-    frames.into_iter().map(line).collect()
+    symbols[..=last].iter().map(line).collect()
 }
 
 impl Line {
-    fn new(address: usize, frame: &Frame, text: String) -> Self {
-        Self { text, address: if frame.has_line { 0 } else { address } }
+    fn new(address: usize, symbol: &Symbol, text: String) -> Self {
+        Self { text, address: if symbol.frame.line.is_some() { 0 } else { address } }
     }
 
     pub(crate) fn describe(&self) -> String {
@@ -140,6 +174,12 @@ impl Line {
 }
 
 impl Site {
+    /// One line, and how many different chains of callers lead to it.
+    pub(crate) fn with_unlisted_callers(innermost: Line, count: usize) -> Self {
+        let text = format!("called from {count} further places");
+        Self { innermost, callers: [Line { text, address: 0 }].into() }
+    }
+
     pub(crate) fn describe(&self) -> String {
         let callers = self.callers.iter().flat_map(|line| ["\n  ", &line.text]);
         self.innermost.describe() + &String::from_iter(callers)

@@ -1,7 +1,9 @@
-//! A report, and its text.
+//! A report as data, and the text that it is printed as.
 
-use alloc::{format, string::String, vec::Vec};
-use core::fmt;
+use super::finding::{Detail, Finding, Headline};
+use super::frames::Frame;
+use alloc::{string::String, vec::Vec};
+use core::fmt::{self, Write};
 
 /// What a [`Report`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,69 +34,116 @@ pub enum Kind {
 /// One finding. `Display` and `Debug` give its text, which starts with `OpenCL: ` and has several
 /// lines. The text is for a person, and may change.
 #[derive(Clone)]
-pub struct Report {
-    kind: Kind,
-    function: &'static str,
-    text: String,
-}
+pub struct Report(pub(in crate::debug) ReportData);
 
-/// What a check has found.
-pub(crate) struct Finding {
-    pub headline: String,
-    /// Each may have several lines.
-    pub details: Vec<String>,
-}
-
-impl From<String> for Finding {
-    fn from(headline: String) -> Self {
-        Self { headline, details: Vec::new() }
-    }
-}
-
-impl Finding {
-    pub(crate) fn with(mut self, details: impl IntoIterator<Item = String>) -> Self {
-        self.details.extend(details);
-        self
-    }
+/// A report, as a host gets it. `Display` gives its text.
+#[derive(Clone)]
+pub struct ReportData {
+    /// A suspicion has the kind that it would have if it were sure, if there is one.
+    pub kind: Kind,
+    /// Otherwise it is a suspicion.
+    pub is_sure: bool,
+    /// As [`Report::function`].
+    pub function: &'static str,
+    /// The name of the kernel that it is about.
+    pub kernel: Option<String>,
+    /// Whether it is of objects that are each the only one that their place has leaked.
+    pub is_single_leak: bool,
+    /// Whether it is only a line for a person at the terminal, which no reporter gets.
+    pub(super) is_remark: bool,
+    /// Whether the limit lets no more of its like through.
+    pub(super) is_last: bool,
+    pub(super) finding: Finding,
+    /// The call's place.
+    pub(super) at: Option<Detail>,
 }
 
 impl Report {
-    pub(crate) fn new(kind: Kind, function: &'static str, finding: &Finding) -> Self {
-        let mut text = format!("OpenCL: {}", printable(&finding.headline));
-        for line in finding.details.iter().flat_map(|detail| detail.lines()) {
-            text += "\n  ";
-            text += &printable(line);
-        }
-        Self { kind, function, text }
-    }
-
     /// What it is about.
     pub fn kind(&self) -> Kind {
-        self.kind
+        self.0.shown_kind()
     }
 
     /// The C name of the function that was called, or for a leak of the one that made the objects.
     /// A helper counts as the function that it stands for: `queue::read` as `clEnqueueReadBuffer`.
     pub fn function(&self) -> &'static str {
-        self.function
+        self.0.function
+    }
+}
+
+impl ReportData {
+    /// A sure report without a call of its own.
+    pub(crate) fn new(kind: Kind, function: &'static str, finding: Finding) -> Self {
+        Self {
+            kind,
+            is_sure: true,
+            function,
+            kernel: None,
+            is_single_leak: false,
+            is_remark: false,
+            is_last: false,
+            finding,
+            at: None,
+        }
+    }
+
+    pub(super) fn shown_kind(&self) -> Kind {
+        if self.is_sure {
+            self.kind
+        } else {
+            Kind::Suspicion
+        }
+    }
+
+    /// The frames of each place that it names. The call's own comes first.
+    pub fn places(&self) -> Vec<Vec<Frame>> {
+        let places = self.at.iter().chain(&self.finding.details).filter_map(|it| it.place.as_ref());
+        places.map(|(place, _)| place.frames()).collect()
+    }
+
+    pub(super) fn write_headline(&self, text: &mut impl Write) -> fmt::Result {
+        let function = self.function;
+        match &self.finding.headline {
+            Headline::Text(headline) => write_printable(text, headline),
+            Headline::Failure(Some(error)) => write!(text, "{function} failed with {error}"),
+            Headline::Failure(None) => write!(text, "{function} failed: it gave null"),
+        }
+    }
+}
+
+impl fmt::Display for ReportData {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("OpenCL: ")?;
+        self.write_headline(f)?;
+        for Detail { text, place } in self.finding.details.iter().chain(&self.at) {
+            let mut text = text.clone();
+            if let Some((_, site)) = place {
+                text += if text.is_empty() { "" } else { " " };
+                text += &site.describe();
+            }
+            for line in text.lines() {
+                f.write_str("\n  ")?;
+                write_printable(f, line)?;
+            }
+        }
+        if self.is_last {
+            f.write_str("\n  further reports like this one are left out")?;
+        }
+        Ok(())
     }
 }
 
 /// A log or a name may have characters that a terminal would obey.
-fn printable(line: &str) -> String {
-    let mut text = String::with_capacity(line.len());
-    for character in line.chars() {
-        match character.is_control() && character != '\t' {
-            true => text.extend(character.escape_default()),
-            false => text.push(character),
-        }
-    }
-    text
+fn write_printable(text: &mut impl Write, line: &str) -> fmt::Result {
+    line.chars().try_for_each(|character| match character.is_control() && character != '\t' {
+        true => write!(text, "{}", character.escape_default()),
+        false => text.write_char(character),
+    })
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.text)
+        self.0.fmt(f)
     }
 }
 
@@ -102,11 +151,4 @@ impl fmt::Debug for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
-}
-
-/// "a buffer", or "an image".
-pub(crate) fn with_article(noun: &str) -> String {
-    let is_spoken_with_a_vowel =
-        noun.starts_with(['a', 'e', 'i']) || noun.starts_with("f3") || noun.starts_with("f6");
-    format!("{} {noun}", if is_spoken_with_a_vowel { "an" } else { "a" })
 }

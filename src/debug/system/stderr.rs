@@ -1,11 +1,18 @@
 //! Standard error, without Rust's lock, which another thread may hold for good.
 
 use core::fmt::Arguments;
-use std::io::Write;
+use std::io::{Cursor, Write};
 
-/// A failure is ignored, as where nobody listens. A text in one piece is written at once.
+/// A text up to this size takes no memory, which may have run out or be locked by this very thread.
+const SHORT: usize = 2048;
+
+/// Writes the text at once. A failure is ignored, as where nobody listens.
 pub(crate) fn write(text: Arguments<'_>) {
-    _ = stream().write_fmt(text);
+    let mut short = Cursor::new([0; SHORT]);
+    _ = match short.write_fmt(text) {
+        Ok(()) => stream().write_all(&short.get_ref()[..short.position() as usize]),
+        Err(_) => stream().write_all(alloc::fmt::format(text).as_bytes()),
+    };
 }
 
 #[cfg(unix)]

@@ -43,6 +43,23 @@ pub(crate) fn call_out<T>(body: impl FnOnce() -> T) -> T {
     body()
 }
 
+/// Whether this thread is in the mode's own code, so that what it asks a driver is not the program's.
+pub(crate) fn is_busy() -> bool {
+    PRESENCE.try_with(Cell::get) == Ok(Presence::Busy)
+}
+
+/// Makes this thread count as in the mode's own code until it is called with `false`. Gives the former setting.
+pub(crate) fn set_busy(is_busy: bool) -> bool {
+    std::thread_local!(static BEFORE: Cell<Option<Presence>> = const { Cell::new(None) });
+    let before = BEFORE.take();
+    match (is_busy, before) {
+        (true, _) => BEFORE.set(before.or_else(|| Some(move_to(Presence::Busy)))),
+        (false, Some(before)) => _ = move_to(before),
+        (false, None) => {}
+    }
+    before.is_some()
+}
+
 impl Visit {
     /// Whether the thread came from a driver's call, a callback or the reporter.
     pub(crate) fn is_nested(&self) -> bool {

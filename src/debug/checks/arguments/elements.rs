@@ -3,9 +3,9 @@
 use super::{values::true_size, Mistake, Slot};
 use crate::debug::call::Call;
 use crate::debug::record::{Form, Memory, Object, Shape, Takes};
-use crate::debug::reports::Kind;
+use crate::debug::reports::collects_suspicions;
 use crate::debug::rust::Type;
-use crate::debug::system::{lock, variables::IS_STRICT};
+use crate::debug::system::lock;
 use alloc::{format, sync::Arc, vec::Vec};
 
 /// Once a buffer has served a kernel, only a launch shows which one its values are for.
@@ -72,8 +72,7 @@ fn wrong(slot: &Slot<'_>, buffer: &Memory) -> Option<Mistake> {
 /// `1.0` is an `f64` unless something says otherwise.
 fn too_wide(slot: &Slot<'_>, held: Type) -> Option<Mistake> {
     let wanted = held.is_of_f64().then(|| slot.shape()?.numbers)??;
-    (wanted.is_float && wanted.width == 4)
-        .then(|| Mistake::sure("a buffer of f64 values".into(), None))
+    (wanted.is_float && wanted.width == 4).then(|| Mistake::sure("a buffer of f64 values".into()))
 }
 
 fn wrong_stride(slot: &Slot<'_>, held: Type, buffer_size: usize) -> Option<Mistake> {
@@ -89,21 +88,18 @@ fn wrong_stride(slot: &Slot<'_>, held: Type, buffer_size: usize) -> Option<Mista
     let may_be_right = is_alone || is_matrix || takes_bytes;
     (size % shape.size != 0 && shape.size % size != 0 && !may_be_right).then(|| {
         let value = format!("a buffer of {} values, of {size} bytes each", held.short());
-        Mistake::sure(value, Some(true_size(slot, shape)))
+        Mistake::sure(value).with([true_size(slot, shape)])
     })
 }
 
 fn other_numbers(slot: &Slot<'_>, held: Type) -> Option<Mistake> {
-    let given = IS_STRICT.then(|| held.numbers())??;
+    let given = collects_suspicions().then(|| held.numbers())??;
     let wanted = slot.shape()?.numbers?;
     // `cl_half` is an integer to Rust.
     let is_half = wanted.width == 2 && given.width == 2;
     let is_judged = wanted.width > 1 && given.width > 1 && !is_half;
-    (is_judged && wanted.is_float != given.is_float).then(|| Mistake {
-        kind: Kind::Suspicion,
-        value: format!("a buffer of {} values", held.short()),
-        advice: Some(
-            "if the kernel is meant to take their bits, fill the buffer with bytes".into(),
-        ),
+    (is_judged && wanted.is_float != given.is_float).then(|| {
+        Mistake::likely(format!("a buffer of {} values", held.short()))
+            .with(["if the kernel is meant to take their bits, fill the buffer with bytes"])
     })
 }

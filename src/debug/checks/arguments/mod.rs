@@ -7,10 +7,11 @@ mod values;
 use super::{declarations, lifetimes::released, Check};
 use crate::debug::call::{Call, Outcome};
 use crate::debug::functions::{action::Given, Action, Class, P};
-use crate::debug::record::{Argument, Object, Shape, Takes, Value, RECORD};
-use crate::debug::reports::{Finding, Kind};
+use crate::debug::order::Certainty;
+use crate::debug::record::{Argument, BlindSpot, Object, Shape, Takes, Value, RECORD};
+use crate::debug::reports::{Detail, Finding, Kind};
 use crate::debug::{rust::Type, system::lock};
-use alloc::{format, string::String, sync::Arc};
+use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 pub(super) use elements::judge_at_launch;
 
@@ -37,10 +38,10 @@ struct Slot<'a> {
 
 /// Why a value does not suit its argument.
 struct Mistake {
-    kind: Kind,
+    certainty: Certainty,
     /// What the value is, as in "an i32".
     value: String,
-    advice: Option<String>,
+    advice: Vec<Detail>,
 }
 
 impl Check for Setting {
@@ -51,6 +52,9 @@ impl Check for Setting {
         match given {
             Given::Value => {
                 (size, slot) = (call.size(P::arg_size), Slot::new(call, kernel, index));
+                if slot.is_none() && declarations::of(call, kernel).is_withheld {
+                    BlindSpot::UnknownTypes.count();
+                }
                 if size == Some(size_of::<usize>()) {
                     bits = call.target(P::arg_value);
                     object = bits.and_then(|bits| handle(call, slot.as_ref(), bits));
@@ -162,8 +166,8 @@ impl<'a> Slot<'a> {
         Some(format!("`{name}` is `{built_in}`"))
     }
 
-    fn report(&self, Mistake { kind, value, advice }: Mistake) {
-        self.call.report(kind, || {
+    fn report(&self, Mistake { certainty, value, advice }: Mistake) {
+        self.call.report_as(Kind::Argument, certainty, || {
             let position = declarations::of(self.call, self.kernel).position(self.index);
             let (name, declared) = (self.call.name(), self.argument.quoted());
             Finding::from(format!("{name}: {position} is {declared}, but the value is {value}"))
@@ -174,7 +178,16 @@ impl<'a> Slot<'a> {
 }
 
 impl Mistake {
-    fn sure(value: String, advice: Option<String>) -> Self {
-        Self { kind: Kind::Argument, value, advice }
+    fn sure(value: String) -> Self {
+        Self { certainty: Certainty::Sure, value, advice: Vec::new() }
+    }
+
+    fn likely(value: String) -> Self {
+        Self { certainty: Certainty::Likely, ..Self::sure(value) }
+    }
+
+    fn with(mut self, advice: impl IntoIterator<Item = impl Into<Detail>>) -> Self {
+        self.advice.extend(advice.into_iter().map(Into::into));
+        self
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn wrong_class(slot: &Slot<'_>, object: &Object) -> Option<Mistake> {
     };
     let wanted = Some(slot.takes()).filter(|&wanted| wanted != given)?.noun()?;
     let value = format!("{}, and no {wanted}", with_article(object.noun()));
-    Some(Mistake::sure(value, object.birth()))
+    Some(Mistake::sure(value).with(object.birth()))
 }
 
 pub(super) fn wrong_access(slot: &Slot<'_>, object: &Object) -> Option<Mistake> {
@@ -35,6 +35,9 @@ pub(super) fn wrong_access(slot: &Slot<'_>, object: &Object) -> Option<Mistake> 
     };
     let rule =
         format!("that flag says what kernels do, not the host: no kernel may {forbidden} it");
-    let advice = object.birth().map_or(rule.clone(), |birth| format!("{rule}\n{birth}"));
-    Some(Mistake::sure(format!("{} with {flag}", with_article(object.noun())), Some(advice)))
+    Some(
+        Mistake::sure(format!("{} with {flag}", with_article(object.noun())))
+            .with([rule])
+            .with(object.birth()),
+    )
 }

@@ -16,13 +16,13 @@ pub(super) fn wrong_kind(slot: &Slot<'_>, bits: Option<usize>) -> Option<Mistake
             None => bits != Some(0) && rust.is_pointer_to_numbers(),
         };
         let wanted = slot.argument.takes.noun()?;
-        return is_wrong.then(|| Mistake::sure(format!("{}, and no {wanted}", value()), None));
+        return is_wrong.then(|| Mistake::sure(format!("{}, and no {wanted}", value())));
     }
     let given = rust.numbers().filter(|_| slot.argument.takes == Takes::Value)?;
     let wanted = slot.shape()?.numbers?;
     // `cl_half` is an integer to Rust.
     let is_half = wanted.width == 2 && given.width == 2;
-    (wanted.is_float != given.is_float && !is_half).then(|| Mistake::sure(value(), None))
+    (wanted.is_float != given.is_float && !is_half).then(|| Mistake::sure(value()))
 }
 
 /// Whether its size does not show in its name. A wrong one is then reported before the call, in
@@ -50,7 +50,7 @@ pub(super) fn wrong_size(slot: &Slot<'_>, size: usize, bits: Option<usize>) -> O
         Some(rust) => format!("{} of {size} bytes", with_article(&rust.short())),
         None => format!("{size} bytes"),
     };
-    Some(Mistake::sure(value, Some(true_size(slot, shape))))
+    Some(Mistake::sure(value).with([true_size(slot, shape)]))
 }
 
 /// The size of the argument's type, and the usual reason why the host's differs.

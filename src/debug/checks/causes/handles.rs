@@ -2,9 +2,9 @@
 
 use super::Case;
 use crate::calls::error_name;
-use crate::debug::call;
 use crate::debug::functions::{Parameter, Role};
-use alloc::{format, string::String};
+use crate::debug::{call, reports::Detail};
+use alloc::{format, string::String, vec::Vec};
 
 pub(super) fn missing_function(case: &Case<'_>) -> Option<String> {
     #[cfg(feature = "dynamic")]
@@ -35,16 +35,16 @@ pub(super) fn null(Case { call, error, .. }: &Case<'_>) -> Option<String> {
     })
 }
 
-pub(super) fn two_contexts(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn two_contexts(Case { call, .. }: &Case<'_>) -> Vec<Detail> {
     let mut handles = call.live().filter(|handle| handle.object.origin.context.is_some());
-    let first = handles.next()?;
-    let other = handles.find(|it| it.object.origin.context != first.object.origin.context)?;
-    let made = |it: &call::Handle| Some(format!("`{}` was {}", it.parameter, it.object.birth()?));
-    Some(format!(
-        "`{}` and `{}` are of different contexts\n{}\n{}",
-        first.parameter,
-        other.parameter,
-        made(first)?,
-        made(other)?
-    ))
+    let first = handles.next();
+    let context = first.and_then(|it| it.object.origin.context);
+    let other = handles.find(|it| it.object.origin.context != context);
+    let Some((first, other)) = first.zip(other) else { return Vec::new() };
+    let made = |it: &call::Handle| {
+        Some(Detail::call(&format!("`{}` was made by", it.parameter), it.object.made.as_ref()?))
+    };
+    let cause =
+        format!("`{}` and `{}` are of different contexts", first.parameter, other.parameter);
+    [Some(cause.into()), made(first), made(other)].into_iter().flatten().collect()
 }

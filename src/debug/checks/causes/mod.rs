@@ -10,9 +10,9 @@ mod queries;
 mod ranges;
 mod states;
 
-use crate::debug::call::Call;
+use crate::debug::{call::Call, reports::Detail};
 use crate::{calls::Error, headers::*};
-use alloc::{string::String, vec::Vec};
+use alloc::vec::Vec;
 
 /// A call that has failed.
 pub(super) struct Case<'a> {
@@ -23,12 +23,19 @@ pub(super) struct Case<'a> {
 }
 
 /// Says what is wrong, but only if that is sure. It asks only about the call's live objects.
-type Cause = fn(&Case<'_>) -> Option<String>;
+type Cause = fn(&Case<'_>) -> Vec<Detail>;
 
 const ANY_CODE: &[cl_int] = &[];
 
+/// A function may give anything that iterates over texts or details.
+macro_rules! causes {
+    ($(($cause:path, $codes:expr $(,)?),)*) => {
+        &[$((|case| $cause(case).into_iter().map(Detail::from).collect(), $codes),)*]
+    };
+}
+
 /// Each cause, and the codes that it can explain.
-const CAUSES: &[(Cause, &[cl_int])] = &[
+const CAUSES: &[(Cause, &[cl_int])] = causes![
     (handles::missing_function, ANY_CODE),
     (handles::null, ANY_CODE),
     (handles::two_contexts, &[CL_INVALID_CONTEXT]),
@@ -63,8 +70,8 @@ const CAUSES: &[(Cause, &[cl_int])] = &[
     (queries::profiling, &[CL_PROFILING_INFO_NOT_AVAILABLE]),
 ];
 
-pub(super) fn find(case: &Case<'_>) -> Vec<String> {
+pub(super) fn find(case: &Case<'_>) -> Vec<Detail> {
     let fits =
         |codes: &[_]| codes.is_empty() || case.error.is_some_and(|error| codes.contains(&error.0));
-    CAUSES.iter().filter(|(_, codes)| fits(codes)).filter_map(|(cause, _)| cause(case)).collect()
+    CAUSES.iter().filter(|(_, codes)| fits(codes)).flat_map(|(cause, _)| cause(case)).collect()
 }

@@ -2,7 +2,7 @@
 
 use super::Case;
 use crate::debug::functions::{Class, P};
-use crate::debug::{driver::about, record::RECORD};
+use crate::debug::{driver::about, record::RECORD, reports::Detail};
 use crate::headers::*;
 use alloc::{format, string::String, vec::Vec};
 use core::cell::Cell;
@@ -27,7 +27,7 @@ pub(super) fn key_or_size(Case { call, .. }: &Case<'_>) -> Option<String> {
     }
 }
 
-pub(super) fn profiling(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn profiling(Case { call, .. }: &Case<'_>) -> Option<Detail> {
     let event = call.first(Class::Event)?.address;
     let subject = about!(call.driver, clGetEventInfo(event));
     if subject.number(CL_EVENT_COMMAND_TYPE) == Some(CL_COMMAND_USER) {
@@ -39,8 +39,8 @@ pub(super) fn profiling(Case { call, .. }: &Case<'_>) -> Option<String> {
     let properties: cl_command_queue_properties =
         about!(call.driver, clGetCommandQueueInfo(address)).number(CL_QUEUE_PROPERTIES)?;
     if properties & CL_QUEUE_PROFILING_ENABLE == 0 {
-        let place = queue.made.as_ref()?.describe();
-        return Some(format!("the queue lacks CL_QUEUE_PROFILING_ENABLE. It was made by {place}"));
+        let cause = "the queue lacks CL_QUEUE_PROFILING_ENABLE. It was made by";
+        return Some(Detail::call(cause, queue.made.as_ref()?));
     }
     let status: cl_int = subject.number(CL_EVENT_COMMAND_EXECUTION_STATUS)?;
     (status > CL_COMPLETE).then(|| "the command is not complete. Wait for its event first".into())

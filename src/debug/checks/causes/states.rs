@@ -4,10 +4,9 @@ use super::Case;
 use crate::debug::checks::order;
 use crate::debug::functions::command::Kind;
 use crate::debug::functions::{Action, Class};
-use crate::debug::system::lock;
-use alloc::{format, string::String};
+use crate::debug::{reports::Detail, system::lock};
 
-pub(super) fn command_buffer(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn command_buffer(Case { call, .. }: &Case<'_>) -> Option<Detail> {
     let state = call.first(Class::CommandBuffer)?.command_buffer()?;
     let needs_it_finalized = match call.function.action {
         Action::Command(command) => matches!(command.kind, Kind::Replay),
@@ -21,20 +20,15 @@ pub(super) fn command_buffer(Case { call, .. }: &Case<'_>) -> Option<String> {
             "the command buffer is not finalized. Call clFinalizeCommandBufferKHR first".into()
         }
         (None, false) => return None,
-        (Some(place), false) => {
-            format!("the command buffer is finalized already, by {}", place.describe())
-        }
+        (Some(place), false) => Detail::call("the command buffer is finalized already, by", place),
         (Some(_), true) => {
             let place = lock(&state.last_replay).clone()?;
-            format!(
-                "the command buffer is still running. Wait for the replay by {}",
-                place.describe()
-            )
+            Detail::call("the command buffer is still running. Wait for the replay by", &place)
         }
     })
 }
 
-pub(super) fn unmapped(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn unmapped(Case { call, .. }: &Case<'_>) -> Option<Detail> {
     let place = order::earlier_unmap(call)?;
-    Some(format!("that mapping was already unmapped by {}", place.describe()))
+    Some(Detail::call("that mapping was already unmapped by", &place))
 }

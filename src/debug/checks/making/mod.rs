@@ -4,12 +4,11 @@ mod memory;
 mod order;
 mod program;
 
-use super::{leaks, versions, Check};
+use super::{versions, Check};
 use crate::debug::call::{self, Call, Outcome};
 use crate::debug::functions::{Action, Class, Gives, Role, P};
 use crate::debug::record::{Context, Kernel, Object, Origin, State, RECORD};
-use crate::debug::reports::LAST_FAILURE;
-use crate::debug::system::{lock, word::read};
+use crate::debug::system::word::read;
 use crate::headers::*;
 use alloc::sync::Arc;
 use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -41,9 +40,8 @@ impl Check for Making {
         }
         if outcome.status.is_ok() {
             note_places(call, outcome);
-            // The program has gone on, so no earlier failure has ended it.
-            *lock(&LAST_FAILURE) = None;
         }
+        outcome.has_made_any |= outcome.made.is_some();
     }
 }
 
@@ -85,6 +83,7 @@ fn note_places(call: &Call<'_>, outcome: &mut Outcome) {
             let total = unsafe { read::<cl_uint>(call.words[at + 1].get(), 0) }.unwrap_or(0);
             call::list(place, call.words[at - 1].get().min(total.into()))
         };
+        outcome.has_made_any |= place != 0 && matches!(parameter.role, Role::MadeList(_));
         match parameter.role {
             Role::MadeOne(class) => outcome.made = one().map(|address| add(call, class, address)),
             Role::Foreign => _ = one().map(|address| RECORD.forget(address)),
@@ -116,7 +115,6 @@ fn retain_or_add(call: &Call<'_>, class: Class, address: usize) -> Arc<Object> {
 }
 
 fn add(call: &Call<'_>, class: Class, address: usize) -> Arc<Object> {
-    leaks::answer_for_this_process();
     let (origin, state) = (origin(call, class, address), state(call, class, address));
     RECORD.add(Object::new(class, address, Some(call.place().clone()), origin, state))
 }

@@ -7,7 +7,7 @@ use crate::debug::call::{Call, Outcome};
 use crate::debug::checks::Check;
 use crate::debug::functions::{Action, Class, P};
 use crate::debug::order::Id;
-use crate::debug::record::Object;
+use crate::debug::record::{blind_spots, BlindSpot, Object};
 use crate::debug::system::{lock, thread};
 use crate::headers::*;
 use alloc::{collections::BTreeMap, sync::Arc};
@@ -127,10 +127,11 @@ fn deliver(key: *mut c_void, status: cl_int, call: impl FnOnce(usize, *mut c_voi
             Some(memory) if memory.parent.is_none() => {
                 tracker.model.users(memory.space()).into_iter().for_each(|id| tracker.model.end(id))
             }
-            _ => tracker.model.lose_sight(),
+            _ => tracker.lose_sight(BlindSpot::Destructor),
         },
-        Lesson::Anything => tracker.model.lose_sight(),
+        Lesson::Anything => tracker.lose_sight(BlindSpot::Destructor),
     });
+    blind_spots::tell_host();
     thread::call_out(|| call(callback, data as _));
 }
 

@@ -8,9 +8,12 @@ use crate::debug::checks::Check;
 use crate::debug::functions::command::{Command, Kind};
 use crate::debug::functions::P;
 use crate::debug::order::{Id, Space, Step};
-use crate::debug::record::{Form, Note, Object, Queue, Signal, Stage, Task, Work, HOST, RECORD};
+use crate::debug::record::{
+    BlindSpot, Form, Note, Object, Queue, Signal, Stage, Task, Work, HOST, RECORD,
+};
+use crate::debug::reports::collects_suspicions;
 use crate::debug::reports::Place;
-use crate::debug::system::{lock, variables::IS_STRICT};
+use crate::debug::system::lock;
 use alloc::{sync::Arc, vec::Vec};
 use core::sync::atomic::Ordering::Relaxed;
 
@@ -32,14 +35,21 @@ pub(in crate::debug::checks) struct Enqueuing {
 
 impl Check for Enqueuing {
     fn validate(call: &Call<'_>) -> Option<Self> {
-        let command = call.function.command().filter(|it| !replays::is_recorded(it))?;
+        let command = call.function.command().filter(|it| !it.is_recorded())?;
         let queue = match command.kind {
             Kind::Replay => replays::queue(call),
             _ => call.object(command.queue?),
         };
         let state = queue.and_then(|it| it.queue());
         let seen = work::of(call, command).filter(|_| !matches!(command.kind, Kind::Unseen));
-        let is_blind = seen.is_none() || state.is_none_or(|it| it.is_unseen.load(Relaxed));
+        let is_blind = count(match (command.kind, state) {
+            (Kind::Unseen, _) => Some(BlindSpot::OpaqueCommand),
+            (Kind::Replay, None) if replays::buffer(call).is_some() => {
+                Some(BlindSpot::CommandBuffer)
+            }
+            (_, Some(state)) if state.is_unseen.load(Relaxed) => Some(BlindSpot::ChangedQueue),
+            _ => (seen.is_none() || state.is_none()).then_some(BlindSpot::UnknownObject),
+        });
         let mut work = seen.unwrap_or_else(|| Note::new(call.name(), None, Task::Plain).alone());
         let blocks = command.blocks.is_some_and(|it| call.is_set(it));
         (work.note.queue, work.note.blocks) = (queue.cloned(), blocks);
@@ -71,7 +81,7 @@ impl Check for Enqueuing {
             return tracker::with(Some(call), |tracker| {
                 (first..=last).for_each(|id| tracker.model.withdraw(id));
                 if blocks && !waits::is_refusal(error) {
-                    tracker.model.lose_sight();
+                    tracker.lose_sight(BlindSpot::FailedCommand);
                 }
             });
         }
@@ -97,10 +107,17 @@ impl Check for Enqueuing {
     }
 }
 
+/// Says whether there is one.
+fn count(blind_spot: Option<BlindSpot>) -> bool {
+    if let Some(blind_spot) = blind_spot {
+        blind_spot.count();
+    }
+    blind_spot.is_some()
+}
+
 /// Whether a later call's report can name the command. Nothing races in a context's only queue, if
 /// that is in order and its commands touch only memory objects.
 fn can_be_named(call: &Call<'_>, command: &Command, queue: &Queue, work: &Work) -> bool {
-    let is_alone = queue.lane.is_in_order && !queue.has_company.load(Relaxed);
     let is_plain =
         matches!(command.kind, Kind::Plain | Kind::Launch(_) | Kind::Marker | Kind::Barrier);
     let lends = work.accesses.iter().any(|access| {
@@ -111,8 +128,8 @@ fn can_be_named(call: &Call<'_>, command: &Command, queue: &Queue, work: &Work) 
     let may_be_held =
         HOLDS_ANY.load(Relaxed) || command.waits.is_some_and(|(count, _)| call.is_set(count));
     let is_early = queue.commands.fetch_add(1, Relaxed) < FIRST;
-    let is_of_interest = !work.accesses.is_empty() && (!is_alone || is_early || lends);
-    is_of_interest || !is_plain || may_be_held || *IS_STRICT
+    let is_of_interest = !work.accesses.is_empty() && (!queue.is_alone() || is_early || lends);
+    is_of_interest || !is_plain || may_be_held || collects_suspicions()
 }
 
 /// Gives the numbers of the command's first and last node.
@@ -124,15 +141,16 @@ fn add(
     mut work: Work,
 ) -> (Id, Id) {
     let (mut waits, mut is_blind) = (Vec::new(), step.is_blind);
-    let mut count = 0;
+    let mut awaited = 0;
     if let Some((length, list)) = command.waits {
-        count = call.size(length).unwrap_or(0);
-        is_blind |= call.objects(list).count() < count && call.is_set(list);
+        awaited = call.size(length).unwrap_or(0);
+        let lacks_one = call.objects(list).count() < awaited && call.is_set(list);
+        is_blind |= count(lacks_one.then_some(BlindSpot::UnknownObject));
         for event in call.objects(list) {
             match tracker.awaited(event) {
                 Awaited::Node(id) => waits.push(id),
                 Awaited::Nothing => {}
-                Awaited::Unseen => is_blind = true,
+                Awaited::Unseen => is_blind |= count(Some(BlindSpot::FailedCommand)),
             }
         }
     }
@@ -155,7 +173,7 @@ fn add(
     }
     // A queue that is out of order may or may not hold to these for a semaphore.
     let follows_all = match command.kind {
-        Kind::Marker | Kind::Barrier => count == 0,
+        Kind::Marker | Kind::Barrier => awaited == 0,
         kind => matches!(kind, Kind::Signal(_)),
     };
     let is_barrier = matches!(command.kind, Kind::Barrier | Kind::Wait(_));
@@ -196,7 +214,7 @@ fn each_semaphore(call: &Call<'_>, list: P, mut change: impl FnMut(Signal) -> Si
         *signal = change(*signal);
         seen += usize::from(!matches!(*signal, Signal::Unseen));
     }
-    call.size(P::num_sema_objects) == Some(seen)
+    !count((call.size(P::num_sema_objects) != Some(seen)).then_some(BlindSpot::Semaphore))
 }
 
 /// The object and the pointer, if the call is an unmap.

@@ -7,10 +7,11 @@ use crate::debug::call::{Call, Outcome};
 use crate::debug::checks::{declarations, Check};
 use crate::debug::functions::action::{Allocation, Given};
 use crate::debug::functions::{Action, Class, Gives, Role, P};
-use crate::debug::order::Id;
+use crate::debug::order::{Certainty, Id};
 use crate::debug::record::{Form, Memory, Object, Stage, Takes, RECORD};
+use crate::debug::reports::collects_suspicions;
 use crate::debug::reports::{Finding, Kind};
-use crate::debug::system::{lock, variables::IS_STRICT};
+use crate::debug::system::lock;
 use crate::headers::*;
 use alloc::{format, sync::Arc, vec::Vec};
 use core::{ops::Range, sync::atomic::Ordering::Relaxed};
@@ -40,7 +41,9 @@ impl Check for Lives {
             Some(Self::Frees(allocation.clone(), users))
         };
         match (call.function.action, call.function.gives) {
-            (Action::SetsArgument(Given::Value), _) => IS_STRICT.then_some(Self::SetsValue),
+            (Action::SetsArgument(Given::Value), _) => {
+                collects_suspicions().then_some(Self::SetsValue)
+            }
             (Action::SetsArgument(Given::Pointer), _) if is_in_sight(call.size(P::arg_value)?) => {
                 None
             }
@@ -128,7 +131,7 @@ fn starts_empty(call: &Call<'_>, memory: &Memory) -> bool {
 }
 
 fn release(call: &Call<'_>, object: &Object) {
-    if *IS_STRICT {
+    if collects_suspicions() {
         waits::flush(object);
     }
     if object.is_live() {
@@ -163,11 +166,11 @@ fn check_read_only(call: &Call<'_>) -> Option<()> {
     let declaration = declarations::of(call, kernel);
     let argument =
         declaration.argument(index).filter(|it| it.takes == Takes::Buffer && !it.is_only_read())?;
-    call.report(Kind::Suspicion, || {
+    call.report_as(Kind::Argument, Certainty::Likely, || {
         let (name, position, quoted) =
             (call.name(), declaration.position(index), argument.quoted());
         Finding::from(format!("{name}: {position} is {quoted}, but the buffer is CL_MEM_READ_ONLY"))
-            .with(["declare it `const` if the kernel only reads it".into()])
+            .with(["declare it `const` if the kernel only reads it"])
             .with(buffer.birth())
     });
     Some(())

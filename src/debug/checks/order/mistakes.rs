@@ -1,19 +1,12 @@
 //! What the tracker finds, and its report.
 
-use super::{loans::Loss, mappings::Mapping};
+use super::{loans::Loss, mappings::Mapping, words::Party};
 use crate::debug::call::Call;
 use crate::debug::checks::lifetimes::released;
-use crate::debug::order::{Certainty, Id, Way};
-use crate::debug::record::{Access, Note};
-use crate::debug::reports::{self, Finding, Kind, Place};
+use crate::debug::order::{Certainty, Way};
+use crate::debug::record::Note;
+use crate::debug::reports::{self, Detail, Finding, Header, Kind, Place};
 use alloc::{format, string::String, sync::Arc};
-
-/// A command, and its access that a mistake is about.
-pub(super) struct Party {
-    pub id: Id,
-    pub note: Note,
-    pub access: Access,
-}
 
 pub(super) enum Mistake {
     /// The command that may start now, and the one that could before.
@@ -49,7 +42,7 @@ impl Mistake {
 
     fn kind(&self) -> Kind {
         match self {
-            _ if self.certainty() == Certainty::Likely => Kind::Suspicion,
+            Self::Unfilled(_) | Self::Unflushed(_) | Self::OwnUserEvent(_) => Kind::Suspicion,
             Self::Mapped(..) => Kind::Mapped,
             Self::AfterFree(_) => Kind::Released,
             Self::Abandoned { .. } => Kind::Leak,
@@ -77,8 +70,25 @@ impl Mistake {
 
     pub(super) fn report(&self, call: Option<&Call<'_>>) {
         if let Some(place) = self.place(call) {
-            reports::report(self.kind(), &place, || self.finding(place.function, call));
+            let (kind, certainty, kernel) = (self.kind(), self.certainty(), self.kernel());
+            let header = Header { kind, certainty, place: &place, kernel };
+            reports::report(header, || self.finding(place.function(), call));
         }
+    }
+
+    fn kernel(&self) -> Option<String> {
+        let note = match self {
+            Self::Race(_, party, other) if party.note.declaration().is_none() => &other.note,
+            Self::Race(_, party, _) | Self::Mapped(_, party, _) | Self::LostBacking(party, _) => {
+                &party.note
+            }
+            Self::Changed(party) | Self::AfterFree(party) | Self::Unfilled(party) => &party.note,
+            Self::EarlyFree(_, user) => &user.note,
+            Self::Unflushed(note)
+            | Self::OwnUserEvent(note)
+            | Self::Abandoned { first: note, .. } => note,
+        };
+        Some(note.declaration()?.name.clone())
     }
 
     fn finding(&self, function: &str, call: Option<&Call<'_>>) -> Finding {
@@ -86,10 +96,12 @@ impl Mistake {
             Self::Race(certainty, party, other) => race(*certainty, party, other),
             Self::Mapped(certainty, party, mapping) => mapped(*certainty, party, mapping),
             Self::Changed(party) => {
-                let noticed = call.map_or("a callback".into(), |call| call.place().describe());
+                let noticed = call.map_or("the change was noticed in a callback".into(), |call| {
+                    Detail::call("the change was noticed in", call.place())
+                });
                 Finding::from(format!("{} that was changed or freed before the transfer had ended", party.deed()))
-                    .with(["the call does not block, so the driver may read at any time until then. Wait for its event before you use the memory again, or make it block".into()])
-                    .with([format!("the change was noticed in {noticed}")])
+                    .with(["the call does not block, so the driver may read at any time until then. Wait for its event before you use the memory again, or make it block"])
+                    .with([noticed])
                     .with(party.note.replayed())
             }
             Self::EarlyFree(loss, user) => early_free(loss, user, call.is_some()),
@@ -101,29 +113,29 @@ impl Mistake {
             Self::LostBacking(party, Loss { verb, place }) => {
                 Finding::from(format!("{} whose host memory was {verb}", party.deed()))
                     .with(party.argument())
-                    .with(["with CL_MEM_USE_HOST_PTR, that memory must stay for as long as the object is used".into()])
+                    .with(["with CL_MEM_USE_HOST_PTR, that memory must stay for as long as the object is used"])
                     .with(party.access.label.object.as_ref().and_then(|it| it.birth()))
-                    .with([format!("{verb} {}", place.site().describe())])
+                    .with([Detail::at(*verb, place)])
             }
             Self::Unfilled(party) => Finding::from(format!("{} that nothing has filled", party.deed()))
                 .with(party.argument())
-                .with(["new memory has no defined values. Fill it first, even if they do not matter".into()])
+                .with(["new memory has no defined values. Fill it first, even if they do not matter"])
                 .with(party.access.label.object.as_ref().and_then(|it| it.birth()))
                 .with(party.note.replayed()),
             Self::Unflushed(note) => {
                 Finding::from(format!("{function} waits for a command that needs {} in a queue that was not flushed", note.name()))
-                    .with(["some drivers never start it, and then hang. Call clFlush on that queue first".into()])
+                    .with(["some drivers never start it, and then hang. Call clFlush on that queue first"])
                     .with(note.origin())
             }
             Self::OwnUserEvent(event) => {
                 Finding::from(format!("{function} waits for a user event that this thread has made, and that nobody has set"))
-                    .with(["that never ends unless another thread sets it. If one does, let it make the event too".into()])
+                    .with(["that never ends unless another thread sets it. If one does, let it make the event too"])
                     .with(made(event))
             }
             Self::Abandoned { event, first, count } => {
                 let waiting = if *count == 1 { "1 command waits".into() } else { format!("{count} commands wait") };
                 Finding::from(format!("{function} gives up a user event that was never set, and {waiting} for it"))
-                    .with(["nobody can set it any more. Call clSetUserEventStatus before the last release".into()])
+                    .with(["nobody can set it any more. Call clSetUserEventStatus before the last release"])
                     .with(made(event))
                     .with(first.origin())
             }
@@ -131,8 +143,8 @@ impl Mistake {
     }
 }
 
-fn made(event: &Note) -> Option<String> {
-    event.place.as_ref().map(|place| format!("made by {}", place.describe()))
+fn made(event: &Note) -> Option<Detail> {
+    event.place.as_ref().map(|place| Detail::call("made by", place))
 }
 
 fn race(certainty: Certainty, party: &Party, other: &Party) -> Finding {
@@ -191,18 +203,18 @@ fn mapped(certainty: Certainty, party: &Party, mapping: &Mapping) -> Finding {
         .unwrap_or("if the kernel uses another part, give that an allocation of its own".into());
     Finding::from(format!("{} that is mapped for {purpose}", party.deed()))
         .with(party.argument())
-        .with([cure.into()])
-        .with(is_apart.then(|| "a mapping claims the whole object. To use another part meanwhile, make each a sub-buffer".into()))
+        .with([cure])
+        .with(is_apart.then_some("a mapping claims the whole object. To use another part meanwhile, make each a sub-buffer"))
         .with((certainty == Certainty::Likely).then_some(doubt))
-        .with([format!("mapped by {}", mapping.place.describe())])
-        .with(mapping.unmap.as_ref().map(|(_, place)| format!("unmapped by {}", place.describe())))
+        .with([Detail::call("mapped by", &mapping.place)])
+        .with(mapping.unmap.as_ref().map(|(_, place)| Detail::call("unmapped by", place)))
         .with(party.note.replayed())
 }
 
 fn early_free(Loss { verb, place }: &Loss, user: &Party, is_by_a_driver: bool) -> Finding {
     let (headline, cure) = match is_by_a_driver {
         true => (
-            format!("{} frees an allocation that {}", place.function, user.may_still()),
+            format!("{} frees an allocation that {}", place.function(), user.may_still()),
             "it does not wait for commands. Wait for that one first, or free with clEnqueueSVMFree or clMemBlockingFreeINTEL",
         ),
         false => (
@@ -210,5 +222,5 @@ fn early_free(Loss { verb, place }: &Loss, user: &Party, is_by_a_driver: bool) -
             "the driver keeps its address until the command has ended. Wait for that before the memory is dropped or grows",
         ),
     };
-    Finding::from(headline).with(user.argument()).with([cure.into()]).with(user.note.origin())
+    Finding::from(headline).with(user.argument()).with([cure]).with(user.note.origin())
 }

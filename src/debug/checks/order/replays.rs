@@ -6,7 +6,7 @@ use crate::debug::checks::Check;
 use crate::debug::functions::command::{Command, Kind};
 use crate::debug::functions::{Action, Class, P};
 use crate::debug::order::{Id, Step};
-use crate::debug::record::{new_lane, CommandBuffer, Note, Object, Recorded};
+use crate::debug::record::{new_lane, BlindSpot, CommandBuffer, Note, Object, Recorded};
 use crate::debug::system::{lock, word::read};
 use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
 
@@ -16,7 +16,7 @@ pub(in crate::debug::checks) struct Recording;
 impl Check for Recording {
     fn validate(call: &Call<'_>) -> Option<Self> {
         match call.function.action {
-            Action::Command(command) if is_recorded(command) => Some(Self),
+            Action::Command(command) if command.is_recorded() => Some(Self),
             Action::UpdatesCommands | Action::Declared => Some(Self),
             _ => None,
         }
@@ -31,10 +31,6 @@ impl Check for Recording {
             _ => *commands = None,
         }
     }
-}
-
-pub(super) fn is_recorded(command: &Command) -> bool {
-    command.command_buffer.is_some() && !matches!(command.kind, Kind::Replay)
 }
 
 pub(super) fn buffer<'a>(call: &'a Call<'_>) -> Option<&'a CommandBuffer> {
@@ -65,8 +61,12 @@ pub(super) fn queue<'a>(call: &'a Call<'_>) -> Option<&'a Arc<Object>> {
 pub(super) fn expand(tracker: &mut Tracker, call: &Call<'_>, step: Step<'_>, note: Note) -> Id {
     let mark = || note.clone().alone();
     let Some((buffer, commands)) = buffer(call).map(|it| (it, lock(&it.commands))) else {
+        BlindSpot::UnknownObject.count();
         return tracker.enqueue(Step { is_blind: true, ..step }, mark());
     };
+    if commands.is_none() && !step.is_blind {
+        BlindSpot::CommandBuffer.count();
+    }
     let start =
         tracker.enqueue(Step { is_blind: step.is_blind || commands.is_none(), ..step }, mark());
     let recorded_in = buffer.queue.as_ref().and_then(|it| it.queue()).map(|it| it.lane);
@@ -79,6 +79,9 @@ pub(super) fn expand(tracker: &mut Tracker, call: &Call<'_>, step: Step<'_>, not
         let waits = Vec::from_iter(points.iter().filter_map(|point| ids.get(point).copied()));
         let (is_blind, follows_all) =
             (waits.len() < points.len(), *is_barrier && points.is_empty());
+        if is_blind {
+            BlindSpot::CommandBuffer.count();
+        }
         let step = Step { waits: &waits, follows_all, is_barrier: *is_barrier, is_blind, ..inside };
         let mut work = work.clone();
         (work.note.queue, work.note.replay) = (note.queue.clone(), replay.clone());

@@ -2,14 +2,17 @@
 
 use super::loans::Loans;
 use super::mappings::Mappings;
-use super::mistakes::{Mistake, Party};
+use super::{mistakes::Mistake, words::Party};
 use super::{samples::Samples, work};
 use crate::debug::call::Call;
 use crate::debug::functions::{action::Allocation, Class};
 use crate::debug::order::{Certainty, Fate, Gone, Id, Model, Space, Step, Way};
-use crate::debug::record::{look_ups, Access, Note, Object, Stage, Subject, Task, Work, HOST};
+use crate::debug::record::{
+    look_ups, Access, BlindSpot, Note, Object, Stage, Subject, Task, Work, HOST,
+};
+use crate::debug::reports::collects_suspicions;
 use crate::debug::reports::Place;
-use crate::debug::system::{lock, variables::IS_STRICT};
+use crate::debug::system::lock;
 use alloc::{collections::BTreeMap, vec::Vec};
 use core::ops::Range;
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -43,8 +46,11 @@ pub(super) enum Awaited {
 /// Changes the tracker, and reports what that brings to light. A callback has no `call`.
 pub(super) fn with<T>(call: Option<&Call<'_>>, change: impl FnOnce(&mut Tracker) -> T) -> T {
     let mut tracker = lock(&TRACKER);
-    if is_bypassed() || HAS_MISSED.load(Relaxed) && HAS_MISSED.swap(false, Relaxed) {
-        tracker.lose_track();
+    if HAS_MISSED.load(Relaxed) && HAS_MISSED.swap(false, Relaxed) {
+        tracker.lose_track(BlindSpot::MissedCallback);
+    } else if is_bypassed() {
+        // The look-up was counted.
+        tracker.forget_all();
     }
     let value = change(&mut tracker);
     tracker.settle();
@@ -90,7 +96,18 @@ impl Tracker {
     }
 
     /// Anything may have been waited for, filled or unmapped.
-    pub(super) fn lose_track(&mut self) {
+    pub(super) fn lose_track(&mut self, reason: BlindSpot) {
+        reason.count();
+        self.forget_all();
+    }
+
+    /// Anything may have been waited for.
+    pub(super) fn lose_sight(&mut self, reason: BlindSpot) {
+        reason.count();
+        self.model.lose_sight();
+    }
+
+    fn forget_all(&mut self) {
         self.model.lose_sight();
         self.model.count_all_as_filled();
         self.mappings.forget();
@@ -146,7 +163,7 @@ impl Tracker {
 
     /// The command may start from now on. It gets one report at most, for what is surest.
     pub(super) fn judge(&mut self, id: Id) {
-        let least = if *IS_STRICT { Certainty::Likely } else { Certainty::Sure };
+        let least = if collects_suspicions() { Certainty::Likely } else { Certainty::Sure };
         let mut races = self.model.judge(id, least);
         let Some(Work { note, accesses }) = self.model.graph().note(id) else { return };
         races.retain(|it| {
@@ -185,7 +202,7 @@ impl Tracker {
                 other.map(|it| Mistake::Race(race.certainty, party(&accesses[race.access]), it)),
             );
         }
-        if *IS_STRICT && !matches!(note.task, Task::Unmap) {
+        if collects_suspicions() && !matches!(note.task, Task::Unmap) {
             let unfilled = accesses.iter().find(|it| self.model.reads_nothing_filled(it));
             found.extend(unfilled.map(|it| Mistake::Unfilled(party(it))));
         }
@@ -215,6 +232,9 @@ impl Tracker {
     fn settle(&mut self) {
         for Gone { id, note: Work { note, accesses }, fate } in self.model.take_gone() {
             self.loans.give_back(id);
+            if fate == Fate::Forgotten && !accesses.is_empty() && !note.is_in_a_lone_queue() {
+                BlindSpot::OldCommand.count();
+            }
             for access in accesses {
                 match note.task {
                     Task::Map | Task::Unmap => self.mappings.settle(id, access.space, fate),

@@ -8,8 +8,9 @@ use crate::debug::call::{Call, Outcome};
 use crate::debug::checks::Check;
 use crate::debug::functions::{Action, Class, P};
 use crate::debug::order::{Id, Lane, Step};
-use crate::debug::record::{Note, Object, Stage, Task};
-use crate::debug::system::{lock, thread, variables::IS_STRICT};
+use crate::debug::record::{BlindSpot, Note, Object, Stage, Task};
+use crate::debug::reports::collects_suspicions;
+use crate::debug::system::{lock, thread};
 use crate::headers::*;
 use alloc::vec::Vec;
 use core::sync::atomic::Ordering::Relaxed;
@@ -23,7 +24,7 @@ pub(in crate::debug::checks) enum Waits {
     /// The state of a command buffer tells whether its replay has ended.
     Replay(Id),
     /// It may tell the host of the end of anything.
-    Unseen,
+    Unseen(BlindSpot),
     Declared,
 }
 
@@ -31,25 +32,27 @@ impl Check for Waits {
     fn validate(call: &Call<'_>) -> Option<Self> {
         let queue = || call.first(Class::CommandQueue)?.queue();
         match call.function.action {
-            Action::Flushes if *IS_STRICT => flush(call.first(Class::CommandQueue)?),
+            Action::Flushes if collects_suspicions() => flush(call.first(Class::CommandQueue)?),
             Action::ChangesOrder => {
                 if let Some(queue) = queue() {
                     queue.is_unseen.store(true, Relaxed);
                 }
-                return Some(Self::Unseen);
+                return Some(Self::Unseen(BlindSpot::ChangedQueue));
             }
             Action::SetsUserEvent => set(call)?,
             Action::Finishes => {
-                let Some(lane) = queue().map(|it| it.lane) else { return Some(Self::Unseen) };
+                let Some(lane) = queue().map(|it| it.lane) else {
+                    return Some(Self::Unseen(BlindSpot::UnknownObject));
+                };
                 return tracker::with(Some(call), |tracker| {
-                    if *IS_STRICT {
+                    if collects_suspicions() {
                         prepare(tracker, &tracker.model.graph().members(lane));
                     }
                     Some(Self::Finish(lane, tracker.model.graph().next()))
                 });
             }
             Action::Waits => {
-                if *IS_STRICT {
+                if collects_suspicions() {
                     tracker::with(Some(call), |tracker| {
                         let awaited = call.objects(P::event_list).map(|it| tracker.awaited(it));
                         let ids = awaited.filter_map(|it| {
@@ -86,13 +89,13 @@ impl Check for Waits {
         };
         tracker::with(Some(call), |tracker| {
             if has_failed {
-                tracker.model.lose_sight();
+                tracker.lose_sight(BlindSpot::FailedCommand);
             }
             match self {
                 Self::Finish(lane, limit) => tracker.model.finish(lane, limit),
                 Self::Events => {
                     if Some(call.objects(P::event_list).count()) != call.size(P::num_events) {
-                        tracker.model.lose_sight();
+                        tracker.lose_sight(BlindSpot::UnknownObject);
                     }
                     call.objects(P::event_list)
                         .for_each(|it| learn(tracker, Some(it), CL_COMPLETE));
@@ -105,7 +108,7 @@ impl Check for Waits {
                     learn(tracker, call.first(Class::Event).map(|it| &**it), CL_COMPLETE)
                 }
                 Self::Replay(end) => tracker.model.end(end),
-                Self::Unseen => tracker.model.lose_sight(),
+                Self::Unseen(reason) => tracker.lose_sight(reason),
                 Self::Declared => pass_unseen(tracker, call),
             }
         });
@@ -128,9 +131,9 @@ fn question(call: &Call<'_>) -> Option<Waits> {
         }
         CL_COMMAND_BUFFER_STATE_KHR => match replays::buffer(call) {
             Some(buffer) => lock(&buffer.end).map(Waits::Replay),
-            None => Some(Waits::Unseen),
+            None => Some(Waits::Unseen(BlindSpot::UnknownObject)),
         },
-        CL_SEMAPHORE_PAYLOAD_KHR => Some(Waits::Unseen),
+        CL_SEMAPHORE_PAYLOAD_KHR => Some(Waits::Unseen(BlindSpot::Semaphore)),
         _ => None,
     }
 }
@@ -141,8 +144,10 @@ pub(super) fn learn(tracker: &mut Tracker, event: Option<&Object>, status: cl_in
         return;
     }
     let stage = event.and_then(Object::event).map_or(Stage::Unseen, |it| *lock(it));
-    if status < CL_COMPLETE || matches!(stage, Stage::Unseen | Stage::Open { .. }) {
-        tracker.model.lose_sight();
+    match stage {
+        _ if status < CL_COMPLETE => tracker.lose_sight(BlindSpot::FailedCommand),
+        Stage::Unseen | Stage::Open { .. } => tracker.lose_sight(BlindSpot::UnknownObject),
+        Stage::Command(_) | Stage::Set => {}
     }
     match stage {
         Stage::Command(id) if status == CL_RUNNING => tracker.model.start(id),
@@ -160,10 +165,14 @@ fn set(call: &Call<'_>) -> Option<()> {
         let (Stage::Open { gate, .. }, ..=CL_COMPLETE) = (*stage, status) else { return };
         *stage = if status == CL_COMPLETE { Stage::Set } else { Stage::Unseen };
         match gate {
-            Some(gate) if status < CL_COMPLETE => tracker.model.break_gate(gate),
+            Some(gate) if status < CL_COMPLETE => {
+                BlindSpot::FailedCommand.count();
+                tracker.model.break_gate(gate);
+            }
             Some(gate) => {
                 let starts_unseen = tracker.model.graph().holds_a_blind_one(gate);
                 tracker.model.open(gate).into_iter().for_each(|id| tracker.judge(id));
+                // Its reason was counted when it was enqueued.
                 if starts_unseen {
                     tracker.model.lose_sight();
                 }
@@ -176,7 +185,7 @@ fn set(call: &Call<'_>) -> Option<()> {
 
 /// A function from `extension!` may have done anything, and may have left a command in its queues.
 fn pass_unseen(tracker: &mut Tracker, call: &Call<'_>) {
-    tracker.lose_track();
+    tracker.lose_track(BlindSpot::UnknownFunction);
     for queue in call.live().filter_map(|it| it.object.queue()) {
         let step =
             Step { lane: Some(queue.lane), is_barrier: true, is_blind: true, ..Step::default() };
@@ -193,7 +202,7 @@ pub(super) fn flush(queue: &Object) {
 /// The host is about to wait for these commands or gates, which flushes their queues. This looks for
 /// what may keep it waiting for good.
 pub(super) fn prepare(tracker: &mut Tracker, ids: &[Id]) {
-    if !*IS_STRICT {
+    if !collects_suspicions() {
         return;
     }
     let graph = tracker.model.graph();

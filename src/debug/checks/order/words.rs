@@ -1,17 +1,22 @@
 //! How reports speak of a command and of what it touches.
 
-use super::mistakes::Party;
-use crate::debug::order::Way;
-use crate::debug::record::{Declaration, Note, Task};
-use crate::debug::reports::with_article;
+use crate::debug::order::{Id, Way};
+use crate::debug::record::{Access, Declaration, Note, Task};
+use crate::debug::reports::{with_article, Detail};
 use alloc::{format, string::String, vec::Vec};
+
+/// A command, and its access that a mistake is about.
+pub(super) struct Party {
+    pub id: Id,
+    pub note: Note,
+    pub access: Access,
+}
 
 impl Note {
     /// Its kernel may be released by now, so no driver is asked.
-    fn declaration(&self) -> Option<&Declaration> {
+    pub(super) fn declaration(&self) -> Option<&Declaration> {
         let Task::Launch { kernel, .. } = &self.task else { return None };
-        let kernel = kernel.kernel()?;
-        kernel.copied.get().or(kernel.told.get())
+        kernel.kernel()?.declaration()
     }
 
     /// As in "kernel `blur`", or "clEnqueueReadBuffer".
@@ -28,20 +33,21 @@ impl Note {
     }
 
     /// As in "enqueued by clEnqueueNDRangeKernel at src/main.rs:31".
-    pub(super) fn origin(&self) -> Vec<String> {
+    pub(super) fn origin(&self) -> Vec<Detail> {
         let verb = if self.replay.is_some() { "recorded" } else { "enqueued" };
         let own = match &self.place {
-            Some(place) => format!("{verb} by {}", place.describe()),
+            Some(place) => Detail::call(&format!("{verb} by"), place),
             None => format!(
                 "{verb} by {} before there was a second queue. OPENCL_STRICT=1 shows its line",
                 self.function
-            ),
+            )
+            .into(),
         };
         [own].into_iter().chain(self.replayed()).collect()
     }
 
-    pub(super) fn replayed(&self) -> Option<String> {
-        self.replay.as_ref().map(|place| format!("replayed by {}", place.describe()))
+    pub(super) fn replayed(&self) -> Option<Detail> {
+        self.replay.as_ref().map(|place| Detail::call("replayed by", place))
     }
 }
 
