@@ -39,12 +39,14 @@ static HOST: AtomicUsize = AtomicUsize::new(usize::MAX);
 /// One function on a stack, be it inlined or not.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Frame {
-    /// Empty if it is not known.
+    /// Without symbols, its library and offset.
     pub function: String,
     /// From the current folder, if it is below that.
     pub file: Option<String>,
     /// Counted from 1.
     pub line: Option<u32>,
+    /// Where in its library it is, which tells two calls apart if there is no line. Otherwise 0.
+    pub offset: usize,
     /// Whether it is the program's own, and no library's that it has fetched.
     pub is_users: bool,
 }
@@ -135,11 +137,9 @@ impl Source {
         let owner = self.owner(library);
         let file = self.line.map(|_| self.short_file().into());
         let is_users = owner == Owner::Program;
-        Symbol {
-            frame: Frame { function: self.function, file, line: self.line, is_users },
-            name,
-            owner,
-        }
+        let offset = if self.line.is_some() { 0 } else { address.wrapping_sub(library.base) };
+        let function = if self.line.is_some() { self.function } else { name.clone() };
+        Symbol { frame: Frame { function, file, line: self.line, offset, is_users }, name, owner }
     }
 
     fn owner(&self, library: &Library) -> Owner {
