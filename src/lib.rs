@@ -115,6 +115,11 @@ pub use sendable::{Sendable, SendableHandle};
 #[cfg_attr(doc, doc(hidden))]
 pub use {headers::*, hooks::functions::*};
 
+/// For the build script of `opencl-watch`, which builds its layer from these sources.
+#[cfg(feature = "dynamic")]
+#[doc(hidden)]
+pub const __SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+
 #[cfg(doc)]
 #[cfg_attr(docsrs, doc(auto_cfg = false))]
 mod pages;

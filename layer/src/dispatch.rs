@@ -1,11 +1,11 @@
 //! Puts the watched functions between the program and the next layer.
 
-use crate::{extensions, functions, slots::Target};
+use crate::{extensions, functions, interface, sink, slots::Target};
 use libopencl_sys::debug::__private::host::{self, Host, DISPATCH_ENTRIES as ENTRIES};
 use libopencl_sys::dynamic;
 use libopencl_sys::{clGetExtensionFunctionAddress, cl_platform_id};
 use std::ffi::{c_void, CStr};
-use std::{iter::zip, ptr::null_mut};
+use std::{iter::zip, ptr::null_mut, sync::atomic::Ordering::Relaxed};
 
 /// Starts to watch, and gives this layer's dispatch table. A loader fills its null entries from `next`.
 ///
@@ -31,12 +31,16 @@ pub unsafe fn start(next: &[*mut c_void]) -> Result<&'static [*mut c_void], dyna
     };
     let ours = Vec::from_iter(entries().map(|entry| watched(entry).unwrap_or(null_mut())));
     host::attach(Host {
-        sink: None,
+        sink: sink::start(),
+        #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+        script_frames: Some(crate::python::frames),
+        #[cfg(not(all(target_os = "linux", target_pointer_width = "64")))]
         script_frames: None,
         substitute,
-        at_end: |summary| host::write_stderr(format_args!("{summary}\n")),
+        at_end: sink::at_end,
         is_library: true,
     });
+    interface::IS_WATCHING.store(true, Relaxed);
     Ok(ours.leak())
 }
 

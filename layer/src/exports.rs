@@ -1,13 +1,8 @@
 //! What an ICD loader calls. ocl-icd 2.3.5 drops a layer that lacks one of the four, without a word.
 
-use crate::dispatch;
-use libopencl_sys::*;
-use std::ffi::c_void;
-use std::io::{stderr, Write};
-use std::{env, fs::File, slice};
-
-/// Names a file to make, by which `scripts/watch` knows that the layer was loaded.
-const MARKER: &str = "OPENCL_WATCH_MARKER";
+use crate::{command, dispatch};
+use libopencl_sys::{debug::__private::host, *};
+use std::{ffi::c_void, slice};
 
 // These check the signatures.
 const _: clGetLayerInfo_fn = Some(clGetLayerInfo);
@@ -66,8 +61,12 @@ unsafe extern "system" fn clInitLayerWithProperties(
     next: *const cl_icd_dispatch,
     our_entries: *mut cl_uint,
     our_table: *mut *const cl_icd_dispatch,
-    _properties: *const cl_layer_properties,
+    properties: *const cl_layer_properties,
 ) -> cl_int {
+    // SAFETY: the caller's promise.
+    if unsafe { properties.as_ref() }.is_some_and(|&key| key != CL_LAYER_PROPERTIES_LIST_END) {
+        return CL_INVALID_PROPERTY;
+    }
     // SAFETY: the caller's promise.
     unsafe { init(entries, next, our_entries, our_table) }
 }
@@ -75,7 +74,7 @@ unsafe extern "system" fn clInitLayerWithProperties(
 /// The loader passes no call through the layer after this.
 #[no_mangle]
 extern "system" fn clDeinitLayer() -> cl_int {
-    debug::__private::host::end();
+    host::end();
     CL_SUCCESS
 }
 
@@ -92,20 +91,51 @@ unsafe fn init(
     if next.is_null() || our_entries.is_null() || our_table.is_null() {
         return CL_INVALID_VALUE;
     }
+    if command::has_ended() {
+        return CL_INVALID_OPERATION;
+    }
     // SAFETY: the caller's promise.
     match unsafe { dispatch::start(slice::from_raw_parts(next.cast(), entries as usize)) } {
         Ok(ours) => {
             // SAFETY: the caller's promise.
             unsafe { (*our_entries, *our_table) = (ours.len() as cl_uint, ours.as_ptr().cast()) };
-            _ = env::var_os(MARKER).map(File::create_new);
+            stay_loaded();
             CL_SUCCESS
         }
         Err(dynamic::LoadError::AlreadyLoaded { .. }) => {
-            let text = "OpenCL: the layer is in use already, so the calls through a second ICD \
-                loader are not watched\n";
-            _ = stderr().write_all(text.as_bytes());
+            match command::link() {
+                Some(link) => link.unchecked("the calls through a second ICD loader"),
+                None => host::write_stderr(
+                    "OpenCL: the layer is in use already, so the calls through a second ICD \
+                    loader are not watched\n",
+                ),
+            }
             CL_INVALID_OPERATION
         }
         Err(_) => CL_INVALID_VALUE,
     }
+}
+
+/// Khronos's loader unloads its layers when it is closed, while a driver may still have our callbacks.
+#[cfg(unix)]
+fn stay_loaded() {
+    // SAFETY: the struct may be zero, and `dladdr` gives a name when it succeeds.
+    unsafe {
+        let mut own: libc::Dl_info = std::mem::zeroed();
+        if libc::dladdr(stay_loaded as *const c_void, &mut own) != 0 {
+            libc::dlopen(own.dli_fname, libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE);
+        }
+    }
+}
+
+#[cfg(windows)]
+fn stay_loaded() {
+    const PIN: u32 = 1;
+    const FROM_ADDRESS: u32 = 4;
+    #[link(name = "kernel32")]
+    unsafe extern "system" {
+        fn GetModuleHandleExW(flags: u32, address: *const c_void, module: &mut usize) -> i32;
+    }
+    // SAFETY: the address is in this library.
+    unsafe { GetModuleHandleExW(PIN | FROM_ADDRESS, stay_loaded as *const c_void, &mut 0) };
 }

@@ -7,6 +7,13 @@
 #![warn(clippy::undocumented_unsafe_blocks, unsafe_op_in_unsafe_fn)]
 
 // Each module imports only from those above it.
+mod command;
+
+mod interface;
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+mod python;
+mod sink;
+
 mod slots;
 
 mod extensions;

@@ -1,0 +1,91 @@
+//! One run, from the options to the exit status.
+
+use crate::filter::{Filter, Suppression};
+use crate::output::{self, JsonFile};
+use crate::process::{self, Signals};
+use crate::{environment, folder::Folder, options::Options, reporter::Reporter};
+use anyhow::{Context, Result};
+use protocol::channel::{Answer, Listener, Message};
+use protocol::{Counters, Settings};
+use std::{io::ErrorKind, path::Path, process::ExitStatus, sync::Arc, thread};
+
+/// As with `env`.
+const CANNOT_RUN: i32 = 126;
+const NOT_FOUND: i32 = 127;
+
+/// So that a process that is stopped in the middle of a message holds up no other.
+const LISTENERS: usize = 4;
+
+pub enum Ending {
+    Code(i32),
+    AsProgram(ExitStatus),
+}
+
+pub fn run(options: &Options) -> Result<Ending> {
+    let reporter = Arc::new(reporter(options)?);
+    let signals = Signals::block();
+    let folder = Folder::create()?;
+    let settings = Settings {
+        checks_device: !options.host_only,
+        simulates: false,
+        aims: options.simulate.clone(),
+    };
+    let in_folder = || format!("cannot use {}", folder.path().display());
+    settings.write(folder.path()).with_context(in_folder)?;
+    let counters = Counters::create(folder.path()).with_context(in_folder)?;
+    let listener = Arc::new(Listener::bind(folder.path()).with_context(in_folder)?);
+
+    let mut child = match signals.spawn(&mut environment::watched_command(options, &folder)?) {
+        Ok(child) => child,
+        Err(error) => {
+            let code = if error.kind() == ErrorKind::NotFound { NOT_FOUND } else { CANNOT_RUN };
+            let program = options.command[0].display();
+            output::print_own_error(&anyhow::anyhow!("cannot run {program}: {error}"));
+            return Ok(Ending::Code(code));
+        }
+    };
+    for _ in 0..LISTENERS {
+        let (listener, reporter) = (listener.clone(), reporter.clone());
+        thread::spawn(move || loop {
+            // A process may die in the middle of a message.
+            _ = listener.serve_one(|message| answer(message, &reporter));
+        });
+    }
+
+    let status = signals.wait(&mut child, || on_interrupt(folder.path(), &reporter))?;
+    after_exit(folder.path(), status, &reporter);
+    let has_failed = reporter.finish(&counters)?;
+    Ok(match options.error_exitcode {
+        Some(code) if has_failed && !process::is_death_by_signal(status) => {
+            Ending::Code(code.into())
+        }
+        _ => Ending::AsProgram(status),
+    })
+}
+
+fn reporter(options: &Options) -> Result<Reporter> {
+    let mut allowed = options.allow.clone();
+    for file in &options.suppressions {
+        allowed.extend(Suppression::read_all(file)?);
+    }
+    let filter = Filter { allowed, denied: options.deny.clone(), is_strict: options.is_strict() };
+    let json = options.json.as_deref().map(JsonFile::create).transpose()?;
+    Ok(Reporter::new(filter, json, environment::outer_folder()))
+}
+
+fn answer(message: Message, reporter: &Reporter) -> Answer {
+    match message {
+        Message::Report(report) => return reporter.report(report),
+        Message::Printed(report) => return reporter.report_printed(report),
+        Message::Unchecked(reason) => reporter.unchecked(&reason),
+        Message::Offer(_) | Message::Saved { .. } => {}
+        Message::Withdrawn { .. } | Message::NotSaved { .. } => {}
+    }
+    Answer::Noted
+}
+
+/// The user has asked the program to end. It may not have the signal yet, and may go on or hang.
+fn on_interrupt(_folder: &Path, _reporter: &Reporter) {}
+
+/// The program has exited, crashed or been killed. The folder is still there, and the summary is to come.
+fn after_exit(_folder: &Path, _status: ExitStatus, _reporter: &Reporter) {}

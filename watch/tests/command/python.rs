@@ -1,0 +1,51 @@
+//! A script's places are its own lines. pyopencl's wheel brings its own ICD loader.
+
+use crate::support::*;
+use kit::{assert_contains, cache, Case};
+use std::env::join_paths;
+
+const TESTS: &str = "test_copies.py";
+
+pub fn cases() -> Vec<Case> {
+    let is_installed =
+        ["pyopencl", "pytest"].map(|it| cache().join(it).join(".installed").exists());
+    let mut cases = Vec::from([("pytest", &[][..]), ("pytest_with_workers", &["-n2"])].map(
+        |(name, options)| {
+            let what = "pyopencl and pytest, which scripts/test --all installs with pip";
+            Case::new(format!("python::{name}"), || pytest(options))
+                .needs(what, is_installed == [true; 2])
+        },
+    ));
+    cases.push(Case::new("python::ctypes", ctypes).needs_program("python3"));
+    cases
+}
+
+fn pytest(options: &[&str]) {
+    let mut command = watch(&["--json=out", "python3", "-B", "-m", "pytest", "-pno:cacheprovider"]);
+    command
+        .env("PYTHONPATH", join_paths(["pyopencl", "pytest"].map(|it| cache().join(it))).unwrap());
+    let run = run(command.args(options).arg(source(TESTS)));
+    assert_contains(&run.output, &["9 passed"]);
+    let failure = "clEnqueueWriteBuffer failed with CL_INVALID_VALUE (-30)";
+    run.assert(0, &[failure; 4], "0 errors and 4 warnings");
+
+    let folder = source("").display().to_string();
+    for (caller, count) in [("often", 3), ("once", 1)] {
+        let (at, caller) = (place(TESTS, "copy"), place(TESTS, caller));
+        let whole = format!("  at {folder}{at}    called from {folder}{caller}");
+        assert_eq!(run.errors.matches(&whole).count(), count, "{}", run.errors);
+    }
+    assert_eq!(run.errors.matches("called from").count(), 4, "{}", run.errors);
+    assert_eq!(json_lines("out")[0]["line"], line(TESTS, "copy"));
+}
+
+fn ctypes() {
+    let file = "with_ctypes.py";
+    let shown = run(watch(&["python3"]).arg(source(file)));
+    assert_contains(&shown.errors, &[&place(file, "call"), &place(file, "caller")]);
+    assert!(!shown.errors.contains("threading"), "{}", shown.errors);
+    assert_eq!(
+        run(watch(&["--allow=failure:größe", "python3"]).arg(source(file))).headlines(),
+        [""; 0]
+    );
+}
