@@ -21,6 +21,7 @@ fn listed_twice_it_watches_once() {
 
 fn short_table_and_second_loader() {
     let output = succeeds(Command::new(compiled("loader.c", &[])).arg(library()));
+    assert_contains(&output, &["unknown property: -64\n", "closed, and still loaded\n"]);
     assert_contains(&output, &["first: 0, 2 entries, the second null\nsecond: -59\n5 platforms\n"]);
     let second =
         "the layer is in use already, so the calls through a second ICD loader are not watched";

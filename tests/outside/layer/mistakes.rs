@@ -17,7 +17,7 @@ pub fn cases() -> Vec<Case> {
         on_pocl("c_gets_the_checks_of_size_access_and_class", c_gets_its_types_checked),
         on_pocl("c_gets_its_races_and_open_mappings", c_gets_its_order_checked),
         on_pocl("opencl3_gets_its_line", opencl3_gets_its_line),
-        needs_pyopencl(on_pocl("python_gets_its_library", python_gets_its_library)),
+        needs_pyopencl(on_pocl("python_gets_its_line", python_gets_its_line)),
         Case::new("layer::two_platforms_keep_their_extension_functions", two_platforms)
             .on(&[named("pocl-6.0"), named("intel-cpu")]),
     ]
@@ -102,13 +102,14 @@ fn opencl3_gets_its_line() {
 }
 
 /// The wheel brings its own loader, ocl-icd 2.3.5.
-fn python_gets_its_library() {
+fn python_gets_its_line() {
     let output = succeeds(with_script(&mut watched("python3")).arg("mistake"));
     let report = "OpenCL: clEnqueueWriteBuffer failed with CL_INVALID_VALUE (-30)\n  \
         the range is bytes 0..20, but `buffer` has 16 bytes\n";
     assert_contains(&output, &["caught -30\n[3, 5, 7, 9]\n", report]);
     let mut rest = output.split_once(report).unwrap().1.lines();
-    assert_contains(rest.find(|line| line.starts_with("  at ")).unwrap(), &["_cl.cpython-"]);
+    let at = rest.find(|line| line.starts_with("  at ")).unwrap();
+    assert_eq!(at, "  at tests/outside/layer/programs/twice.py:15");
 }
 
 /// One has command buffers from before revision 0.9.5, and one from after it.

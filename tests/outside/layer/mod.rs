@@ -3,34 +3,32 @@
 mod loaders;
 mod mistakes;
 mod others;
-mod script;
 
+use crate::cargo::{build_folder, cargo};
 use kit::{cache, drivers, root, scratch, succeeds, Case};
 use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::Command;
 
 pub fn cases() -> Vec<Case> {
-    [loaders::cases(), mistakes::cases(), others::cases(), script::cases()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [loaders::cases(), mistakes::cases(), others::cases()].into_iter().flatten().collect()
 }
 
 fn on_pocl(name: &str, test: impl Fn() + Sync + 'static) -> Case {
     Case::new(format!("layer::{name}"), test).on(&[&drivers::SYSTEM_POCL])
 }
 
-/// Runs `program` through `scripts/watch`.
+/// Runs `program` under the layer, which is loaded by hand.
 fn watched(program: impl AsRef<OsStr>) -> Command {
-    let mut command = Command::new(root().join("scripts/watch"));
-    command.arg(program).current_dir(root());
+    let mut command = Command::new(program);
+    command.env("OPENCL_LAYERS", library()).current_dir(root());
     command
 }
 
-/// The layer, built.
+/// The layer, built as its manual says.
 fn library() -> PathBuf {
-    succeeds(watched("printenv").arg("OPENCL_LAYERS")).lines().next().unwrap().into()
+    succeeds(cargo("layer").args(["build", "--locked", "--release", "-p", "layer"]));
+    build_folder("layer").join("release/libopencl_debug_layer.so")
 }
 
 fn source(file: &str) -> PathBuf {

@@ -17,11 +17,17 @@ int main(int argc, char **argv) {
     cl_icd_dispatch next = {.clGetPlatformIDs = platforms, .clGetDeviceIDs = (void *)platforms};
     const cl_icd_dispatch *ours, *again;
     cl_uint entries, count;
-    printf("first: %d, ", init(2, &next, &entries, &ours));
+    clInitLayerWithProperties_fn with_properties = dlsym(layer, "clInitLayerWithProperties");
+    cl_layer_properties unknown[] = {0x7fff, 1, CL_LAYER_PROPERTIES_LIST_END};
+    printf("unknown property: %d\n", with_properties(2, &next, &entries, &ours, unknown));
+    printf("first: %d, ", with_properties(2, &next, &entries, &ours, &unknown[2]));
     printf("%u entries, the second %s\n", entries, ours->clGetPlatformInfo ? "set" : "null");
     printf("second: %d\n", init(entries, ours, &entries, &again));
     ours->clGetPlatformIDs(0, NULL, &count);
     printf("%u platforms\n", count);
-    fflush(stdout);
-    return deinit();
+    /* As Khronos's loader does when it is closed. A driver may still have the layer's callbacks. */
+    cl_int status = deinit();
+    dlclose(layer);
+    if (dlopen(argv[1], RTLD_NOW | RTLD_NOLOAD)) puts("closed, and still loaded");
+    return status;
 }
