@@ -7,6 +7,7 @@ mod filter;
 mod options;
 
 mod output;
+mod overruns;
 mod repeats;
 mod summary;
 
@@ -21,6 +22,8 @@ mod process;
 mod shim;
 
 mod environment;
+#[cfg_attr(not(target_os = "linux"), path = "simulator/absent.rs")]
+mod simulator;
 
 mod run;
 
@@ -31,6 +34,10 @@ use std::process::exit;
 const OWN_ERROR: i32 = 125;
 
 fn main() {
+    #[cfg(target_os = "linux")]
+    if let Some(folder) = std::env::var_os(simulator::replay::VARIABLE) {
+        exit(simulator::replay::main(folder.as_ref()).map_or(OWN_ERROR, |()| 0));
+    }
     let options = options::Options::try_parse().unwrap_or_else(|error| {
         _ = error.print();
         exit(if error.use_stderr() { OWN_ERROR } else { 0 })

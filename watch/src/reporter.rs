@@ -2,6 +2,7 @@
 
 use crate::filter::{Filter, Verdict};
 use crate::output::{self, JsonFile, ReportLine};
+use crate::overruns::Overruns;
 use crate::repeats::{Repeats, Turn};
 use crate::summary::{count, Summary, NOTHING_WATCHED};
 use anyhow::Result;
@@ -13,6 +14,7 @@ pub struct Reporter {
     filter: Filter,
     /// The folder of the command that this one runs within. That learns all that this one does.
     outer: Option<PathBuf>,
+    overruns: Mutex<Overruns>,
     /// `None` once the summary is printed.
     state: Mutex<Option<State>>,
 }
@@ -23,22 +25,50 @@ struct State {
     summary: Summary,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Program,
+    /// It has printed the report, and limited its repeats.
+    InnerCommand,
+    /// It reports each mistake once.
+    Simulator,
+}
+
 impl Reporter {
     pub fn new(filter: Filter, json: Option<JsonFile>, outer: Option<PathBuf>) -> Self {
         let state = State { json, repeats: Repeats::default(), summary: Summary::default() };
-        Self { filter, outer, state: Mutex::new(Some(state)) }
+        Self { filter, outer, overruns: Mutex::default(), state: Mutex::new(Some(state)) }
     }
 
     pub fn report(&self, report: Report) -> Answer {
-        self.take(report, false)
+        let report = self.overruns.lock().unwrap().pass(report);
+        report.map_or(Answer::Noted, |report| self.take(report, Origin::Program))
+    }
+
+    /// `overruns` are the arguments outside which the kernel has written.
+    pub fn report_simulated(&self, report: Report, overruns: &[u32]) {
+        if self.overruns.lock().unwrap().pass_simulated(&report, overruns) {
+            self.take(report, Origin::Simulator);
+        }
+    }
+
+    /// Holds the guard zones' reports on a kernel back, until each hold is released.
+    pub fn hold_overruns(&self, kernel: &str) {
+        self.overruns.lock().unwrap().hold(kernel);
+    }
+
+    pub fn release_overruns(&self, kernel: &str) {
+        let held = self.overruns.lock().unwrap().release(kernel);
+        held.into_iter().for_each(|report| _ = self.report(report));
     }
 
     /// Counts a report that a command within this one has printed.
     pub fn report_printed(&self, report: Report) -> Answer {
-        self.take(report, true)
+        self.take(report, Origin::InnerCommand)
     }
 
-    fn take(&self, report: Report, was_printed: bool) -> Answer {
+    fn take(&self, report: Report, origin: Origin) -> Answer {
+        let was_printed = origin == Origin::InnerCommand;
         let mut state = self.state.lock().unwrap();
         let Some(State { json, repeats, summary }) = &mut *state else { return Answer::Enough };
         if report.kind == Kind::Call {
@@ -46,7 +76,10 @@ impl Reporter {
             return Answer::Noted;
         }
         let verdict = self.filter.judge(&report);
-        let turn = repeats.take_turn(&report, verdict);
+        let turn = match origin {
+            Origin::Program => repeats.take_turn(&report, verdict),
+            Origin::InnerCommand | Origin::Simulator => Turn::Early,
+        };
         match (&turn, verdict) {
             (Turn::TooLate, Verdict::AllowedThisTime) => return Answer::Noted,
             (Turn::TooLate, _) => return Answer::Enough,
@@ -84,6 +117,11 @@ impl Reporter {
         }
     }
 
+    /// Adds a line to the summary.
+    pub fn note(&self, note: &str) {
+        self.with_summary(|summary| summary.notes.push(note.into()));
+    }
+
     fn with_summary(&self, change: impl FnOnce(&mut Summary)) {
         if let Some(state) = &mut *self.state.lock().unwrap() {
             change(&mut state.summary);
@@ -98,6 +136,8 @@ impl Reporter {
 
     /// Prints the summary, after which nothing is printed. Gives whether the run has failed.
     pub fn finish(&self, counters: &Counters) -> Result<bool> {
+        let held = self.overruns.lock().unwrap().release_all();
+        held.into_iter().for_each(|report| _ = self.report(report));
         let (calls, launches) = (counters.calls(), counters.launches());
         if let Some(outer) = self.outer.as_deref().and_then(|it| Counters::open(it).ok()) {
             outer.add(calls, launches);

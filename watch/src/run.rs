@@ -3,6 +3,7 @@
 use crate::filter::{Filter, Suppression};
 use crate::output::{self, JsonFile};
 use crate::process::{self, Signals};
+use crate::simulator::Simulator;
 use crate::{environment, folder::Folder, options::Options, reporter::Reporter};
 use anyhow::{Context, Result};
 use protocol::channel::{Answer, Listener, Message};
@@ -25,9 +26,10 @@ pub fn run(options: &Options) -> Result<Ending> {
     let reporter = Arc::new(reporter(options)?);
     let signals = Signals::block();
     let folder = Folder::create()?;
+    let simulator = Arc::new(Simulator::start(options, folder.path(), &reporter)?);
     let settings = Settings {
         checks_device: !options.host_only,
-        simulates: false,
+        simulates: simulator.is_on(),
         aims: options.simulate.clone(),
     };
     let in_folder = || format!("cannot use {}", folder.path().display());
@@ -45,15 +47,17 @@ pub fn run(options: &Options) -> Result<Ending> {
         }
     };
     for _ in 0..LISTENERS {
-        let (listener, reporter) = (listener.clone(), reporter.clone());
+        let (listener, reporter, simulator) =
+            (listener.clone(), reporter.clone(), simulator.clone());
         thread::spawn(move || loop {
             // A process may die in the middle of a message.
-            _ = listener.serve_one(|message| answer(message, &reporter));
+            _ = listener.serve_one(|message| answer(message, &reporter, &simulator));
         });
     }
 
     let status = signals.wait(&mut child, || on_interrupt(folder.path(), &reporter))?;
     after_exit(folder.path(), status, &reporter);
+    simulator.finish(&reporter, counters.launches() > 0, || signals.is_interrupted());
     let has_failed = reporter.finish(&counters)?;
     Ok(match options.error_exitcode {
         Some(code) if has_failed && !process::is_death_by_signal(status) => {
@@ -73,13 +77,12 @@ fn reporter(options: &Options) -> Result<Reporter> {
     Ok(Reporter::new(filter, json, environment::outer_folder()))
 }
 
-fn answer(message: Message, reporter: &Reporter) -> Answer {
+fn answer(message: Message, reporter: &Reporter, simulator: &Simulator) -> Answer {
     match message {
         Message::Report(report) => return reporter.report(report),
         Message::Printed(report) => return reporter.report_printed(report),
         Message::Unchecked(reason) => reporter.unchecked(&reason),
-        Message::Offer(_) | Message::Saved { .. } => {}
-        Message::Withdrawn { .. } | Message::NotSaved { .. } => {}
+        about_a_launch => return simulator.answer(about_a_launch),
     }
     Answer::Noted
 }

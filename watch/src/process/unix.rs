@@ -5,7 +5,7 @@ use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{self, Child, Command, ExitStatus};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::{fs::File, io, mem, ptr};
+use std::{cell::Cell, fs::File, io, mem, ptr};
 
 /// These ask a program to end.
 const INTERRUPTS: [c_int; 4] = [libc::SIGHUP, libc::SIGINT, libc::SIGQUIT, libc::SIGTERM];
@@ -38,6 +38,7 @@ pub struct Signals {
     awaited: sigset_t,
     former_mask: sigset_t,
     former_sigchld: libc::sighandler_t,
+    was_interrupted: Cell<bool>,
 }
 
 fn set_of(signals: impl IntoIterator<Item = c_int>) -> sigset_t {
@@ -64,7 +65,7 @@ impl Signals {
             libc::pthread_sigmask(libc::SIG_BLOCK, &awaited, &mut former_mask);
             // While it is ignored, a child's status is thrown away.
             let former_sigchld = libc::signal(libc::SIGCHLD, libc::SIG_DFL);
-            Self { awaited, former_mask, former_sigchld }
+            Self { awaited, former_mask, former_sigchld, was_interrupted: Cell::new(false) }
         }
     }
 
@@ -110,7 +111,8 @@ impl Signals {
                 (libc::sigwaitinfo(&self.awaited, &mut info), info.si_code, info.si_pid())
             };
             if signal > 0 && signal != libc::SIGCHLD {
-                if INTERRUPTS.contains(&signal) {
+                if is_interrupt(signal) {
+                    self.was_interrupted.set(true);
                     on_interrupt();
                 }
                 let has_it = code == libc::SI_KERNEL && FROM_TERMINAL.contains(&signal);
@@ -123,6 +125,28 @@ impl Signals {
             }
         }
     }
+
+    /// Whether the command was asked to end, while the program ran or since.
+    pub fn is_interrupted(&self) -> bool {
+        let at_once = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+        // SAFETY: the set and the time are valid.
+        let signal = unsafe { libc::sigtimedwait(&set_of(INTERRUPTS), ptr::null_mut(), &at_once) };
+        if is_interrupt(signal) {
+            self.was_interrupted.set(true);
+        }
+        self.was_interrupted.get()
+    }
+}
+
+/// One that the command's parent has had it ignore, as `nohup` does, is none.
+fn is_interrupt(signal: c_int) -> bool {
+    // SAFETY: the struct is plain numbers, and the call only reads the disposition.
+    let is_ignored = || unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        libc::sigaction(signal, ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    };
+    INTERRUPTS.contains(&signal) && !is_ignored()
 }
 
 pub fn is_death_by_signal(status: ExitStatus) -> bool {

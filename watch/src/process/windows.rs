@@ -26,6 +26,11 @@ impl Signals {
     pub fn wait(&self, child: &mut Child, _on_interrupt: impl FnMut()) -> io::Result<ExitStatus> {
         child.wait()
     }
+
+    /// Nothing is waited for after the program's end.
+    pub fn is_interrupted(&self) -> bool {
+        false
+    }
 }
 
 /// An exception's code has its two highest bits set.
