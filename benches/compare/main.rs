@@ -1,8 +1,9 @@
 //! Measures this crate beside C and its peers, and prints the tables of docs/performance.md.
 //! Arguments choose among `calls`, `checked`, `load`, `build`, `size`, `launches`, `debug`,
-//! `order` and `layer`.
+//! `order`, `layer`, `command` and `simulator`.
 
 mod build;
+mod command;
 mod instructions;
 mod launches;
 mod layer;
@@ -11,7 +12,7 @@ mod programs;
 
 use std::process::ExitCode;
 
-const PARTS: [(&str, fn()); 9] = [
+const PARTS: [(&str, fn()); 11] = [
     ("calls", instructions::calls),
     ("checked", instructions::checked),
     ("load", instructions::load),
@@ -21,6 +22,8 @@ const PARTS: [(&str, fn()); 9] = [
     ("debug", launches::with_debug),
     ("order", order::costs),
     ("layer", layer::rates),
+    ("command", command::start_and_calls),
+    ("simulator", command::simulator),
 ];
 
 fn main() -> ExitCode {

@@ -55,16 +55,26 @@ pub fn c(file: &str) -> PathBuf {
     program
 }
 
-/// Builds the debug layer, as `scripts/watch` does.
+/// Builds the debug layer.
 pub fn layer() -> PathBuf {
-    let layer = folder().join("layer.so");
+    released("layer", "libopencl_debug_layer.so")
+}
+
+/// Builds `opencl-watch`.
+pub fn command() -> PathBuf {
+    released("opencl-watch", "opencl-watch")
+}
+
+/// Builds a package of the workspace, where `scripts/watch` does.
+fn released(package: &str, file: &str) -> PathBuf {
+    let (copy, target) = (folder().join(file), root().join("target/watch"));
     if env::var_os(PREBUILT).is_none() {
-        let mut script = Command::new(root().join("scripts/watch"));
-        let output =
-            succeeds(script.args(["printenv", "OPENCL_LAYERS"]).env_remove("OPENCL_LAYERS"));
-        fs::copy(output.lines().next().unwrap(), &layer).unwrap();
+        let mut cargo = Command::new("cargo");
+        cargo.current_dir(root()).args(["build", "--locked", "--release", "-p", package]);
+        succeeds(cargo.arg("--target-dir").arg(&target));
+        fs::copy(target.join("release").join(file), &copy).unwrap();
     }
-    layer
+    copy
 }
 
 /// A command that sees only this driver.
