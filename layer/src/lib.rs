@@ -4,6 +4,8 @@
 #![allow(non_snake_case)]
 // The signatures are OpenCL's.
 #![allow(clippy::too_many_arguments)]
+// Only Linux has the checks inside kernels.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
 #![warn(clippy::undocumented_unsafe_blocks, unsafe_op_in_unsafe_fn)]
 
 // Each module imports only from those above it.

@@ -45,7 +45,14 @@ pub fn cases() -> Vec<Case> {
     });
     let wasm = cases![webassembly_finds_no_platform].into_iter();
     let wasm = wasm.map(|case| case.needs_program("wasm-interp"));
-    run.into_iter().chain(checked).chain(wasm).map(needs_rust_source).collect()
+    let command = cases![command_and_layer_compile_for_windows];
+    run.into_iter().chain(checked).chain(wasm).chain(command).map(needs_rust_source).collect()
+}
+
+fn command_and_layer_compile_for_windows() {
+    let mut command = cross("check", "x86_64-pc-windows-msvc", "std,panic_abort");
+    command.env("OPENCL_WATCH_PREBUILT_LAYER", "/dev/null");
+    succeeds(command.args(["--locked", "-p", "opencl-watch", "-p", "layer"]));
 }
 
 fn type_checks(target: &str, triple: &str, libraries: &[&str]) {

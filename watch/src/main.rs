@@ -1,5 +1,7 @@
 //! Runs a program under the layer, and prints its reports. `docs/watch.md` is the manual.
 
+// Only Linux has the checks inside kernels.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code))]
 #![warn(clippy::undocumented_unsafe_blocks, unsafe_op_in_unsafe_fn)]
 
 // Each module imports only from those above it.

@@ -88,9 +88,7 @@ impl Interpreter {
             let version = CStr::from_ptr(version()).to_str().ok()?;
             // Builds without the global lock, or that trace references, have larger objects.
             let is_unusual = version.contains("free-threading")
-                || [c"PyModule_Create2TraceRefs", c"_Py_ForgetReference"]
-                    .iter()
-                    .any(|name| symbol::<usize>(name).is_some());
+                || symbol::<usize>(c"PyModule_Create2TraceRefs").is_some();
             let layout = LAYOUTS.iter().find(|layout| version.starts_with(layout.version));
             Some(Self {
                 layout: layout.filter(|_| !is_unusual)?,

@@ -8,7 +8,8 @@ use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// How long one side waits for the other, which may have been stopped.
+/// How long the command waits for a message's end, since its process may have been stopped. A process
+/// waits for the command as long as it would for its own standard error.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 #[cfg(target_os = "linux")]
@@ -59,7 +60,6 @@ pub fn ask(folder: &Path, message: &Message) -> io::Result<Answer> {
     // Once the command has ended, another user could listen in its place.
     folder.metadata()?;
     let socket = Socket::new(Domain::UNIX, Type::STREAM, None)?;
-    limit_waits(&socket)?;
     let address = address(folder)?;
     uninterrupted(|| socket.connect(&address))?;
     send(&socket, message)?;
@@ -79,14 +79,9 @@ impl Listener {
     /// Waits for one message, and answers it.
     pub fn serve_one(&self, answer: impl FnOnce(Message) -> Answer) -> io::Result<()> {
         let (socket, _) = self.0.accept()?;
-        limit_waits(&socket)?;
+        socket.set_read_timeout(Some(PATIENCE))?;
         send(&socket, &answer(receive(&socket)?))
     }
-}
-
-fn limit_waits(socket: &Socket) -> io::Result<()> {
-    socket.set_read_timeout(Some(PATIENCE))?;
-    socket.set_write_timeout(Some(PATIENCE))
 }
 
 fn send(socket: &Socket, value: &impl Serialize) -> io::Result<()> {
