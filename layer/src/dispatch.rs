@@ -1,6 +1,6 @@
 //! Puts the watched functions between the program and the next layer.
 
-use crate::{extensions, functions, interface, sink, slots::Target};
+use crate::{device, extensions, functions, interface, sink, slots::Target};
 use libopencl_sys::debug::__private::host::{self, Host, DISPATCH_ENTRIES as ENTRIES};
 use libopencl_sys::dynamic;
 use libopencl_sys::{clGetExtensionFunctionAddress, cl_platform_id};
@@ -18,8 +18,9 @@ use std::{iter::zip, ptr::null_mut, sync::atomic::Ordering::Relaxed};
 pub unsafe fn start(next: &[*mut c_void]) -> Result<&'static [*mut c_void], dynamic::LoadError> {
     let entries = || zip(ENTRIES, next.iter().copied());
     let address = |wanted: &CStr| entries().find(|&(name, _)| name == wanted).map(|(_, it)| it);
-    // SAFETY: the caller's promise.
-    unsafe { dynamic::load_with(|name| address(name).unwrap_or(null_mut())) }?;
+    let below = |name: &CStr| device::hook(name, address(name).unwrap_or(null_mut()));
+    // SAFETY: the caller's promise, and a hook has the signature of its function.
+    unsafe { dynamic::load_with(below) }?;
     let watched = |(name, address): (&CStr, *mut c_void)| {
         if address.is_null() {
             return None;
@@ -60,6 +61,11 @@ unsafe fn substitute(
     {
         return Some(address);
     }
-    // SAFETY: the caller's promise.
-    unsafe { extensions::watched(Target { platform, name, address }) }
+    let address = device::hook_extension(name, address);
+    // SAFETY: the caller's promise, and a hook has the signature of its function.
+    let watched = unsafe { extensions::watched(Target { platform, name, address }) };
+    if watched.is_none() {
+        device::note_unwatched_function();
+    }
+    watched
 }

@@ -1,6 +1,6 @@
 //! What an ICD loader calls. ocl-icd 2.3.5 drops a layer that lacks one of the four, without a word.
 
-use crate::{command, dispatch};
+use crate::{command, device, dispatch};
 use libopencl_sys::{debug::__private::host, *};
 use std::{ffi::c_void, slice};
 
@@ -74,6 +74,7 @@ unsafe extern "system" fn clInitLayerWithProperties(
 /// The loader passes no call through the layer after this.
 #[no_mangle]
 extern "system" fn clDeinitLayer() -> cl_int {
+    device::end();
     host::end();
     CL_SUCCESS
 }

@@ -1,28 +1,8 @@
 //! The extension functions, watched: trampolines that call the methods of the crate's tables.
 
-use crate::slots::{Slot, Slots, Table, Target, COUNT};
+use crate::slots::{trampoline, Slot, Table, TableSlots, Target};
 use libopencl_sys::{ext::LoadError, *};
 use std::ffi::{c_char, c_int, c_uint, c_void, CStr};
-
-/// The address of the trampoline with these parameters for the slot `$index`. It passes `$passed` to
-/// the method.
-macro_rules! trampoline {
-    ($index:expr, $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?, $($passed:expr),*) => {{
-        // Apart, so that the slots share one copy of the watched call.
-        #[inline(never)]
-        unsafe fn call($($argument: $type,)* slot: usize) $(-> $result)? {
-            // SAFETY: the program answers for the arguments.
-            unsafe { SLOTS.table(slot).$name($($passed),*) }
-        }
-        unsafe extern "system" fn of<const SLOT: usize>($($argument: $type),*) $(-> $result)? {
-            // SAFETY: as above.
-            unsafe { call($($argument,)* SLOT) }
-        }
-        let all: [unsafe extern "system" fn($($type),*) $(-> $result)?; COUNT] =
-            [of::<0>, of::<1>, of::<2>, of::<3>, of::<4>, of::<5>, of::<6>, of::<7>];
-        all[$index] as *mut c_void
-    }};
-}
 
 /// The trampoline for `$slot`. A program calls with the driver's signature, which in an old revision
 /// of an adapted function has no `properties`.
@@ -31,8 +11,8 @@ macro_rules! with_drivers_signature {
         $($argument:ident: $type:ty),*) -> $result:ty) => {
         match $slot {
             Slot { index, is_old: true } => trampoline!(
-                index, $name($buffer: $B, $queue: $Q, $($argument: $type),*) -> $result,
-                $buffer, $queue, std::ptr::null(), $($argument),*
+                index, ($buffer: $B, $queue: $Q, $($argument: $type),*) -> $result,
+                |slot| SLOTS.table(slot).$name($buffer, $queue, std::ptr::null(), $($argument),*)
             ),
             Slot { is_old: false, .. } => with_drivers_signature!(
                 $slot, [] $name($buffer: $B, $queue: $Q, $properties: $P, $($argument: $type),*) -> $result
@@ -40,7 +20,7 @@ macro_rules! with_drivers_signature {
         }
     };
     ($slot:ident, $kind:tt $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?) => {
-        trampoline!($slot.index, $name($($argument: $type),*) $(-> $result)?, $($argument),*)
+        trampoline!($slot.index, ($($argument: $type),*) $(-> $result)?, |slot| SLOTS.table(slot).$name($($argument),*))
     };
 }
 
@@ -73,7 +53,7 @@ macro_rules! extension_tables {
         pub unsafe fn watched(target: Target<'_>) -> Option<*mut c_void> {
             match target.name.to_str().ok()? {
                 $($(stringify!($name) => {
-                    static SLOTS: Slots<ext::$table> = Slots::new();
+                    static SLOTS: TableSlots<ext::$table> = TableSlots::new();
                     // SAFETY: the caller's promise.
                     let slot = unsafe { SLOTS.take(target) }?;
                     Some(with_drivers_signature!(slot, $kind $name $parameters $(-> $result)?))

@@ -14,9 +14,12 @@ mod command;
 mod interface;
 #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
 mod python;
-mod sink;
-
 mod slots;
+
+#[cfg_attr(not(target_os = "linux"), path = "device/absent.rs")]
+mod device;
+
+mod sink;
 
 mod extensions;
 mod functions;

@@ -8,6 +8,9 @@ use protocol::Report;
 impl Sink for Link {
     fn report(&self, report: &ReportData) -> Repeats {
         let kind = kind(report.kind);
+        if kind == protocol::Kind::Failure && crate::device::failure_follows_from_fault() {
+            return Repeats::Wanted;
+        }
         // A line of the trace is neither filtered nor limited, and places are dear.
         let places = if kind == protocol::Kind::Call { Vec::new() } else { report.places() };
         let report = Report {

@@ -41,14 +41,49 @@ pub struct Slot {
     pub is_old: bool,
 }
 
-/// Each holds a target's address, its revision, and a table of that one function.
-pub struct Slots<T>([OnceLock<(usize, Option<cl_version>, T)>; COUNT]);
+/// Each holds what tells its function from the others, and a value that goes with it.
+pub struct Slots<K, T>([OnceLock<(K, T)>; COUNT]);
 
-impl<T: Table> Slots<T> {
+/// For a table of one function, by its address and its revision.
+pub type TableSlots<T> = Slots<(usize, Option<cl_version>), T>;
+
+/// The address of the function with these parameters for the slot `$index`. It runs `$body`, which may
+/// make the driver's call.
+macro_rules! trampoline {
+    ($index:expr, ($($argument:ident: $type:ty),*) $(-> $result:ty)?, |$slot:ident| $body:expr) => {{
+        // Apart, so that the slots share one copy of it.
+        #[inline(never)]
+        unsafe fn call($($argument: $type,)* $slot: usize) $(-> $result)? {
+            // SAFETY: the program answers for the arguments.
+            unsafe { $body }
+        }
+        unsafe extern "system" fn of<const SLOT: usize>($($argument: $type),*) $(-> $result)? {
+            // SAFETY: as above.
+            unsafe { call($($argument,)* SLOT) }
+        }
+        let all: [unsafe extern "system" fn($($type),*) $(-> $result)?; $crate::slots::COUNT] =
+            [of::<0>, of::<1>, of::<2>, of::<3>, of::<4>, of::<5>, of::<6>, of::<7>];
+        all[$index] as *mut std::ffi::c_void
+    }};
+}
+pub(crate) use trampoline;
+
+impl<K: Copy + PartialEq, T: Copy> Slots<K, T> {
     pub const fn new() -> Self {
         Self([const { OnceLock::new() }; COUNT])
     }
 
+    /// Gives the index of the slot that has `key`, unless every slot has another.
+    pub fn claim(&self, key: K, value: T) -> Option<usize> {
+        self.0.iter().position(|slot| slot.get_or_init(|| (key, value)).0 == key)
+    }
+
+    pub fn get(&self, index: usize) -> &(K, T) {
+        self.0[index].get().expect("a trampoline comes from a slot in use")
+    }
+}
+
+impl<T: Table> TableSlots<T> {
     /// Gives `None` if the target's signature is not known, or if every slot has another target.
     ///
     /// # Safety
@@ -66,15 +101,11 @@ impl<T: Table> Slots<T> {
         let resolve = |name: &CStr| if name == target.name { target.address } else { null_mut() };
         // SAFETY: the caller's promise.
         let table = unsafe { T::from_resolver(revision, &resolve) }.ok()?;
-        let index = self.0.iter().position(|slot| {
-            let held = slot.get_or_init(|| (target.address as usize, revision, table));
-            matches!(*held, (address, of_slot, _) if address == target.address as usize && of_slot == revision)
-        })?;
-        Some(Slot { index, is_old })
+        Some(Slot { index: self.claim((target.address as usize, revision), table)?, is_old })
     }
 
     pub fn table(&self, index: usize) -> &T {
-        let (_, _, table) = self.0[index].get().expect("a trampoline comes from a slot in use");
+        let (_, table) = self.get(index);
         table
     }
 }

@@ -15,6 +15,8 @@ mod summary;
 
 mod reporter;
 
+#[cfg_attr(not(target_os = "linux"), path = "device/absent.rs")]
+mod device;
 mod folder;
 #[cfg_attr(unix, path = "process/unix.rs")]
 #[cfg_attr(windows, path = "process/windows.rs")]

@@ -1,5 +1,6 @@
 //! One run, from the options to the exit status.
 
+use crate::device::Monitor;
 use crate::filter::{Filter, Suppression};
 use crate::output::{self, JsonFile};
 use crate::process::{self, Signals};
@@ -55,7 +56,13 @@ pub fn run(options: &Options) -> Result<Ending> {
         });
     }
 
-    let status = signals.wait(&mut child, || on_interrupt(folder.path(), &reporter))?;
+    let monitor =
+        settings.checks_device.then(|| Monitor::start(folder.path(), child.id(), reporter.clone()));
+
+    let status = signals.wait(&mut child, || monitor.iter().for_each(|it| it.interrupt()))?;
+    if let Some(monitor) = monitor {
+        monitor.finish(status);
+    }
     after_exit(folder.path(), status, &reporter);
     simulator.finish(&reporter, counters.launches() > 0, || signals.is_interrupted());
     let has_failed = reporter.finish(&counters)?;
@@ -86,9 +93,6 @@ fn answer(message: Message, reporter: &Reporter, simulator: &Simulator) -> Answe
     }
     Answer::Noted
 }
-
-/// The user has asked the program to end. It may not have the signal yet, and may go on or hang.
-fn on_interrupt(_folder: &Path, _reporter: &Reporter) {}
 
 /// The program has exited, crashed or been killed. The folder is still there, and the summary is to come.
 fn after_exit(_folder: &Path, _status: ExitStatus, _reporter: &Reporter) {}

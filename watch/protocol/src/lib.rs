@@ -6,6 +6,7 @@
 // Each module imports only from those above it.
 mod report;
 
+pub mod device;
 pub mod launch;
 
 mod counters;

@@ -1,0 +1,147 @@
+//! The guard zones around one allocation.
+
+use super::driver::{Next, OwnedMemory};
+use super::log::{self, Log};
+use libopencl_sys::debug::__private::host::{self, Place};
+use libopencl_sys::*;
+use protocol::device::{Gap, MemoryKind, Side, TextId, Zone, ZONE_SIZE};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock};
+
+/// Set once the program has looked up a function that would see the zone in front.
+pub static HAS_UNKNOWN_FUNCTION: AtomicBool = AtomicBool::new(false);
+
+/// What the checking kernel gets as an argument.
+#[derive(Clone, Copy)]
+pub enum Base {
+    Buffer(usize),
+    Svm(usize),
+    Usm(usize, Next<clSetKernelArgMemPointerINTEL_fn>),
+}
+
+/// A zone starts that many bytes after its base.
+pub type Location = (Base, usize);
+
+pub struct Guard {
+    pub id: u64,
+    pub kind: MemoryKind,
+    pub size: usize,
+    pub front: Option<Location>,
+    pub back: Location,
+    /// Whether the host can write to the memory with no call.
+    pub is_host_visible: bool,
+    pub state: Arc<State>,
+    /// The buffers that hold the zones.
+    pub buffers: Vec<OwnedMemory>,
+    made: Place,
+    made_text: OnceLock<TextId>,
+}
+
+/// What unfinished checks need of a guard. They must not keep its memory.
+#[derive(Default)]
+pub struct State {
+    /// The zones are known to have their pattern.
+    pub is_filled: AtomicBool,
+    /// The in-order queue that has a command which fills them, or 0.
+    pub filling_queue: AtomicU32,
+    /// The host has had access since the last check.
+    pub was_mapped: AtomicBool,
+    pub unfinished_checks: AtomicU32,
+}
+
+impl State {
+    /// Has the next launch fill the zones anew, so that it is not blamed for one that went unchecked.
+    pub fn forget_pattern(&self) {
+        self.filling_queue.store(0, SeqCst);
+        self.is_filled.store(false, SeqCst);
+    }
+}
+
+/// One zone of a check.
+#[derive(Clone)]
+pub struct Target {
+    pub zone: Zone,
+    pub location: Location,
+    /// It is to be filled, and not checked.
+    pub is_new: bool,
+    pub state: Arc<State>,
+}
+
+pub fn next_id() -> u64 {
+    static IDS: AtomicU64 = AtomicU64::new(1);
+    IDS.fetch_add(1, SeqCst)
+}
+
+/// Each zone has a pattern of its own, so that a copy from one to another shows.
+pub fn seed(allocation: u64, side: Side) -> u32 {
+    (allocation as u32).wrapping_mul(2053).wrapping_add(1031 * side as u32)
+}
+
+/// Writes the pattern of check.cl. Its bytes are those that programs seldom write: no zero, no small
+/// number, and no character.
+pub unsafe fn fill(zone: *mut u8, allocation: u64, side: Side) {
+    let seed = seed(allocation, side);
+    for index in 0..ZONE_SIZE / 4 {
+        let word = seed.wrapping_add(index as u32).wrapping_mul(0x9E37_79B1);
+        zone.cast::<u32>().add(index).write_unaligned(word & 0x1F1F_1F1F | 0xA0A0_A0A0);
+    }
+}
+
+impl Guard {
+    /// Gives nothing outside a watched call, where no report could say where the memory was made.
+    pub fn new(
+        id: u64,
+        kind: MemoryKind,
+        size: usize,
+        front: Option<Location>,
+        back: Location,
+    ) -> Option<Self> {
+        Some(Self {
+            id,
+            kind,
+            size,
+            front,
+            back,
+            is_host_visible: false,
+            state: Arc::default(),
+            buffers: Vec::new(),
+            made: host::current_place()?,
+            made_text: OnceLock::new(),
+        })
+    }
+
+    pub fn targets(
+        &self,
+        log: &Log,
+        argument: Option<u32>,
+        is_whole: bool,
+    ) -> impl Iterator<Item = Target> + '_ {
+        let made = *self.made_text.get_or_init(|| log.place(&self.made));
+        let Self { id: allocation, kind, size, .. } = *self;
+        let sides = [self.front.map(|it| (Side::Front, it)), Some((Side::Back, self.back))];
+        sides.into_iter().flatten().map(move |(side, location)| Target {
+            zone: Zone { allocation, side, kind, size, made, argument, is_whole },
+            location,
+            is_new: false,
+            state: self.state.clone(),
+        })
+    }
+}
+
+/// What some memory lacks. The summary counts it once, and only if a launch uses the memory.
+pub struct Shortfall {
+    gap: Option<Gap>,
+    is_counted: AtomicBool,
+}
+
+impl Shortfall {
+    pub fn new(gap: Option<Gap>) -> Self {
+        Self { gap, is_counted: AtomicBool::new(false) }
+    }
+
+    pub fn count(&self) {
+        if let Some(gap) = self.gap.filter(|_| !self.is_counted.swap(true, SeqCst)) {
+            log::count(gap);
+        }
+    }
+}
