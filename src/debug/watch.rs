@@ -47,12 +47,17 @@ pub(crate) unsafe fn watch(
     }
     call.find_handles();
 
-    let mut checks = Checks::validate(&call);
+    let mut checks = Checks::select(&call);
+    checks.judge_arguments(&call);
     checks.record_before(&call);
+    checks.judge_record(&call);
+    checks.intercept_arguments(&call);
     let result = current::pass_on(&call);
     let mut outcome =
         Outcome { result, status: status(&call, result), made: None, has_made_any: false };
+    checks.intercept_outcome(&call, &mut outcome);
     checks.record_after(&call, &mut outcome);
+    checks.judge_outcome(&call, &outcome);
     if outcome.has_made_any {
         process::note_new_object();
     }

@@ -158,11 +158,20 @@ impl Call<'_> {
     }
 
     /// The argument, if the function has this parameter.
-    pub(super) fn cell(&self, parameter: P) -> Option<&Cell<u64>> {
+    fn cell(&self, parameter: P) -> Option<&Cell<u64>> {
         let position = self.function.positions[parameter as usize] as usize;
         match position < self.words.len() {
             true => Some(&self.words[position]),
             false => None,
+        }
+    }
+
+    /// Changes what the driver gets. Only a phase that intercepts may do that.
+    pub(super) fn replace(&self, parameters: [P; 2], words: [u64; 2]) {
+        for (parameter, word) in parameters.into_iter().zip(words) {
+            if let Some(cell) = self.cell(parameter) {
+                cell.set(word);
+            }
         }
     }
 

@@ -1,6 +1,5 @@
 //! Whether a thread may be inside a driver's callback, where nothing may be built.
 
-use super::Check;
 use crate::debug::call::Call;
 use crate::debug::functions::{command::Kind, Action, P};
 use core::cell::Cell;
@@ -15,31 +14,26 @@ std::thread_local! {
     static IS_THE_PROGRAMS: Cell<bool> = const { Cell::new(false) };
 }
 
-pub(super) struct Callbacks;
-
-impl Check for Callbacks {
-    fn validate(call: &Call<'_>) -> Option<Self> {
-        let (gives_one, blocks) = match call.function.action {
-            Action::Builds | Action::Compiles | Action::Links => {
-                (call.is_set(P::pfn_notify), !call.is_set(P::pfn_notify))
-            }
-            Action::MakesContext | Action::MakesQueue | Action::Finishes | Action::Waits => {
-                (false, true)
-            }
-            Action::Command(command) => match (command.kind, command.blocks) {
-                (_, Some(blocking)) => (false, call.is_set(blocking)),
-                (Kind::Unseen, _) => (call.is_set(P::user_func), false),
-                _ => return None,
-            },
-            _ => return None,
-        };
-        if gives_one {
-            HAS_ANY.store(true, Relaxed);
+pub(super) fn record(call: &Call<'_>) {
+    let (gives_one, blocks) = match call.function.action {
+        Action::Builds | Action::Compiles | Action::Links => {
+            (call.is_set(P::pfn_notify), !call.is_set(P::pfn_notify))
         }
-        if blocks {
-            _ = IS_THE_PROGRAMS.try_with(|it| it.set(true));
+        Action::MakesContext | Action::MakesQueue | Action::Finishes | Action::Waits => {
+            (false, true)
         }
-        None
+        Action::Command(command) => match (command.kind, command.blocks) {
+            (_, Some(blocking)) => (false, call.is_set(blocking)),
+            (Kind::Unseen, _) => (call.is_set(P::user_func), false),
+            _ => return,
+        },
+        _ => return,
+    };
+    if gives_one {
+        HAS_ANY.store(true, Relaxed);
+    }
+    if blocks {
+        _ = IS_THE_PROGRAMS.try_with(|it| it.set(true));
     }
 }
 

@@ -1,9 +1,9 @@
 //! Follows the type of what the host has put in a buffer, until a command uses that.
 
-use super::{arguments, Check};
+use super::arguments;
 use crate::debug::call::{Call, Outcome};
 use crate::debug::functions::command::{Command, Kind, Span, Way};
-use crate::debug::functions::{Action, P};
+use crate::debug::functions::{Action, Class, P};
 use crate::debug::record::{Memory, Object};
 use crate::debug::rust::Type;
 use crate::debug::system::{lock, word::read};
@@ -13,8 +13,8 @@ use core::ops::Range;
 /// Has the arguments of a launch whose contents it uses up.
 pub(super) struct Contents(Vec<(u32, Arc<Object>)>);
 
-impl Check for Contents {
-    fn validate(call: &Call<'_>) -> Option<Self> {
+impl Contents {
+    pub(super) fn select(call: &Call<'_>) -> Option<Self> {
         let command = match call.function.action {
             Action::Command(command) => command,
             Action::Declared => return Some(Self(Vec::new())),
@@ -26,14 +26,16 @@ impl Check for Contents {
             return Some(Self(kernel.kernel()?.objects(|_| true)));
         }
         let filled = kernel.kernel()?.objects(is_filled);
-        if filled.is_empty() {
-            return None;
-        }
-        arguments::judge_at_launch(call, kernel, &filled);
-        Some(Self(filled))
+        (!filled.is_empty()).then_some(Self(filled))
     }
 
-    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+    pub(super) fn judge_arguments(&self, call: &Call<'_>) {
+        if let Some(kernel) = call.first(Class::Kernel).filter(|_| call.function.is_launch()) {
+            arguments::judge_at_launch(call, kernel, &self.0);
+        }
+    }
+
+    pub(super) fn record_after(&mut self, call: &Call<'_>, outcome: &Outcome) {
         if outcome.status.is_err() {
             return;
         }

@@ -1,27 +1,44 @@
-//! Commands on memory that is gone: a kernel's released arguments, and pointers into freed
-//! allocations.
+//! Objects that are used after their last release: handles, a kernel's arguments, and pointers into
+//! freed allocations.
 
-use super::{declarations, lifetimes::released, Check};
+use super::declarations;
 use crate::debug::call::Call;
 use crate::debug::driver::about;
 use crate::debug::functions::command::{self, Command};
-use crate::debug::functions::Class;
+use crate::debug::functions::{Class, Role};
 use crate::debug::record::{look_ups, Object, RECORD};
-use crate::debug::reports::Kind;
+use crate::debug::reports::{with_article, Detail, Finding, Kind};
 use crate::debug::{order::Certainty, system::memory::is_unmapped};
 use crate::headers::*;
-use alloc::format;
+use alloc::{format, string::String};
 
-pub(super) struct Freed;
-
-impl Check for Freed {
-    fn validate(call: &Call<'_>) -> Option<Self> {
-        let command = call.function.command()?;
-        match command.kind {
-            command::Kind::Launch(kernel) => check_arguments(call, call.object(kernel)?),
-            _ => check_pointers(call, command),
+pub(super) fn judge(call: &Call<'_>) {
+    check_handles(call);
+    let Some(command) = call.function.command() else { return };
+    match command.kind {
+        command::Kind::Launch(kernel) => {
+            if let Some(kernel) = call.object(kernel) {
+                check_arguments(call, kernel);
+            }
         }
-        None
+        _ => check_pointers(call, command),
+    }
+}
+
+fn check_handles(call: &Call<'_>) {
+    // A scope's further calls would report the same handle again.
+    let has_told = call.scope.is_some_and(|scope| scope.has_told.get());
+    for handle in call.handles.iter().filter(|handle| !handle.was_live && !has_told) {
+        let verb = match handle.role {
+            Role::UsedList(..) | Role::FreedList(_) | Role::Descriptor => "has",
+            _ => "is",
+        };
+        let subject = format!("`{}` {verb}", handle.parameter);
+        let why = why_it_is_wrong(handle.role);
+        call.report(Kind::Released, || released(call.name(), &subject, &handle.object, why));
+        if let Some(scope) = call.scope {
+            scope.has_told.set(true);
+        }
     }
 }
 
@@ -41,7 +58,7 @@ fn check_arguments(call: &Call<'_>, kernel: &Object) {
 }
 
 /// A pointer is right again once another allocation has its address.
-pub(super) fn is_renewed(object: &Object) -> bool {
+fn is_renewed(object: &Object) -> bool {
     let now = || RECORD.allocation_at(object.address);
     object.class == Class::Allocation && now().is_none_or(|now| now.is_live())
 }
@@ -82,4 +99,29 @@ fn lacks_system_memory(call: &Call<'_>) -> bool {
     let svm = subject.number::<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES);
     svm.is_some_and(|it| it & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM == 0)
         && (!has_usm || usm() == Some(0))
+}
+
+/// For the mistakes that work on PoCL, where the driver still has the object.
+fn why_it_is_wrong(role: Role) -> Option<String> {
+    let (Role::Used(class) | Role::Retained(class)) = role else { return None };
+    let cure = match class {
+        Class::Event => "even in its own callback. Release it in the callback, or after it",
+        Class::Program => "even if a kernel gives it. Release it after its last use",
+        _ => return None,
+    };
+    Some(format!("PoCL may accept it, but Intel's driver refuses it, {cure}"))
+}
+
+/// `subject` starts the sentence, as in "`buffer` is".
+pub(super) fn released(
+    function: &str,
+    subject: &str,
+    object: &Object,
+    why: Option<String>,
+) -> Finding {
+    let verb = if object.class == Class::Allocation { "freed" } else { "released" };
+    let noun = with_article(object.noun());
+    let release = object.last_release().map(|it| Detail::call(&format!("{verb} by"), &it.place));
+    let finding = Finding::from(format!("{function}: {subject} {noun} that was already {verb}"));
+    finding.with(why).with(object.birth()).with(release)
 }

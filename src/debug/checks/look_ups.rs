@@ -1,6 +1,5 @@
 //! Extension functions whose addresses the program asks for.
 
-use super::Check;
 use crate::debug::call::{Call, Outcome};
 use crate::debug::functions::{Action, P};
 use crate::debug::record::look_ups;
@@ -15,22 +14,17 @@ pub type Substitute =
 /// The host's.
 pub(crate) static SUBSTITUTE: OnceLock<Substitute> = OnceLock::new();
 
-pub(super) struct LookUp;
-
-impl Check for LookUp {
-    fn validate(call: &Call<'_>) -> Option<Self> {
-        (matches!(call.function.action, Action::LooksUp) && !call.is_own_question()).then_some(Self)
+pub(super) fn intercept_outcome(call: &Call<'_>, outcome: &mut Outcome) {
+    if !matches!(call.function.action, Action::LooksUp) || call.is_own_question() {
+        return;
     }
-
-    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
-        let (Some(name @ 1..), 1..) = (call.size(P::func_name), outcome.result) else { return };
-        // SAFETY: the driver has just found a function of this name.
-        let name = unsafe { CStr::from_ptr(name as _) };
-        let (platform, address) = (call.size(P::platform).unwrap_or(0), outcome.result as usize);
-        // SAFETY: that is the platform's function of that name.
-        match SUBSTITUTE.get().and_then(|it| unsafe { it(platform as _, name, address as _) }) {
-            Some(watched) => outcome.result = watched as usize as u64,
-            None => look_ups::note(&name.to_string_lossy()),
-        }
+    let (Some(name @ 1..), 1..) = (call.size(P::func_name), outcome.result) else { return };
+    // SAFETY: the driver has just found a function of this name.
+    let name = unsafe { CStr::from_ptr(name as _) };
+    let (platform, address) = (call.size(P::platform).unwrap_or(0), outcome.result as usize);
+    // SAFETY: that is the platform's function of that name.
+    match SUBSTITUTE.get().and_then(|it| unsafe { it(platform as _, name, address as _) }) {
+        Some(watched) => outcome.result = watched as usize as u64,
+        None => look_ups::note(&name.to_string_lossy()),
     }
 }

@@ -1,13 +1,11 @@
 //! Notes how each program is built, so that the mode can build a copy of it.
 
-use super::Check;
 use crate::debug::call::{self, Call, Outcome};
 use crate::debug::functions::{Action, Role, P};
-use crate::debug::record::{Making, Object, Recipe, Unit};
+use crate::debug::record::{Answer, Making, Object, Recipe, Unit};
 use crate::debug::system::{includes, lock, word::read};
 use alloc::{sync::Arc, vec::Vec};
 use core::ffi::CStr;
-use std::sync::OnceLock;
 
 pub(super) enum Recipes {
     /// Or compiles.
@@ -16,8 +14,8 @@ pub(super) enum Recipes {
     Releases(Arc<Object>),
 }
 
-impl Check for Recipes {
-    fn validate(call: &Call<'_>) -> Option<Self> {
+impl Recipes {
+    pub(super) fn select(call: &Call<'_>) -> Option<Self> {
         match call.function.action {
             Action::Builds | Action::Compiles => call.object(P::program).cloned().map(Self::Builds),
             Action::Links => Some(Self::Links),
@@ -33,16 +31,16 @@ impl Check for Recipes {
     }
 
     /// A build's callback may make kernels.
-    fn record_before(&mut self, call: &Call<'_>) {
+    pub(super) fn record_before(&mut self, call: &Call<'_>) {
         if let Self::Builds(program) = self {
             note(call, program, unit(call, program).map(|unit| [unit].into()));
         }
     }
 
-    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+    pub(super) fn record_after(&mut self, call: &Call<'_>, outcome: &Outcome) {
         match (self, &outcome.made) {
             // Some of its devices may have the new build, and others an earlier one.
-            (Self::Builds(program), _) if outcome.status.is_err() => note(call, &program, None),
+            (Self::Builds(program), _) if outcome.status.is_err() => note(call, program, None),
             (Self::Links, Some(program)) if outcome.status.is_ok() => {
                 note(call, program, linked_units(call))
             }
@@ -81,8 +79,8 @@ fn note(call: &Call<'_>, object: &Arc<Object>, units: Option<Vec<Unit>>) {
             devices,
             units,
             is_linked: !matches!(call.function.action, Action::Builds),
-            kernels: OnceLock::new(),
-            shapes: OnceLock::new(),
+            kernels: Answer::default(),
+            shapes: Answer::default(),
         })
     });
 }

@@ -1,12 +1,12 @@
 //! One kernel in the hands of several threads.
 
-use super::{declarations, Check};
+use super::declarations;
 use crate::debug::call::{Call, Outcome};
 use crate::debug::functions::command::{self, Command};
 use crate::debug::functions::{Action, Class, P};
 use crate::debug::order::Certainty;
 use crate::debug::record::{Object, Setter, Visitor};
-use crate::debug::reports::{collects_suspicions, Detail, Finding, Kind};
+use crate::debug::reports::{collects_suspicions, Detail, Finding, Kind, Place};
 use crate::debug::system::{lock, thread};
 use alloc::{format, sync::Arc};
 
@@ -16,49 +16,69 @@ const CURE: &str =
     "Give each thread a kernel of its own, or hold one lock from the first argument to the launch";
 
 /// A thread's stay inside a call that changes a kernel or takes its arguments.
-pub(super) struct Visit(Arc<Object>, usize);
+pub(super) struct Visit {
+    kernel: Arc<Object>,
+    own: Visitor,
+    /// Another thread that was inside a call when this one came.
+    rival: Option<Visitor>,
+    /// An argument that another thread has set over this thread's, and where.
+    overwritten: Option<(u32, Place)>,
+}
 
-impl Check for Visit {
-    fn validate(call: &Call<'_>) -> Option<Self> {
+impl Visit {
+    pub(super) fn select(call: &Call<'_>) -> Option<Self> {
         let changes = match call.function.action {
             Action::SetsArgument(_) | Action::SetsUpKernel => true,
             Action::ClonesKernel => false,
             Action::Command(Command { kind: command::Kind::Launch(_), .. }) => false,
             _ => return None,
         };
-        let (kernel, thread) = (call.first(Class::Kernel)?, thread::number());
-        let mut threads = lock(&kernel.kernel()?.threads);
+        let own = Visitor { thread: thread::number(), function: call.name(), changes };
+        Some(Self {
+            kernel: call.first(Class::Kernel)?.clone(),
+            own,
+            rival: None,
+            overwritten: None,
+        })
+    }
+
+    pub(super) fn record_before(&mut self, call: &Call<'_>) {
+        let (Some(kernel), Visitor { thread, changes, .. }) = (self.kernel.kernel(), self.own)
+        else {
+            return;
+        };
+        let mut threads = lock(&kernel.threads);
         // A driver may call back from inside a launch that has taken its arguments already.
         let is_rival = |it: &&Visitor| !call.is_nested && (changes || it.changes);
-        let rival = threads.visitors.iter().find(is_rival).copied();
-        threads.visitors.push(Visitor { thread, function: call.name(), changes });
+        self.rival = threads.visitors.iter().find(is_rival).copied();
+        threads.visitors.push(self.own);
         let lost =
             threads.setters.iter().find(|(_, it)| !changes && it.displaced.contains(&thread));
-        let lost = lost.map(|(&index, setter)| (index, setter.place.clone()));
-        drop(threads);
+        self.overwritten = lost.map(|(&index, setter)| (index, setter.place.clone()));
+    }
 
-        let name = call.name();
-        if let Some(Visitor { function, .. }) = rival {
+    pub(super) fn judge_record(&self, call: &Call<'_>) {
+        let (name, declaration) = (call.name(), || declarations::of(call, &self.kernel));
+        if let Some(Visitor { function, .. }) = self.rival {
             call.report(Kind::Race, || {
-                let kernel = declarations::of(call, kernel).kernel();
+                let kernel = declaration().kernel();
                 Finding::from(format!("{name}: another thread is inside {function} on {kernel}"))
                     .with([format!("a kernel has one set of arguments for all threads. {CURE}")])
             });
-        } else if let Some((index, place)) = lost {
+        } else if let Some((index, place)) = &self.overwritten {
             call.report_as(Kind::Race, Certainty::Likely, || {
-                let position = declarations::of(call, kernel).position(index);
+                let position = declaration().position(*index);
                 Finding::from(format!(
                     "{name}: another thread has set {position} over this thread's"
                 ))
                 .with([format!("if that is meant, set it again here. {CURE}")])
-                .with([Detail::call("set by", &place)])
+                .with([Detail::call("set by", place)])
             });
         }
-        Some(Self(kernel.clone(), thread))
     }
 
-    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
-        let (Some(kernel), thread) = (self.0.kernel(), self.1) else { return };
+    pub(super) fn record_after(&mut self, call: &Call<'_>, outcome: &Outcome) {
+        let (Some(kernel), thread) = (self.kernel.kernel(), self.own.thread) else { return };
         let index =
             call.word(P::arg_index).filter(|_| collects_suspicions() && outcome.status.is_ok());
         let setting = index.map(|index| (index as u32, call.place().clone()));

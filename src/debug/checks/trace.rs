@@ -1,6 +1,6 @@
 //! Every call, with `OPENCL_TRACE=1`.
 
-use super::{declarations, Check};
+use super::declarations;
 use crate::debug::call::{text, Call, Outcome};
 use crate::debug::functions::{Class, Gives};
 use crate::debug::order::Certainty;
@@ -16,24 +16,24 @@ pub(super) struct Trace {
     start: Instant,
 }
 
-impl Check for Trace {
-    fn validate(call: &Call<'_>) -> Option<Self> {
+impl Trace {
+    pub(super) fn select(call: &Call<'_>) -> Option<Self> {
         if !*TRACES || call.is_own_question() {
             return None;
         }
         let name = |kernel| format!(" for {}", declarations::of(call, kernel).kernel());
         let kernel = call.first(Class::Kernel).map(|it| name(it)).unwrap_or_default();
-        // For the call that hangs or crashes. A reporter gets one report for each call.
-        let (name, at) = (call.function.name, call.place().site().innermost.describe());
-        reports::remark(Kind::Call, name, format!("calling {name}{kernel} {at}").into());
         Some(Self { kernel, start: Instant::now() })
     }
 
-    fn record_before(&mut self, _: &Call<'_>) {
+    /// For the call that hangs or crashes. A reporter gets one report for each call, and not this.
+    pub(super) fn judge_record(&mut self, call: &Call<'_>) {
+        let (name, at) = (call.function.name, call.place().site().innermost.describe());
+        reports::remark(Kind::Call, name, format!("calling {name}{} {at}", self.kernel).into());
         self.start = Instant::now();
     }
 
-    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+    pub(super) fn judge_outcome(&self, call: &Call<'_>, outcome: &Outcome) {
         let time = format!("took {:.1?}{}", self.start.elapsed(), self.kernel);
         let result = match (outcome.status, call.function.gives, outcome.result) {
             (Err(Some(error)), ..) => format!(" gave {error}"),

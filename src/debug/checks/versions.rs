@@ -1,6 +1,5 @@
 //! Functions that are newer than their object's platform.
 
-use super::Check;
 use crate::debug::call::Call;
 use crate::debug::driver::about;
 use crate::debug::functions::{Class, Version, P};
@@ -8,18 +7,16 @@ use crate::debug::{record::RECORD, reports::Kind};
 use crate::headers::*;
 use alloc::format;
 
-pub(super) struct Versions;
-
-impl Check for Versions {
-    /// An ICD loader does not check this, and jumps through a slot that the driver does not have.
-    fn validate(call: &Call<'_>) -> Option<Self> {
-        let needed @ ((1, 1..) | (2.., _)) = call.function.version? else { return None };
-        let (major, minor) = known(call).or_else(|| of_platform(call)).filter(|&it| it < needed)?;
+/// An ICD loader does not check this, and jumps through a slot that the driver does not have.
+pub(super) fn judge(call: &Call<'_>) {
+    let Some(needed @ ((1, 1..) | (2.., _))) = call.function.version else { return };
+    if let Some((major, minor)) =
+        known(call).or_else(|| of_platform(call)).filter(|&it| it < needed)
+    {
         call.report(Kind::Version, || {
             let needs = format!("{} needs OpenCL {}.{}", call.function.name, needed.0, needed.1);
             format!("{needs}, but the platform has {major}.{minor}").into()
         });
-        None
     }
 }
 

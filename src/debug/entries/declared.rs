@@ -1,6 +1,6 @@
 //! The functions of tables from `extension!`, of which only the Rust types are known.
 
-use crate::debug::functions::action::Given;
+use crate::debug::functions::{action::Given, guess::Guess};
 use crate::debug::functions::{known::Known, Action, Function, Gives, Parameter, Role, P};
 use crate::debug::system::thread;
 use crate::debug::system::word::{from_word, word};
@@ -75,16 +75,15 @@ pub unsafe fn watch_declared<R: Returned>(
         |(at, &(name, (given, _)))| Parameter { name, key: P::named(name), role: role(at, given) };
     let mut parameters = Vec::from_iter(arguments.iter().enumerate().map(parameter));
     let mut words = Vec::from_iter(arguments.iter().map(|&(_, (_, word))| word));
-    // It may change a count, which is then not known.
-    if name.starts_with("clRetain") || name.starts_with("clRelease") || name.contains("Free") {
+    let guess = Guess::of(name);
+    // The count is then not known.
+    if guess.changes_count {
         if let Some((&word, _visit)) = words.last().zip(thread::enter()) {
             RECORD.forget(word as usize);
         }
     }
     let action = match &mut parameters[..] {
-        [_, Parameter { key, role: Role::Number, .. }, ..]
-            if name.starts_with("clSetKernelArg") =>
-        {
+        [_, Parameter { key, role: Role::Number, .. }, ..] if guess.sets_argument => {
             *key = Some(P::arg_index);
             Action::SetsArgument(Given::Unknown)
         }

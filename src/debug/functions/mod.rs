@@ -2,6 +2,7 @@
 
 pub(crate) mod action;
 pub(crate) mod command;
+pub(crate) mod guess;
 pub(crate) mod known;
 pub(crate) mod signatures;
 

@@ -1,5 +1,6 @@
 //! The record of the objects that the program has made. It asks no driver.
 
+mod answer;
 pub(crate) mod blind_spots;
 mod command_buffer;
 mod contents;
@@ -14,7 +15,7 @@ mod queue;
 mod threads;
 mod work;
 
-pub(crate) use blind_spots::BlindSpot;
+pub(crate) use {answer::*, blind_spots::BlindSpot};
 pub(crate) use {command_buffer::*, declaration::*, kernel::*, memory::*, object::*};
 pub(crate) use {contents::*, event::*, program::*, queue::*, threads::*, work::*};
 

@@ -1,10 +1,10 @@
 //! A program, and how to build it again.
 
-use super::{Declaration, Object, Shape};
+use super::{Answer, Declaration, Object, Shape};
 use crate::debug::system::lock;
 use alloc::sync::{Arc, Weak};
 use alloc::{collections::BTreeMap, ffi::CString, string::String, vec::Vec};
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 
 /// Text in OpenCL C, without a zero.
 pub(crate) type Source = Arc<[u8]>;
@@ -41,9 +41,9 @@ pub(crate) struct Recipe {
     /// Whether its units are compiled and then linked. Otherwise it has one, which is built.
     pub is_linked: bool,
     /// All its kernels, once they were asked for. Empty if there is no answer.
-    pub kernels: OnceLock<Vec<Declaration>>,
+    pub kernels: Answer<Vec<Declaration>>,
     /// Likewise what the types mean, by the names of the kernel and of the type.
-    pub shapes: OnceLock<BTreeMap<(String, String), Shape>>,
+    pub shapes: Answer<BTreeMap<(String, String), Shape>>,
 }
 
 /// What a compiler gets at once.

@@ -14,6 +14,47 @@ pub(crate) fn at(address: usize) -> Option<Library> {
     Some(Library { name: path.rsplit(['/', '\\']).next()?.into(), base })
 }
 
+/// Whether the dynamic linker is on this thread's stack, as it is in a library's constructor. Unlike
+/// [`at`], this does not wait for the linker's lock.
+#[cfg(target_os = "linux")]
+pub(crate) fn is_called_by_loader() -> bool {
+    use core::{ffi::c_void, slice};
+    /// `range` starts as the linker's first address, and its end moves to that of the last segment.
+    unsafe extern "C" fn extend(
+        info: *mut libc::dl_phdr_info,
+        _: usize,
+        range: *mut c_void,
+    ) -> i32 {
+        // SAFETY: the system passes a library's description, and the range that it was given.
+        let (info, [start, end]) = unsafe { (&*info, &mut *range.cast::<[usize; 2]>()) };
+        if info.dlpi_addr as usize == *start {
+            // SAFETY: it has so many segments.
+            for segment in unsafe { slice::from_raw_parts(info.dlpi_phdr, info.dlpi_phnum.into()) }
+            {
+                *end = (*end).max(*start + (segment.p_vaddr + segment.p_memsz) as usize);
+            }
+        }
+        0
+    }
+    // SAFETY: it only reads.
+    let mut range = [unsafe { libc::getauxval(libc::AT_BASE) } as usize; 2];
+    if range[0] != 0 {
+        // SAFETY: `extend` takes such a range.
+        unsafe { libc::dl_iterate_phdr(Some(extend), range.as_mut_ptr().cast()) };
+    }
+    let mut is_found = false;
+    backtrace::trace(|frame| {
+        is_found = (range[0]..range[1]).contains(&(frame.ip() as usize));
+        !is_found
+    });
+    is_found
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn is_called_by_loader() -> bool {
+    false
+}
+
 #[cfg(unix)]
 fn path_and_base(address: usize) -> Option<(String, usize)> {
     // SAFETY: zeros are a valid `Dl_info`, and `dladdr` gives null or a string in it.

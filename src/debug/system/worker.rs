@@ -1,15 +1,26 @@
 //! A thread of the mode's own, for work that needs more stack than the calling thread may have.
+//!
+//! A driver may need the system's loader, and would never end while a library's constructor holds that.
 
 use super::{libraries, lock, thread};
 use alloc::sync::Arc;
+use core::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use core::time::Duration;
 use std::sync::{Condvar, Mutex};
 
 const STACK: usize = 16 << 20;
-const PATIENCE: Duration = Duration::from_secs(2);
+/// For a constructor that does not show on the caller's stack.
+const PATIENCE: Duration = Duration::from_secs(1);
 
-/// Waits for `work`. It is not done if the system's loader stays locked, as it does while the caller
-/// is in a library's constructor: a driver may need the loader, and would never end.
+/// How many workers were given up, and have yet to get the loader's lock.
+static STUCK: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether the system's loader is known to be locked for now.
+pub(crate) fn is_loader_locked() -> bool {
+    STUCK.load(SeqCst) > 0 || libraries::is_called_by_loader()
+}
+
+/// Waits for `work`. It gives nothing if no thread can start, or if the loader stays locked.
 pub(crate) fn run<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
     // Whichever thread comes first says whether the work is done.
     let start = Arc::new((Mutex::new(None), Condvar::new()));
@@ -17,13 +28,19 @@ pub(crate) fn run<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) 
     let worker = std::thread::Builder::new().stack_size(STACK).spawn(move || {
         // This takes the loader's lock.
         libraries::at(0);
-        let is_in_time = *lock(&shared.0).get_or_insert(true);
+        if !*lock(&shared.0).get_or_insert(true) {
+            STUCK.fetch_sub(1, SeqCst);
+            return None;
+        }
         shared.1.notify_one();
         let _visit = thread::enter();
-        is_in_time.then(work)
+        Some(work())
     });
     let worker = worker.ok()?;
     let waited = start.1.wait_timeout_while(lock(&start.0), PATIENCE, |it| it.is_none());
-    let is_in_time = *waited.ok()?.0.get_or_insert(false);
+    let is_in_time = *waited.ok()?.0.get_or_insert_with(|| {
+        STUCK.fetch_add(1, SeqCst);
+        false
+    });
     is_in_time.then(|| worker.join().ok()?)?
 }

@@ -4,7 +4,7 @@ mod elements;
 mod objects;
 mod values;
 
-use super::{declarations, lifetimes::released, Check};
+use super::{declarations, freed::released};
 use crate::debug::call::{Call, Outcome};
 use crate::debug::functions::{action::Given, Action, Class, P};
 use crate::debug::order::Certainty;
@@ -44,20 +44,19 @@ struct Mistake {
     advice: Vec<Detail>,
 }
 
-impl Check for Setting {
-    fn validate(call: &Call<'_>) -> Option<Self> {
+impl Setting {
+    pub(super) fn select(call: &Call<'_>) -> Option<Self> {
         let Action::SetsArgument(given) = call.function.action else { return None };
         let (kernel, index) = (call.first(Class::Kernel)?, call.word(P::arg_index)? as u32);
-        let (mut size, mut bits, mut object, mut slot) = (None, None, None, None);
+        let (mut size, mut bits, mut object) = (None, None, None);
         match given {
             Given::Value => {
-                (size, slot) = (call.size(P::arg_size), Slot::new(call, kernel, index));
-                if slot.is_none() && declarations::of(call, kernel).is_withheld {
-                    BlindSpot::UnknownTypes.count();
-                }
+                size = call.size(P::arg_size);
                 if size == Some(size_of::<usize>()) {
                     bits = call.target(P::arg_value);
-                    object = bits.and_then(|bits| handle(call, slot.as_ref(), bits));
+                    object = bits.and_then(|bits| {
+                        handle(call, Slot::new(call, kernel, index).as_ref(), bits)
+                    });
                 }
             }
             // A freed allocation's address may be the program's own memory by now.
@@ -66,59 +65,74 @@ impl Check for Setting {
             }
             Given::Unknown => {}
         }
-        let mistake = match (&object, &slot) {
-            (Some(object), _) if object.is_gone() => {
-                call.report(Kind::Released, || {
-                    let position = declarations::of(call, kernel).position(index);
-                    released(call.name(), &format!("{position} is"), object, None)
-                });
-                None
-            }
-            (Some(object), Some(slot)) => objects::wrong_class(slot, object)
-                .or_else(|| objects::wrong_access(slot, object))
-                .or_else(|| elements::wrong_when_set(slot, object)),
-            (None, Some(slot)) => values::wrong_kind(slot, bits).or_else(|| {
-                values::is_easily_missed(slot).then(|| values::wrong_size(slot, size?, bits))?
-            }),
-            (_, None) => None,
-        };
-        let is_accused = mistake.is_some();
-        if let Some((slot, mistake)) = slot.zip(mistake) {
-            slot.report(mistake);
-        }
-        Some(Self { kernel: kernel.clone(), index, size, bits, object, is_accused })
+        Some(Self { kernel: kernel.clone(), index, size, bits, object, is_accused: false })
     }
 
-    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+    /// Unless the value is a pointer, or the declaration is not known.
+    fn slot<'a>(&'a self, call: &'a Call<'a>) -> Option<Slot<'a>> {
+        self.size?;
+        Slot::new(call, &self.kernel, self.index)
+    }
+
+    pub(super) fn judge_arguments(&mut self, call: &Call<'_>) {
+        if let Some(object) = self.object.as_ref().filter(|object| object.is_gone()) {
+            return call.report(Kind::Released, || {
+                let position = declarations::of(call, &self.kernel).position(self.index);
+                released(call.name(), &format!("{position} is"), object, None)
+            });
+        }
+        let Some(slot) = self.slot(call) else {
+            if self.size.is_some() && declarations::of(call, &self.kernel).is_withheld {
+                BlindSpot::UnknownTypes.count();
+            }
+            return;
+        };
+        let mistake = match &self.object {
+            Some(object) => objects::wrong_class(&slot, object)
+                .or_else(|| objects::wrong_access(&slot, object))
+                .or_else(|| elements::wrong_when_set(&slot, object)),
+            None => values::wrong_kind(&slot, self.bits).or_else(|| {
+                values::is_easily_missed(&slot)
+                    .then(|| values::wrong_size(&slot, self.size?, self.bits))?
+            }),
+        };
+        if let Some(mistake) = mistake {
+            slot.report(mistake);
+            self.is_accused = true;
+        }
+    }
+
+    pub(super) fn record_after(&mut self, _: &Call<'_>, outcome: &Outcome) {
         if outcome.status.is_err() {
             return;
         }
-        match (&self.object, self.size) {
-            _ if self.is_accused => {}
-            (Some(object), _) => {
-                if let Some(memory) = object.memory() {
-                    // Its values have served, and it may now be used for others.
-                    let mut contents = lock(&memory.storage.contents);
-                    if !core::mem::take(&mut contents.is_doubted) {
-                        contents.forget();
-                    }
-                    contents.has_served = true;
-                }
+        if let Some(memory) =
+            self.object.as_ref().and_then(|it| it.memory()).filter(|_| !self.is_accused)
+        {
+            // Its values have served, and it may now be used for others.
+            let mut contents = lock(&memory.storage.contents);
+            if !core::mem::take(&mut contents.is_doubted) {
+                contents.forget();
             }
-            // Most drivers refuse a wrong size. On the others, the kernel gets a part of the value.
-            (None, Some(size)) => {
-                if let Some(slot) = Slot::new(call, &self.kernel, self.index) {
-                    if let Some(mistake) = values::wrong_size(&slot, size, self.bits) {
-                        slot.report(mistake);
-                    }
-                }
-            }
-            (None, None) => {}
+            contents.has_served = true;
         }
         // A released object has had its report.
-        let object = self.object.filter(|object| !object.is_gone());
+        let object = self.object.clone().filter(|object| !object.is_gone());
         if let Some(kernel) = self.kernel.kernel() {
             kernel.set(self.index, Value { object });
+        }
+    }
+
+    pub(super) fn judge_outcome(&self, call: &Call<'_>, outcome: &Outcome) {
+        let is_open = outcome.status.is_ok() && !self.is_accused;
+        let Some(slot) = self.slot(call).filter(|_| is_open) else { return };
+        let mistake = match &self.object {
+            Some(object) => objects::read_only_for_a_writer(&slot, object),
+            // Most drivers refuse a wrong size. On the others, the kernel gets a part of the value.
+            None => self.size.and_then(|size| values::wrong_size(&slot, size, self.bits)),
+        };
+        if let Some(mistake) = mistake {
+            slot.report(mistake);
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Mistake, Slot};
 use crate::debug::functions::Class;
 use crate::debug::record::{Form, Object, Takes};
-use crate::debug::reports::with_article;
+use crate::debug::reports::{collects_suspicions, with_article};
 use crate::headers::*;
 use alloc::format;
 
@@ -40,4 +40,15 @@ pub(super) fn wrong_access(slot: &Slot<'_>, object: &Object) -> Option<Mistake> 
             .with([rule])
             .with(object.birth()),
     )
+}
+
+/// The checks of order take such a buffer as only read, whatever the kernel does.
+pub(super) fn read_only_for_a_writer(slot: &Slot<'_>, buffer: &Object) -> Option<Mistake> {
+    let may_write = slot.argument.takes == Takes::Buffer && !slot.argument.is_only_read();
+    let is_read_only = buffer.memory()?.flags & CL_MEM_READ_ONLY != 0 && buffer.is_live();
+    (may_write && is_read_only && collects_suspicions()).then(|| {
+        Mistake::likely("a buffer with CL_MEM_READ_ONLY".into())
+            .with(["declare it `const` if the kernel only reads it"])
+            .with(buffer.birth())
+    })
 }

@@ -8,10 +8,11 @@ mod told;
 use super::callbacks;
 use crate::debug::call::Call;
 use crate::debug::driver::Driver;
-use crate::debug::record::{Argument, Declaration, Kernel, Object, Recipe, Shape};
+use crate::debug::record::{
+    Answer, Argument, Declaration, Kernel, Object, Postponed, Recipe, Shape,
+};
 use crate::debug::system::{lock, worker};
 use alloc::{string::String, sync::Arc, vec::Vec};
-use std::sync::OnceLock;
 
 static UNKNOWN: Declaration =
     Declaration { name: String::new(), count: None, arguments: Vec::new(), is_withheld: false };
@@ -56,18 +57,18 @@ pub(super) fn shape<'a>(
     argument.shape.get_or_init(|| shape.cloned()).as_ref()
 }
 
-/// Has `ask` fill `cell`, once. Other threads wait for that, but a callback neither asks nor waits.
+/// Has `ask` give the answer, once. A callback neither asks nor waits for that.
 fn answer<'a, T: Default + Send + 'static>(
     call: &Call<'_>,
     recipe: &Arc<Recipe>,
-    cell: &'a OnceLock<T>,
+    answer: &'a Answer<T>,
     ask: fn(Driver, &Recipe) -> Option<T>,
 ) -> Option<&'a T> {
-    if callbacks::may_be_in_one(call) {
-        return cell.get();
+    if answer.get().is_some() || callbacks::may_be_in_one(call) || worker::is_loader_locked() {
+        return answer.get();
     }
-    Some(cell.get_or_init(|| {
+    answer.get_or_ask(|| {
         let (driver, recipe) = (call.driver, recipe.clone());
-        worker::run(move || ask(driver, &recipe)).flatten().unwrap_or_default()
-    }))
+        worker::run(move || ask(driver, &recipe).unwrap_or_default()).ok_or(Postponed)
+    })
 }

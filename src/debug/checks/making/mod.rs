@@ -4,7 +4,7 @@ mod memory;
 mod order;
 mod program;
 
-use super::{versions, Check};
+use super::versions;
 use crate::debug::call::{self, Call, Outcome};
 use crate::debug::functions::{Action, Class, Gives, Role, P};
 use crate::debug::record::{Context, Kernel, Object, Origin, State, RECORD};
@@ -15,8 +15,8 @@ use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub(super) struct Making;
 
-impl Check for Making {
-    fn validate(call: &Call<'_>) -> Option<Self> {
+impl Making {
+    pub(super) fn select(call: &Call<'_>) -> Option<Self> {
         match (call.function.gives, call.function.made, call.function.action) {
             (Gives::Made(_) | Gives::Foreign, ..) | (.., Action::Declared) => Some(Self),
             (_, Some(at), _) if call.words[at].get() != 0 => Some(Self),
@@ -24,13 +24,13 @@ impl Check for Making {
         }
     }
 
-    fn record_before(&mut self, call: &Call<'_>) {
+    pub(super) fn record_before(&mut self, call: &Call<'_>) {
         if calls_back_with_its_program(call) {
             RECORD.forget_released(Class::Program);
         }
     }
 
-    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+    pub(super) fn record_after(&mut self, call: &Call<'_>, outcome: &mut Outcome) {
         // A link that fails may still give a program.
         if outcome.status.is_ok() || matches!(call.function.action, Action::Links) {
             outcome.made = note_result(call, outcome.result as usize);

@@ -4,7 +4,7 @@
 use super::tracker::{self, HAS_MISSED};
 use super::waits;
 use crate::debug::call::{Call, Outcome};
-use crate::debug::checks::Check;
+use crate::debug::functions::command::{Command, Kind};
 use crate::debug::functions::{Action, Class, P};
 use crate::debug::order::Id;
 use crate::debug::record::{blind_spots, BlindSpot, Object};
@@ -16,7 +16,7 @@ use core::{ffi::c_void, mem::transmute};
 use std::sync::Mutex;
 
 /// What the host learns from a callback.
-pub(super) enum Lesson {
+enum Lesson {
     /// The event has this status at least. Nothing for one that is not in the record.
     Status(Option<Arc<Object>>, cl_int),
     Command(Id),
@@ -38,72 +38,54 @@ struct Parcel {
 static PARCELS: Mutex<BTreeMap<usize, Parcel>> = Mutex::new(BTreeMap::new());
 static KEYS: AtomicUsize = AtomicUsize::new(1);
 
-/// The program's two arguments, while the call has others in their place.
-pub(super) struct Relay {
-    arguments: [(P, u64); 2],
+/// A call that takes a callback.
+pub(in crate::debug::checks) struct Relaying {
+    /// The parameters for the function and for its data.
+    parameters: [P; 2],
+    /// The program's arguments for them, while the call has others in their place.
+    arguments: [u64; 2],
     key: usize,
 }
 
-pub(in crate::debug::checks) struct Relaying(Option<Relay>);
-
-impl Check for Relaying {
-    fn validate(call: &Call<'_>) -> Option<Self> {
-        matches!(call.function.action, Action::CallsBackAtStatus | Action::CallsBackAtRelease)
-            .then_some(Self(None))
+impl Relaying {
+    pub(in crate::debug::checks) fn select(call: &Call<'_>) -> Option<Self> {
+        let parameters = match call.function.action {
+            Action::CallsBackAtStatus | Action::CallsBackAtRelease => [P::pfn_notify, P::user_data],
+            Action::Command(&Command { kind: Kind::Free(_, callback, data), .. }) => {
+                [callback, data]
+            }
+            _ => return None,
+        };
+        let arguments =
+            [call.word(parameters[0]).filter(|&it| it != 0)?, call.word(parameters[1])?];
+        Some(Self { parameters, arguments, key: KEYS.fetch_add(1, Relaxed) })
     }
 
-    fn record_before(&mut self, call: &Call<'_>) {
-        let (substitute, lesson) = match call.function.action {
-            Action::CallsBackAtStatus => {
-                let status = call.word(P::command_exec_callback_type).unwrap_or(0) as cl_int;
-                (
-                    at_status as AtStatus as usize,
-                    Lesson::Status(call.first(Class::Event).cloned(), status),
-                )
+    /// `command` is the one that the call enqueues.
+    pub(in crate::debug::checks) fn intercept_arguments(
+        &self,
+        call: &Call<'_>,
+        command: Option<Id>,
+    ) {
+        let (wrapper, lesson) = match (command, call.word(P::command_exec_callback_type)) {
+            (Some(command), _) => (at_free as AtFree as usize, Lesson::Command(command)),
+            (None, Some(status)) => {
+                let event = call.first(Class::Event).cloned();
+                (at_status as AtStatus as usize, Lesson::Status(event, status as cl_int))
             }
-            _ => {
-                let lesson = call
-                    .first(Class::MemoryObject)
-                    .cloned()
-                    .map_or(Lesson::Anything, Lesson::Unused);
-                (at_release as AtRelease as usize, lesson)
+            (None, None) => {
+                let memory = call.first(Class::MemoryObject).cloned();
+                (at_release as AtRelease as usize, memory.map_or(Lesson::Anything, Lesson::Unused))
             }
         };
-        self.0 = Relay::new(call, [P::pfn_notify, P::user_data], substitute, lesson);
-    }
-
-    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
-        if let Some(relay) = self.0 {
-            relay.restore(call, outcome);
-        }
-    }
-}
-
-impl Relay {
-    pub(super) fn of_free(call: &Call<'_>, callback: P, data: P, lesson: Lesson) -> Option<Self> {
-        Self::new(call, [callback, data], at_free as AtFree as usize, lesson)
-    }
-
-    fn new(call: &Call<'_>, parameters: [P; 2], substitute: usize, lesson: Lesson) -> Option<Self> {
-        let (callback, data) =
-            (call.cell(parameters[0]).filter(|it| it.get() != 0)?, call.cell(parameters[1])?);
-        let arguments = [(parameters[0], callback.get()), (parameters[1], data.get())];
-        let parcel =
-            Parcel { callback: callback.get() as usize, data: data.get() as usize, lesson };
-        let key = KEYS.fetch_add(1, Relaxed);
-        lock(&PARCELS).insert(key, parcel);
-        callback.set(substitute as u64);
-        data.set(key as u64);
-        Some(Self { arguments, key })
+        let [callback, data] = self.arguments.map(|word| word as usize);
+        lock(&PARCELS).insert(self.key, Parcel { callback, data, lesson });
+        call.replace(self.parameters, [wrapper as u64, self.key as u64]);
     }
 
     /// Reports show the program's own arguments.
-    pub(super) fn restore(self, call: &Call<'_>, outcome: &Outcome) {
-        for (cell, word) in
-            self.arguments.iter().filter_map(|&(it, word)| Some((call.cell(it)?, word)))
-        {
-            cell.set(word);
-        }
+    pub(in crate::debug::checks) fn intercept_outcome(&self, call: &Call<'_>, outcome: &Outcome) {
+        call.replace(self.parameters, self.arguments);
         if outcome.status.is_err() {
             lock(&PARCELS).remove(&self.key);
         }
@@ -120,7 +102,7 @@ fn deliver(key: *mut c_void, status: cl_int, call: impl FnOnce(usize, *mut c_voi
         HAS_MISSED.store(true, Relaxed);
         return call(callback, data as _);
     }
-    tracker::with(None, |tracker| match lesson {
+    tracker::outside_a_call(|tracker| match lesson {
         Lesson::Status(event, least) => waits::learn(tracker, event.as_deref(), status.min(least)),
         Lesson::Command(id) => tracker.model.end(id),
         Lesson::Unused(object) => match object.memory().filter(|it| it.size > 0) {

@@ -1,10 +1,9 @@
 //! Commands that go into a queue.
 
-use super::callbacks::{Lesson, Relay};
+use super::mistakes::Mistake;
 use super::tracker::{self, Awaited, Tracker, HOLDS_ANY};
 use super::{frees, replays, waits, work};
 use crate::debug::call::{Call, Outcome};
-use crate::debug::checks::Check;
 use crate::debug::functions::command::{Command, Kind};
 use crate::debug::functions::P;
 use crate::debug::order::{Id, Space, Step};
@@ -22,19 +21,18 @@ const FIRST: usize = 256;
 
 /// The command is in the model before the driver has it, since a callback or another thread may tell
 /// of its end before the call returns.
-pub(in crate::debug::checks) struct Enqueuing {
+pub(super) struct Enqueuing {
     command: &'static Command,
     /// A replay has several nodes.
     first: Id,
-    last: Id,
+    pub last: Id,
     blocks: bool,
     /// The space that it maps.
     mapped: Option<Space>,
-    relay: Option<Relay>,
 }
 
-impl Check for Enqueuing {
-    fn validate(call: &Call<'_>) -> Option<Self> {
+impl Enqueuing {
+    pub(super) fn record_before(call: &Call<'_>, found: &mut Vec<Mistake>) -> Option<Self> {
         let command = call.function.command().filter(|it| !it.is_recorded())?;
         let queue = match command.kind {
             Kind::Replay => replays::queue(call),
@@ -59,26 +57,17 @@ impl Check for Enqueuing {
         let mapped = work.accesses.first().filter(|_| matches!(command.kind, Kind::Map(_)));
         let mapped = mapped.map(|it| it.space);
         let step = Step { lane: state.map(|it| it.lane), is_blind, ..Step::default() };
-        let (first, last) = tracker::with(Some(call), |it| add(it, call, command, step, work));
-        Some(Self { command, first, last, blocks, mapped, relay: None })
+        let (first, last) = tracker::with(found, |it| add(it, call, command, step, work));
+        Some(Self { command, first, last, blocks, mapped })
     }
 
-    fn record_before(&mut self, call: &Call<'_>) {
-        if let Kind::Free(_, callback, data) = self.command.kind {
-            self.relay = Relay::of_free(call, callback, data, Lesson::Command(self.last));
-        }
-    }
-
-    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
-        let Self { command, first, last, blocks, mapped, relay } = self;
-        if let Some(relay) = relay {
-            relay.restore(call, outcome);
-        }
+    pub(super) fn record_after(self, call: &Call<'_>, outcome: &Outcome, found: &mut Vec<Mistake>) {
+        let Self { command, first, last, blocks, mapped } = self;
         if let Err(error) = outcome.status {
             for semaphore in call.handles.iter().filter_map(|it| it.object.semaphore()) {
                 *lock(semaphore) = Signal::Unseen;
             }
-            return tracker::with(Some(call), |tracker| {
+            return tracker::with(found, |tracker| {
                 (first..=last).for_each(|id| tracker.model.withdraw(id));
                 if blocks && !waits::is_refusal(error) {
                     tracker.lose_sight(BlindSpot::FailedCommand);
@@ -90,7 +79,7 @@ impl Check for Enqueuing {
         }
         let unmapped = unmapped(call).map(|it| (it, call.place().clone()));
         if blocks || mapped.is_some() || unmapped.is_some() {
-            tracker::with(Some(call), |tracker| {
+            tracker::with(found, |tracker| {
                 if let Some(space) = mapped {
                     let pointer =
                         call.pointer(&command.touches[0]).unwrap_or(outcome.result as usize);
@@ -232,5 +221,5 @@ fn unmapped(call: &Call<'_>) -> Option<(Arc<Object>, usize)> {
 /// Where the mapping that the call unmaps was unmapped before.
 pub(in crate::debug::checks) fn earlier_unmap(call: &Call<'_>) -> Option<Place> {
     let (object, pointer) = unmapped(call)?;
-    tracker::with(Some(call), |tracker| tracker.mappings.earlier_unmap(&object, pointer))
+    tracker::outside_a_call(|tracker| tracker.mappings.earlier_unmap(&object, pointer))
 }

@@ -3,7 +3,6 @@
 use super::loans::Loss;
 use super::mistakes::Mistake;
 use super::tracker::{self, Tracker};
-use crate::debug::call::Call;
 use crate::debug::reports::{Mark, Place};
 use crate::debug::system::thread;
 use core::ops::Range;
@@ -28,26 +27,25 @@ pub(crate) fn check_freed(start: usize, size: usize, verb: &'static str) {
     let is_lent = |it: &mut Tracker| {
         !it.loans.users(&block).is_empty() || !it.loans.backed_by(&block).is_empty()
     };
-    if tracker::with(None, is_lent) {
-        take_away(None, &block, Loss { verb, place: Place::here("", Mark::at(&block)) });
+    if tracker::outside_a_call(is_lent) {
+        let loss = Loss { verb, place: Place::here("", Mark::at(&block)) };
+        tracker::outside_a_call(|tracker| take_away(tracker, &block, loss));
     }
 }
 
 /// Reports a command that may still use the block. A buffer that keeps its values there is reported
 /// only at its next use.
-pub(super) fn take_away(call: Option<&Call<'_>>, block: &Range<usize>, loss: Loss) {
-    tracker::with(call, |tracker| {
-        let users = tracker.loans.users(block);
-        let latest = users.iter().max().and_then(|&(id, access)| tracker.party(id, access));
-        // One report is enough for one free, so a change gets none.
-        users.iter().for_each(|&(id, _)| tracker.loans.give_back(id));
-        tracker.samples.close(block);
-        for space in tracker.loans.backed_by(block) {
-            match latest {
-                Some(_) => _ = tracker.loans.stop_backing(space),
-                None => tracker.loans.lose(space, loss.clone()),
-            }
+pub(super) fn take_away(tracker: &mut Tracker, block: &Range<usize>, loss: Loss) {
+    let users = tracker.loans.users(block);
+    let latest = users.iter().max().and_then(|&(id, access)| tracker.party(id, access));
+    // One report is enough for one free, so a change gets none.
+    users.iter().for_each(|&(id, _)| tracker.loans.give_back(id));
+    tracker.samples.close(block);
+    for space in tracker.loans.backed_by(block) {
+        match latest {
+            Some(_) => _ = tracker.loans.stop_backing(space),
+            None => tracker.loans.lose(space, loss.clone()),
         }
-        tracker.found.extend(latest.map(|user| Mistake::EarlyFree(loss, user)));
-    });
+    }
+    tracker.found.extend(latest.map(|user| Mistake::EarlyFree(loss, user)));
 }

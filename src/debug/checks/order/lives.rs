@@ -4,46 +4,41 @@ use super::loans::Loss;
 use super::mistakes::Mistake;
 use super::{frees, tracker, waits, work};
 use crate::debug::call::{Call, Outcome};
-use crate::debug::checks::{declarations, Check};
 use crate::debug::functions::action::{Allocation, Given};
 use crate::debug::functions::{Action, Class, Gives, Role, P};
-use crate::debug::order::{Certainty, Id};
-use crate::debug::record::{Form, Memory, Object, Stage, Takes, RECORD};
+use crate::debug::order::Id;
+use crate::debug::record::{Form, Memory, Object, Stage, RECORD};
 use crate::debug::reports::collects_suspicions;
-use crate::debug::reports::{Finding, Kind};
 use crate::debug::system::lock;
 use crate::headers::*;
-use alloc::{format, sync::Arc, vec::Vec};
+use alloc::{sync::Arc, vec::Vec};
 use core::{ops::Range, sync::atomic::Ordering::Relaxed};
 
-pub(in crate::debug::checks) enum Lives {
+pub(super) enum Lives {
     MakesMemory,
-    SetsValue,
     /// With the commands that the free waits for.
     Frees(Arc<Object>, Vec<Id>),
     Releases(Arc<Object>),
 }
 
-impl Check for Lives {
-    fn validate(call: &Call<'_>) -> Option<Self> {
-        let frees = |waits: bool| {
+impl Lives {
+    pub(super) fn record_before(call: &Call<'_>, found: &mut Vec<Mistake>) -> Option<Self> {
+        let mut frees = |waits: bool| {
             let allocation = call.first(Class::Allocation)?;
             let block = addresses(allocation)?;
             if !waits {
                 let loss = Loss { verb: "freed", place: call.place().clone() };
-                frees::take_away(Some(call), &block, loss);
+                tracker::with(found, |tracker| frees::take_away(tracker, &block, loss));
                 return Some(Self::Frees(allocation.clone(), Vec::new()));
             }
-            let users = tracker::with(Some(call), |tracker| {
+            let users = tracker::with(found, |tracker| {
                 tracker.close_samples(&block);
                 tracker.loans.write_off(&block)
             });
             Some(Self::Frees(allocation.clone(), users))
         };
         match (call.function.action, call.function.gives) {
-            (Action::SetsArgument(Given::Value), _) => {
-                collects_suspicions().then_some(Self::SetsValue)
-            }
+            (Action::SetsArgument(Given::Value), _) => None,
             (Action::SetsArgument(Given::Pointer), _) if is_in_sight(call.size(P::arg_value)?) => {
                 None
             }
@@ -63,22 +58,21 @@ impl Check for Lives {
         }
     }
 
-    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+    pub(super) fn record_after(self, call: &Call<'_>, outcome: &Outcome, found: &mut Vec<Mistake>) {
         if outcome.status.is_err() {
             return;
         }
         match self {
             Self::MakesMemory => {
                 if let Some(memory) = outcome.made.as_ref().and_then(|it| it.memory()) {
-                    make(call, memory);
+                    make(call, memory, found);
                 }
             }
-            Self::SetsValue => _ = check_read_only(call),
             Self::Frees(allocation, users) => {
-                tracker::with(Some(call), |it| users.into_iter().for_each(|id| it.model.end(id)));
-                release(call, &allocation);
+                tracker::with(found, |it| users.into_iter().for_each(|id| it.model.end(id)));
+                release(&allocation, found);
             }
-            Self::Releases(object) => release(call, &object),
+            Self::Releases(object) => release(&object, found),
         }
     }
 }
@@ -91,13 +85,13 @@ fn is_in_sight(pointer: usize) -> bool {
     pointer == 0 || RECORD.allocation_at(pointer).is_some_and(|it| !it.is_gone())
 }
 
-fn make(call: &Call<'_>, memory: &Memory) {
+fn make(call: &Call<'_>, memory: &Memory, found: &mut Vec<Mistake>) {
     let (space, host) = (memory.space(), call.size(P::host_ptr).unwrap_or(0));
     let is_backed = host != 0 && memory.flags & CL_MEM_USE_HOST_PTR != 0;
     // What it is made of can be filled through it, unseen.
     let views = call.live().filter(|_| memory.parent.is_none()).map(|it| it.object.clone());
     let sources = Vec::from_iter(views.chain(RECORD.allocation_at(host).filter(|_| is_backed)));
-    tracker::with(Some(call), |tracker| {
+    tracker::with(found, |tracker| {
         for source in sources.iter().filter_map(|it| it.memory()) {
             tracker.model.count_as_filled(source.space());
         }
@@ -130,7 +124,7 @@ fn starts_empty(call: &Call<'_>, memory: &Memory) -> bool {
     is_for_commands && memory.size > 0 && !call.is_set(P::host_ptr) && !has_properties
 }
 
-fn release(call: &Call<'_>, object: &Object) {
+fn release(object: &Object, found: &mut Vec<Mistake>) {
     if collects_suspicions() {
         waits::flush(object);
     }
@@ -138,13 +132,13 @@ fn release(call: &Call<'_>, object: &Object) {
         return;
     }
     if let Some(memory) = object.memory().filter(|it| it.parent.is_none()) {
-        tracker::with(Some(call), |tracker| {
+        tracker::with(found, |tracker| {
             tracker.model.count_as_filled(memory.space());
             tracker.loans.stop_backing(memory.space());
         });
     }
     if let Some(Stage::Open { gate: Some(gate), .. }) = object.event().map(|it| *lock(it)) {
-        tracker::with(Some(call), |tracker| {
+        tracker::with(found, |tracker| {
             let graph = tracker.model.graph();
             let behind = graph.behind(gate);
             if let Some((gate, first)) =
@@ -155,23 +149,4 @@ fn release(call: &Call<'_>, object: &Object) {
             }
         });
     }
-}
-
-/// The checks of order take such a buffer as only read, whatever the kernel does.
-fn check_read_only(call: &Call<'_>) -> Option<()> {
-    let (kernel, index) = (call.first(Class::Kernel)?, call.word(P::arg_index)? as u32);
-    let is_read_only = |it: &Object| it.memory().is_some_and(|it| it.flags & CL_MEM_READ_ONLY != 0);
-    let (_, buffer) =
-        kernel.kernel()?.objects(is_read_only).into_iter().find(|it| it.0 == index)?;
-    let declaration = declarations::of(call, kernel);
-    let argument =
-        declaration.argument(index).filter(|it| it.takes == Takes::Buffer && !it.is_only_read())?;
-    call.report_as(Kind::Argument, Certainty::Likely, || {
-        let (name, position, quoted) =
-            (call.name(), declaration.position(index), argument.quoted());
-        Finding::from(format!("{name}: {position} is {quoted}, but the buffer is CL_MEM_READ_ONLY"))
-            .with(["declare it `const` if the kernel only reads it"])
-            .with(buffer.birth())
-    });
-    Some(())
 }

@@ -2,7 +2,7 @@
 
 use super::{loans::Loss, mappings::Mapping, words::Party};
 use crate::debug::call::Call;
-use crate::debug::checks::lifetimes::released;
+use crate::debug::checks::freed::released;
 use crate::debug::order::{Certainty, Way};
 use crate::debug::record::Note;
 use crate::debug::reports::{self, Detail, Finding, Header, Kind, Place};

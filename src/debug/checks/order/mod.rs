@@ -20,8 +20,61 @@ mod tracker;
 mod mistakes;
 mod words;
 
-pub(super) use enqueuing::{earlier_unmap, Enqueuing};
 pub(crate) use frees::check_freed;
-pub(super) use tracker::open_mappings;
 pub(crate) use tracker::{clear_order, is_anything_lent};
-pub(super) use {callbacks::Relaying, lives::Lives, replays::Recording, waits::Waits};
+pub(super) use {callbacks::Relaying, enqueuing::earlier_unmap, tracker::open_mappings};
+
+use crate::debug::call::{Call, Outcome};
+use crate::debug::order::Id;
+use alloc::vec::Vec;
+use {enqueuing::Enqueuing, lives::Lives, mistakes::Mistake, waits::Waits};
+
+/// What one call does to the tracker. That finds hazards while it records, under its lock, and they
+/// are kept here for the phases that judge.
+#[derive(Default)]
+pub(super) struct Order {
+    lifetime: Option<Lives>,
+    wait: Option<Waits>,
+    enqueue: Option<Enqueuing>,
+    found: Vec<Mistake>,
+}
+
+impl Order {
+    pub(super) fn select(_: &Call<'_>) -> Option<Self> {
+        Some(Self::default())
+    }
+
+    /// The command that the call enqueues.
+    pub(super) fn command(&self) -> Option<Id> {
+        self.enqueue.as_ref().map(|enqueue| enqueue.last)
+    }
+
+    pub(super) fn record_before(&mut self, call: &Call<'_>) {
+        self.lifetime = Lives::record_before(call, &mut self.found);
+        self.wait = Waits::record_before(call, &mut self.found);
+        self.enqueue = Enqueuing::record_before(call, &mut self.found);
+    }
+
+    pub(super) fn judge_record(&mut self, call: &Call<'_>) {
+        if !self.found.is_empty() {
+            self.found.drain(..).for_each(|hazard| hazard.report(Some(call)));
+        }
+    }
+
+    pub(super) fn record_after(&mut self, call: &Call<'_>, outcome: &Outcome) {
+        if let Some(lifetime) = self.lifetime.take() {
+            lifetime.record_after(call, outcome, &mut self.found);
+        }
+        if let Some(wait) = self.wait.take() {
+            wait.record_after(call, outcome, &mut self.found);
+        }
+        replays::record(call, outcome);
+        if let Some(enqueue) = self.enqueue.take() {
+            enqueue.record_after(call, outcome, &mut self.found);
+        }
+    }
+
+    pub(super) fn judge_outcome(&mut self, call: &Call<'_>, _: &Outcome) {
+        self.judge_record(call);
+    }
+}

@@ -2,7 +2,6 @@
 
 use super::{tracker::Tracker, work};
 use crate::debug::call::{Call, Outcome};
-use crate::debug::checks::Check;
 use crate::debug::functions::command::{Command, Kind};
 use crate::debug::functions::{Action, Class, P};
 use crate::debug::order::{Id, Step};
@@ -10,26 +9,19 @@ use crate::debug::record::{new_lane, BlindSpot, CommandBuffer, Note, Object, Rec
 use crate::debug::system::{lock, word::read};
 use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
 
-/// A call that may change what a command buffer does.
-pub(in crate::debug::checks) struct Recording;
-
-impl Check for Recording {
-    fn validate(call: &Call<'_>) -> Option<Self> {
-        match call.function.action {
-            Action::Command(command) if command.is_recorded() => Some(Self),
-            Action::UpdatesCommands | Action::Declared => Some(Self),
-            _ => None,
-        }
-    }
-
-    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
-        let Some(buffer) = buffer(call).filter(|_| outcome.status.is_ok()) else { return };
-        let recorded = call.function.command().and_then(|command| recorded(call, command));
-        let mut commands = lock(&buffer.commands);
-        match (&mut *commands, recorded) {
-            (Some(commands), Some(recorded)) => commands.push(recorded),
-            _ => *commands = None,
-        }
+/// Notes a call that may change what a command buffer does.
+pub(super) fn record(call: &Call<'_>, outcome: &Outcome) {
+    let command = match call.function.action {
+        Action::Command(command) if command.is_recorded() => Some(command),
+        Action::UpdatesCommands | Action::Declared => None,
+        _ => return,
+    };
+    let Some(buffer) = buffer(call).filter(|_| outcome.status.is_ok()) else { return };
+    let recorded = command.and_then(|command| recorded(call, command));
+    let mut commands = lock(&buffer.commands);
+    match (&mut *commands, recorded) {
+        (Some(commands), Some(recorded)) => commands.push(recorded),
+        _ => *commands = None,
     }
 }
 

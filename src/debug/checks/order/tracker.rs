@@ -4,7 +4,6 @@ use super::loans::Loans;
 use super::mappings::Mappings;
 use super::{mistakes::Mistake, words::Party};
 use super::{samples::Samples, work};
-use crate::debug::call::Call;
 use crate::debug::functions::{action::Allocation, Class};
 use crate::debug::order::{Certainty, Fate, Gone, Id, Model, Space, Step, Way};
 use crate::debug::record::{
@@ -32,7 +31,7 @@ pub(super) struct Tracker {
     pub mappings: Mappings,
     /// The command that frees each allocation.
     frees: BTreeMap<Space, Id>,
-    /// These are reported once the lock is given up.
+    /// What the change that is under way has brought to light.
     pub found: Vec<Mistake>,
 }
 
@@ -43,8 +42,16 @@ pub(super) enum Awaited {
     Unseen,
 }
 
-/// Changes the tracker, and reports what that brings to light. A callback has no `call`.
-pub(super) fn with<T>(call: Option<&Call<'_>>, change: impl FnOnce(&mut Tracker) -> T) -> T {
+/// For what is no watched call, such as a callback. It reports at once.
+pub(super) fn outside_a_call<T>(change: impl FnOnce(&mut Tracker) -> T) -> T {
+    let mut found = Vec::new();
+    let value = with(&mut found, change);
+    found.iter().for_each(|mistake| mistake.report(None));
+    value
+}
+
+/// Changes the tracker, and adds what that brings to light to `found`.
+pub(super) fn with<T>(found: &mut Vec<Mistake>, change: impl FnOnce(&mut Tracker) -> T) -> T {
     let mut tracker = lock(&TRACKER);
     if HAS_MISSED.load(Relaxed) && HAS_MISSED.swap(false, Relaxed) {
         tracker.lose_track(BlindSpot::MissedCallback);
@@ -56,11 +63,7 @@ pub(super) fn with<T>(call: Option<&Call<'_>>, change: impl FnOnce(&mut Tracker)
     tracker.settle();
     IS_ANYTHING_LENT.store(!tracker.loans.is_empty(), Relaxed);
     HOLDS_ANY.store(tracker.model.graph().holds_any(), Relaxed);
-    if !tracker.found.is_empty() {
-        let found = core::mem::take(&mut tracker.found);
-        drop(tracker);
-        found.iter().for_each(|mistake| mistake.report(call));
-    }
+    found.append(&mut tracker.found);
     value
 }
 
@@ -75,7 +78,7 @@ pub(crate) fn is_anything_lent() -> bool {
 }
 
 pub(crate) fn open_mappings() -> Vec<Place> {
-    with(None, |tracker| tracker.mappings.never_unmapped())
+    outside_a_call(|tracker| tracker.mappings.never_unmapped())
 }
 
 pub(crate) fn clear_order() {

@@ -5,7 +5,6 @@ use super::replays;
 use super::tracker::{self, Awaited, Tracker};
 use crate::calls::Error;
 use crate::debug::call::{Call, Outcome};
-use crate::debug::checks::Check;
 use crate::debug::functions::{Action, Class, P};
 use crate::debug::order::{Id, Lane, Step};
 use crate::debug::record::{BlindSpot, Note, Object, Stage, Task};
@@ -15,7 +14,7 @@ use crate::headers::*;
 use alloc::vec::Vec;
 use core::sync::atomic::Ordering::Relaxed;
 
-pub(in crate::debug::checks) enum Waits {
+pub(super) enum Waits {
     /// For the lane's commands below this number.
     Finish(Lane, Id),
     Events,
@@ -28,8 +27,8 @@ pub(in crate::debug::checks) enum Waits {
     Declared,
 }
 
-impl Check for Waits {
-    fn validate(call: &Call<'_>) -> Option<Self> {
+impl Waits {
+    pub(super) fn record_before(call: &Call<'_>, found: &mut Vec<Mistake>) -> Option<Self> {
         let queue = || call.first(Class::CommandQueue)?.queue();
         match call.function.action {
             Action::Flushes if collects_suspicions() => flush(call.first(Class::CommandQueue)?),
@@ -39,12 +38,12 @@ impl Check for Waits {
                 }
                 return Some(Self::Unseen(BlindSpot::ChangedQueue));
             }
-            Action::SetsUserEvent => set(call)?,
+            Action::SetsUserEvent => set(call, found)?,
             Action::Finishes => {
                 let Some(lane) = queue().map(|it| it.lane) else {
                     return Some(Self::Unseen(BlindSpot::UnknownObject));
                 };
-                return tracker::with(Some(call), |tracker| {
+                return tracker::with(found, |tracker| {
                     if collects_suspicions() {
                         prepare(tracker, &tracker.model.graph().members(lane));
                     }
@@ -53,7 +52,7 @@ impl Check for Waits {
             }
             Action::Waits => {
                 if collects_suspicions() {
-                    tracker::with(Some(call), |tracker| {
+                    tracker::with(found, |tracker| {
                         let awaited = call.objects(P::event_list).map(|it| tracker.awaited(it));
                         let ids = awaited.filter_map(|it| {
                             if let Awaited::Node(id) = it {
@@ -77,7 +76,7 @@ impl Check for Waits {
         None
     }
 
-    fn record_after(self, call: &Call<'_>, outcome: &mut Outcome) {
+    pub(super) fn record_after(self, call: &Call<'_>, outcome: &Outcome, found: &mut Vec<Mistake>) {
         let has_failed = match (outcome.status, &self) {
             (Ok(()), _) => false,
             (Err(error), Self::Finish(..) | Self::Events | Self::Declared)
@@ -87,7 +86,7 @@ impl Check for Waits {
             }
             _ => return,
         };
-        tracker::with(Some(call), |tracker| {
+        tracker::with(found, |tracker| {
             if has_failed {
                 tracker.lose_sight(BlindSpot::FailedCommand);
             }
@@ -157,10 +156,10 @@ pub(super) fn learn(tracker: &mut Tracker, event: Option<&Object>, status: cl_in
 }
 
 /// The commands behind a user event are judged before the driver may start them.
-fn set(call: &Call<'_>) -> Option<()> {
+fn set(call: &Call<'_>, found: &mut Vec<Mistake>) -> Option<()> {
     let (stage, status) =
         (call.first(Class::Event)?.event()?, call.word(P::execution_status)? as cl_int);
-    tracker::with(Some(call), |tracker| {
+    tracker::with(found, |tracker| {
         let mut stage = lock(stage);
         let (Stage::Open { gate, .. }, ..=CL_COMPLETE) = (*stage, status) else { return };
         *stage = if status == CL_COMPLETE { Stage::Set } else { Stage::Unseen };
@@ -195,7 +194,7 @@ fn pass_unseen(tracker: &mut Tracker, call: &Call<'_>) {
 
 pub(super) fn flush(queue: &Object) {
     if let Some(queue) = queue.queue() {
-        queue.flushed.store(tracker::with(None, |it| it.model.graph().next()), Relaxed);
+        queue.flushed.store(tracker::outside_a_call(|it| it.model.graph().next()), Relaxed);
     }
 }
 

@@ -41,7 +41,7 @@ pub unsafe fn a_read_only_buffer_should_go_to_const(s: &Session) {
     let (kernel, buffer) = (r.user(r.filled()), r.empty(CL_MEM_READ_ONLY));
     seen(cl::clSetKernelArg(kernel, 0, &buffer)).is_nothing();
     let parts =
-        ["argument 1 of kernel `k` is `global int* out`, but the buffer is CL_MEM_READ_ONLY"];
+        ["argument 1 of kernel `k` is `global int* out`, but the value is a buffer with CL_MEM_READ_ONLY"];
     seen(cl::clSetKernelArg(kernel, 1, &buffer)).is(Suspicion, "clSetKernelArg", &parts);
 }
 
