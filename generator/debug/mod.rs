@@ -26,14 +26,15 @@ pub fn print(names: &Names<'_>, model: &Model) -> Result<String> {
             Source::Core(version) => format!("Some(({}))", version.replace('.', ", ")),
             Source::Extension { .. } => "None".into(),
         };
-        let rows::Deed { action, text: deed } = rows::deed(name, signature, model)?;
+        let rows::Behavior { action, text: behavior } = rows::behavior(name, signature, model)?;
         let parameter = |(at, parameter): (usize, &Member)| {
             let role = roles::role(name, action, signature, at, names, model);
             format!("{}: {role}", parameter.name)
         };
         let parameters = Vec::from_iter(signature.parameters.iter().enumerate().map(parameter));
-        let (parameters, gives) = (parameters.join(", "), roles::gives(action, signature, model));
-        text += &format!("function!({name}({parameters}) -> {gives}, {version}, {deed});\n");
+        let (parameters, returns) =
+            (parameters.join(", "), roles::returns(action, signature, model));
+        text += &format!("function!({name}({parameters}) -> {returns}, {version}, {behavior});\n");
     }
     Ok(text)
 }

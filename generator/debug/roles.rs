@@ -34,7 +34,7 @@ pub fn class(ty: &str, model: &Model) -> Option<Class> {
     is_counted.then(|| Class { noun: Vec::from_iter(words).join(" ") })
 }
 
-pub fn gives(action: &str, signature: &Signature, model: &Model) -> String {
+pub fn returns(action: &str, signature: &Signature, model: &Model) -> String {
     match signature.result.as_deref() {
         None => "Nothing".into(),
         Some("cl_int") => "Status".into(),

@@ -3,7 +3,7 @@
 use crate::generator::rewrite::Signature;
 use crate::generator::{error::Result, model::Model, pattern::fits, table::Row};
 
-pub struct Deed {
+pub struct Behavior {
     /// The row's action, or its kind of command.
     pub action: &'static str,
     /// An `Action`, as Rust.
@@ -11,7 +11,7 @@ pub struct Deed {
 }
 
 /// With other headers than the pinned ones, a function that fits no row does something unknown.
-pub fn deed(name: &str, signature: &Signature, model: &Model) -> Result<Deed> {
+pub fn behavior(name: &str, signature: &Signature, model: &Model) -> Result<Behavior> {
     let is_command = fits("clEnqueue%/clCommand%", name);
     let table = if is_command { &model.tables.commands } else { &model.tables.actions };
     let cells = match table.row(name).map(|row| (row, require_parameters(row, name, signature))) {
@@ -20,14 +20,14 @@ pub fn deed(name: &str, signature: &Signature, model: &Model) -> Result<Deed> {
         None if is_command && model.is_pinned => {
             return Err(format!("say what {name} does, in generator/debug/commands.tsv"))
         }
-        _ if is_command => &["Unseen", "-", "-"],
+        _ if is_command => &["Opaque", "-", "-"],
         _ => &["Other", "-"],
     };
     let text = match *cells {
-        [kind, blocks, touches] => command(signature, kind, blocks, touches),
+        [kind, blocks, operands] => command(signature, kind, blocks, operands),
         _ => format!("Action::{}", cells[0]),
     };
-    Ok(Deed { action: cells[0], text })
+    Ok(Behavior { action: cells[0], text })
 }
 
 /// The words of a cell, each with the sign that follows it.
@@ -54,7 +54,7 @@ fn as_rust(cell: &str) -> String {
     words(cell).filter(|_| cell != "-").map(word).collect()
 }
 
-fn command(signature: &Signature, kind: &str, blocks: &str, touches: &str) -> String {
+fn command(signature: &Signature, kind: &str, blocks: &str, operands: &str) -> String {
     let position = |types| signature.parameters.iter().position(|it| fits(types, &it.ty));
     let named = |at: usize| format!("P::{}", signature.parameters[at].name);
     let optional = |it: Option<String>| it.map_or("None".into(), |it| format!("Some({it})"));
@@ -65,9 +65,9 @@ fn command(signature: &Signature, kind: &str, blocks: &str, touches: &str) -> St
     let waits = optional(waits.map(|at| format!("({}, {})", named(at - 1), named(at))));
     let blocks = optional((blocks != "-").then(|| as_rust(blocks)));
     format!(
-        "Action::Command(&Command {{ kind: Kind::{}, queue: {queue}, command_buffer: {command_buffer}, \
-         waits: {waits}, end: {end}, blocks: {blocks}, touches: &[{}] }})",
+        "Action::Command(&Command {{ kind: CommandKind::{}, queue: {queue}, command_buffer: {command_buffer}, \
+         waits: {waits}, end: {end}, blocks: {blocks}, operands: &[{}] }})",
         as_rust(kind),
-        as_rust(touches)
+        as_rust(operands)
     )
 }

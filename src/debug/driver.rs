@@ -59,10 +59,10 @@ macro_rules! make {
     };
 }
 
-/// The [`Subject`] of a query function and of its handles, which are addresses here.
+/// The [`Query`] of a query function and of its handles, which are addresses here.
 macro_rules! about {
     ($driver:expr, $function:ident($($handle:expr),*)) => {
-        $crate::debug::driver::Subject(|key, size, value, written| {
+        $crate::debug::driver::Query(|key, size, value, written| {
             $crate::debug::driver::ask!($driver, $function($($handle as _,)* key, size, value, written))
         })
     };
@@ -70,9 +70,9 @@ macro_rules! about {
 pub(crate) use {about, ask, make};
 
 /// A query function, with all its arguments before the key given.
-pub(crate) struct Subject<F>(pub F);
+pub(crate) struct Query<F>(pub F);
 
-impl<F: Fn(cl_uint, usize, *mut c_void, *mut usize) -> cl_int> Subject<F> {
+impl<F: Fn(cl_uint, usize, *mut c_void, *mut usize) -> cl_int> Query<F> {
     /// `T` is made of numbers.
     pub(crate) fn number<T: Copy + Default>(&self, key: cl_uint) -> Option<T> {
         // SAFETY: any bytes are valid numbers.

@@ -19,7 +19,7 @@
 // Each module imports only from those in the groups above its own.
 pub(crate) mod functions;
 mod order;
-pub(crate) mod rust;
+pub(crate) mod rust_types;
 pub(crate) mod system;
 
 mod driver;
@@ -44,6 +44,6 @@ pub use reports::{set_reporter, Kind, Report};
 /// What the macros expand to, and what a host needs. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use super::entries::declared::{watch_declared, Probe};
+    pub use super::entries::extension_macro::{watch_declared, TypedArgument};
     pub use super::entries::host;
 }

@@ -79,14 +79,14 @@ pub(super) extern "C" fn end() {
     }
     let is_owner = OWNER.load(Relaxed) == system::process();
     // A signal's handler may exit while this thread is in the mode, or in the driver's `malloc`.
-    let visit = thread::enter();
-    let is_safe = visit.as_ref().is_some_and(|visit| !visit.is_nested());
+    let guard = thread::enter();
+    let is_safe = guard.as_ref().is_some_and(|guard| !guard.is_nested());
     if is_owner {
         match is_safe {
             true => report_leaks(),
             false => BlindSpot::ExitInCall.count(),
         }
-        if visit.is_some() {
+        if guard.is_some() {
             blind_spots::tell_host();
         }
         if let Some(at_end) = AT_END.get() {
@@ -122,7 +122,7 @@ static AT_START: extern "C" fn() = {
     extern "C" fn start() {
         // SAFETY: both handlers are removed when this library is unloaded.
         unsafe {
-            libc::pthread_atfork(None, None, Some(thread::survive_alone));
+            libc::pthread_atfork(None, None, Some(thread::after_other_threads_ended));
             // Exit handlers run in reverse, so one that is set as the program starts runs last.
             #[cfg(target_vendor = "apple")]
             libc::atexit(end);
@@ -147,7 +147,7 @@ static AT_EXIT: extern "system" fn(usize, u32, usize) = {
     extern "system" fn detach(_module: usize, reason: u32, _: usize) {
         const DLL_PROCESS_DETACH: u32 = 0;
         if reason == DLL_PROCESS_DETACH {
-            thread::survive_alone();
+            thread::after_other_threads_ended();
             end();
         }
     }

@@ -3,9 +3,9 @@
 use super::call::{current, scope, Call, Outcome, Pass};
 use super::checks::Checks;
 use super::driver::{Driver, BELOW};
-use super::functions::{Function, Gives, Role};
+use super::functions::{Function, Returns, Role};
 use super::system::{thread, word::read};
-use super::{process, record::blind_spots, reports::Mark};
+use super::{process, record::blind_spots, reports::StackMarker};
 use crate::calls::{error_name, Error};
 use crate::headers::*;
 use alloc::{string::String, vec::Vec};
@@ -18,28 +18,28 @@ use core::cell::{Cell, OnceCell};
 #[inline(never)]
 pub(crate) unsafe fn watch(
     function: &Function<'_>,
-    is_there: bool,
+    is_provided: bool,
     words: &mut [u64],
     pass: Pass<'_>,
 ) -> u64 {
     let words = Cell::from_mut(words).as_slice_of_cells();
-    let Some(visit) = thread::enter() else { return pass(words).unwrap_or(0) };
+    let Some(guard) = thread::enter() else { return pass(words).unwrap_or(0) };
     process::count_call(function.is_launch());
     let spare = Cell::new(CL_SUCCESS);
-    lend(function, words, spare.as_ptr() as usize as u64);
+    supply_outputs(function, words, spare.as_ptr() as usize as u64);
     // A callback that runs during the call, and the mode's questions, are no part of a scope.
     let entered = scope::enter(None);
     let scope = entered.outer();
     let mut call = Call {
         function,
         words,
-        is_there,
+        is_provided,
         pass,
         driver: Driver(&BELOW),
         scope,
-        is_nested: visit.is_nested(),
+        is_nested: guard.is_nested(),
         handles: Vec::new(),
-        mark: scope.map_or(Mark::at(&spare), |scope| scope.mark),
+        mark: scope.map_or(StackMarker::at(&spare), |scope| scope.mark),
         place: OnceCell::new(),
     };
     if call.is_nested && process::is_exiting() {
@@ -66,9 +66,9 @@ pub(crate) unsafe fn watch(
 }
 
 /// The program need not ask for a status or a total, but the mode needs them.
-fn lend(function: &Function<'_>, words: &[Cell<u64>], spare: u64) {
+fn supply_outputs(function: &Function<'_>, words: &[Cell<u64>], spare: u64) {
     if let Some(at) = function.status {
-        if words[at].get() == 0 && function.gives != Gives::Foreign {
+        if words[at].get() == 0 && function.returns != Returns::Foreign {
             words[at].set(spare);
         }
     }
@@ -82,10 +82,10 @@ fn lend(function: &Function<'_>, words: &[Cell<u64>], spare: u64) {
 }
 
 fn status(call: &Call<'_>, result: u64) -> Result<(), Option<Error>> {
-    let gives = call.function.gives;
-    let status = match gives {
-        Gives::Status => Some(result as cl_int),
-        Gives::Foreign if result != 0 => None,
+    let returns = call.function.returns;
+    let status = match returns {
+        Returns::Status => Some(result as cl_int),
+        Returns::Foreign if result != 0 => None,
         // SAFETY: the driver has written to that place.
         _ => call.function.status.and_then(|at| unsafe { read(call.words[at].get(), 0) }),
     };
@@ -94,7 +94,7 @@ fn status(call: &Call<'_>, result: u64) -> Result<(), Option<Error>> {
         Some(status) if status < 0 || status > 0 && error_name(status).is_some() => {
             Err(Some(Error(status)))
         }
-        None if result == 0 && matches!(gives, Gives::Made(_)) => Err(None),
+        None if result == 0 && matches!(returns, Returns::Made(_)) => Err(None),
         _ => Ok(()),
     }
 }
@@ -108,8 +108,8 @@ fn decline(call: &Call<'_>) -> u64 {
         // SAFETY: the program passes a place for the status.
         unsafe { (place as usize as *mut cl_int).write(CL_INVALID_OPERATION) };
     }
-    match call.function.gives {
-        Gives::Status => (CL_INVALID_OPERATION as u32).into(),
+    match call.function.returns {
+        Returns::Status => (CL_INVALID_OPERATION as u32).into(),
         _ => 0,
     }
 }

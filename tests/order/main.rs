@@ -12,57 +12,60 @@ mod program;
 mod reference;
 
 use kit::Random;
-use order::{Certainty, Command, Id, Lane, Model, Step};
+use order::{Certainty, CommandNode, Dependencies, Id, Model, QueueKey};
 use program::{Action, Found, Kind, Wait, EMPTY_SPACES, IN_ORDER};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What the model finds in a program. Its notes are the commands' positions in that.
 fn run(program: &[Action], offset: usize) -> BTreeSet<Found> {
     let mut model = Model::<usize, ()>::new();
-    EMPTY_SPACES.into_iter().for_each(|space| model.count_as_empty(space));
+    EMPTY_SPACES.into_iter().for_each(|space| model.mark_uninitialized(space));
     // So that the program's numbers lie across two words of a set.
     for _ in 0..offset {
-        let id = model.add(Step::default(), Command { note: 0, accesses: Vec::new() });
+        let id = model.add(Dependencies::default(), CommandNode { info: 0, accesses: Vec::new() });
         model.end(id);
     }
-    let lane = |number| Lane { number, is_in_order: IN_ORDER[number] };
-    let (mut ids, mut gates, mut found) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
+    let queue_key = |number| QueueKey { number, is_in_order: IN_ORDER[number] };
+    let (mut ids, mut user_events, mut found) = (BTreeMap::new(), BTreeMap::new(), BTreeSet::new());
     for (at, action) in program.iter().enumerate() {
         let mut free = Vec::new();
         match action {
             Action::Enqueue(command) => {
                 let waits = command.waits.iter().filter_map(|wait| match *wait {
                     Wait::Command(other) => Some(ids[&other]),
-                    Wait::Gate(gate) => {
-                        *gates.entry(gate).or_insert_with(|| Some(model.add_gate(at)))
-                    }
+                    Wait::UserEvent(user_event) => *user_events
+                        .entry(user_event)
+                        .or_insert_with(|| Some(model.add_user_event(at))),
                 });
-                let step = Step {
-                    lane: Some(lane(command.lane)),
+                let dependencies = Dependencies {
+                    queue_key: Some(queue_key(command.queue_key)),
                     waits: &Vec::from_iter(waits),
                     follows_all: command.kind != Kind::Plain && command.waits.is_empty(),
                     is_barrier: command.kind == Kind::Barrier,
                     is_blind: false,
                 };
-                let accesses = command.touches.iter().map(|it| it.access()).collect();
-                let id = model.add(step, Command { note: at, accesses });
+                let accesses = command.operands.iter().map(|it| it.access()).collect();
+                let id = model.add(dependencies, CommandNode { info: at, accesses });
                 ids.insert(at, id);
                 match command.is_refused {
                     true => model.withdraw(id),
-                    false => free.extend(model.graph().is_free(id).then_some(id)),
+                    false => free.extend(model.graph().is_ready(id).then_some(id)),
                 }
             }
-            Action::Set(gate) => free.extend(
-                gates.insert(*gate, None).flatten().map_or(Vec::new(), |it| model.open(it)),
+            Action::Set(user_event) => free.extend(
+                user_events
+                    .insert(*user_event, None)
+                    .flatten()
+                    .map_or(Vec::new(), |it| model.open(it)),
             ),
             Action::Started(command) => model.start(ids[command]),
             Action::Ended(command) => model.end(ids[command]),
-            Action::Finish(number) => model.finish(lane(*number), model.graph().next()),
+            Action::Finish(number) => model.finish(queue_key(*number), model.graph().next()),
         }
-        model.take_gone();
+        model.take_removed();
         for id in free {
             let races = model.judge(id, Certainty::Likely);
-            let position = |id: Id| model.graph().note(id).unwrap().note;
+            let position = |id: Id| model.graph().info(id).unwrap().info;
             for race in races {
                 let pair =
                     [(position(id), race.access), (position(race.other), race.others_access)];

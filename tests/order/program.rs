@@ -1,13 +1,13 @@
 //! Random programs that could run: the host waits for nothing that an open user event holds.
 
-use crate::order::{Access, Certainty, Region, Way};
+use crate::order::{Access, AccessMode, Certainty, Region};
 use kit::Random;
 use std::collections::BTreeSet;
 
 pub const IN_ORDER: [bool; 4] = [true, true, false, false];
 /// Space 0 has values from the start.
 pub const EMPTY_SPACES: [usize; 2] = [1, 2];
-const GATES: usize = 3;
+const USER_EVENTS: usize = 3;
 
 /// A command is known by its position in the program.
 #[derive(Debug)]
@@ -21,10 +21,10 @@ pub enum Action {
 
 #[derive(Debug)]
 pub struct Command {
-    pub lane: usize,
+    pub queue_key: usize,
     pub kind: Kind,
     pub waits: Vec<Wait>,
-    pub touches: Vec<Touch>,
+    pub operands: Vec<Operand>,
     pub is_refused: bool,
 }
 
@@ -38,13 +38,13 @@ pub enum Kind {
 #[derive(Clone, Copy, Debug)]
 pub enum Wait {
     Command(usize),
-    Gate(usize),
+    UserEvent(usize),
 }
 
 #[derive(Debug)]
-pub struct Touch {
+pub struct Operand {
     pub space: usize,
-    pub way: Way,
+    pub mode: AccessMode,
     pub is_exact: bool,
     start: usize,
     /// The width, the rows and the slices.
@@ -67,15 +67,15 @@ impl Found {
     }
 }
 
-impl Touch {
+impl Operand {
     pub fn access(&self) -> Access<()> {
-        let Self { space, way, is_exact, start, size, row, slice } = *self;
+        let Self { space, mode, is_exact, start, size, row, slice } = *self;
         Access {
             space,
             region: Region::rectangle(start, size, row, slice),
-            way,
+            mode,
             is_exact,
-            label: (),
+            target: (),
         }
     }
 
@@ -93,48 +93,53 @@ impl Touch {
         let size = [width, repeats(), repeats()];
         let row = width + random.below(4);
         let slice = row * size[1] + random.below(5);
-        let way = random.pick(&[Way::Reads, Way::Writes, Way::Uses][..2 + usize::from(is_launch)]);
-        Self { space, way, is_exact: !is_launch, start, size, row, slice }
+        let mode = random.pick(
+            &[AccessMode::Reads, AccessMode::Writes, AccessMode::MayWrite]
+                [..2 + usize::from(is_launch)],
+        );
+        Self { space, mode, is_exact: !is_launch, start, size, row, slice }
     }
 }
 
 pub fn random(random: &mut Random) -> Vec<Action> {
     let (mut program, mut commands, mut set) = (Vec::new(), Vec::new(), BTreeSet::new());
-    let (length, lanes) =
+    let (length, queue_keys) =
         (4 + random.below(36), [random.below(4), random.below(4), random.below(4)]);
     while program.len() < length {
         let action = match random.below(12) {
-            0 => Action::Set(random.below(GATES)),
+            0 => Action::Set(random.below(USER_EVENTS)),
             1 if !commands.is_empty() => Action::Started(random.pick(&commands)),
             2 if !commands.is_empty() => Action::Ended(random.pick(&commands)),
-            3 => Action::Finish(random.pick(&lanes)),
-            _ => Action::Enqueue(command(random, &lanes, &commands)),
+            3 => Action::Finish(random.pick(&queue_keys)),
+            _ => Action::Enqueue(command(random, &queue_keys, &commands)),
         };
-        let is_held = |at: &usize| {
-            crate::reference::gates_before(&program, *at).iter().any(|it| !set.contains(it))
+        let is_blocked = |at: &usize| {
+            crate::reference::user_events_before(&program, *at).iter().any(|it| !set.contains(it))
         };
-        let is_in =
-            |at: &&usize, lane| matches!(&program[**at], Action::Enqueue(it) if it.lane == lane);
+        let is_in = |at: &&usize, queue_key| matches!(&program[**at], Action::Enqueue(it) if it.queue_key == queue_key);
         let is_possible = match &action {
-            Action::Set(gate) => !set.contains(gate),
-            Action::Started(at) | Action::Ended(at) => !is_held(at),
-            Action::Finish(lane) => !commands.iter().filter(|at| is_in(at, *lane)).any(is_held),
+            Action::Set(user_event) => !set.contains(user_event),
+            Action::Started(at) | Action::Ended(at) => !is_blocked(at),
+            Action::Finish(queue_key) => {
+                !commands.iter().filter(|at| is_in(at, *queue_key)).any(is_blocked)
+            }
             Action::Enqueue(_) => true,
         };
         if is_possible {
             match &action {
-                Action::Set(gate) => _ = set.insert(*gate),
+                Action::Set(user_event) => _ = set.insert(*user_event),
                 Action::Enqueue(command) if !command.is_refused => commands.push(program.len()),
                 _ => {}
             }
             program.push(action);
         }
     }
-    program.extend((0..GATES).filter(|gate| !set.contains(gate)).map(Action::Set));
+    program
+        .extend((0..USER_EVENTS).filter(|user_event| !set.contains(user_event)).map(Action::Set));
     program
 }
 
-fn command(random: &mut Random, lanes: &[usize], earlier: &[usize]) -> Command {
+fn command(random: &mut Random, queue_keys: &[usize], earlier: &[usize]) -> Command {
     let kind = random.pick(&[
         Kind::Plain,
         Kind::Plain,
@@ -143,15 +148,21 @@ fn command(random: &mut Random, lanes: &[usize], earlier: &[usize]) -> Command {
         Kind::Marker,
         Kind::Barrier,
     ]);
-    let (waits, touches, is_launch) = (random.below(3), 1 + random.below(2), random.below(2) == 0);
+    let (waits, operands, is_launch) = (random.below(3), 1 + random.below(2), random.below(2) == 0);
     let wait = |_| match earlier.is_empty() || random.below(8) == 0 {
-        true => Wait::Gate(random.below(GATES)),
+        true => Wait::UserEvent(random.below(USER_EVENTS)),
         false => Wait::Command(random.pick(earlier)),
     };
     let waits = (0..waits).map(wait).collect();
-    let touches = (0..touches)
+    let operands = (0..operands)
         .filter(|_| kind == Kind::Plain)
-        .map(|_| Touch::random(random, is_launch))
+        .map(|_| Operand::random(random, is_launch))
         .collect();
-    Command { lane: random.pick(lanes), kind, waits, touches, is_refused: random.below(15) == 0 }
+    Command {
+        queue_key: random.pick(queue_keys),
+        kind,
+        waits,
+        operands,
+        is_refused: random.below(15) == 0,
+    }
 }

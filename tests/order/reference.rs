@@ -1,7 +1,7 @@
 //! The rules of order, slow and obvious: every edge, a search for each pair, and single bytes.
 
-use crate::order::{Certainty, Way};
-use crate::program::{Action, Command, Found, Kind, Touch, Wait, EMPTY_SPACES, IN_ORDER};
+use crate::order::{AccessMode, Certainty};
+use crate::program::{Action, Command, Found, Kind, Operand, Wait, EMPTY_SPACES, IN_ORDER};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -10,7 +10,7 @@ enum Point {
     Host(usize),
     Start(usize),
     End(usize),
-    Gate(usize),
+    UserEvent(usize),
 }
 
 fn command(program: &[Action], at: usize) -> Option<&Command> {
@@ -26,19 +26,22 @@ fn commands(program: &[Action]) -> impl Iterator<Item = (usize, &Command)> {
 
 /// What comes directly before a point.
 fn causes(program: &[Action], point: Point) -> Vec<Point> {
-    let in_lane = |lane, at| commands(&program[..at]).filter(move |(_, it)| it.lane == lane);
+    let in_lane =
+        |queue_key, at| commands(&program[..at]).filter(move |(_, it)| it.queue_key == queue_key);
     match point {
         Point::End(at) => vec![Point::Start(at)],
-        Point::Gate(gate) => {
+        Point::UserEvent(user_event) => {
             let setting =
-                program.iter().position(|it| matches!(it, Action::Set(it) if *it == gate));
+                program.iter().position(|it| matches!(it, Action::Set(it) if *it == user_event));
             Vec::from_iter(setting.map(Point::Host))
         }
         Point::Host(at) => {
             let mut causes = match program[at] {
                 Action::Started(other) => vec![Point::Start(other)],
                 Action::Ended(other) => vec![Point::End(other)],
-                Action::Finish(lane) => in_lane(lane, at).map(|(it, _)| Point::End(it)).collect(),
+                Action::Finish(queue_key) => {
+                    in_lane(queue_key, at).map(|(it, _)| Point::End(it)).collect()
+                }
                 _ => Vec::new(),
             };
             causes.extend(at.checked_sub(1).map(Point::Host));
@@ -46,12 +49,13 @@ fn causes(program: &[Action], point: Point) -> Vec<Point> {
         }
         Point::Start(at) => {
             let own = command(program, at).unwrap();
-            let follows_all = IN_ORDER[own.lane] || own.kind != Kind::Plain && own.waits.is_empty();
-            let earlier =
-                in_lane(own.lane, at).filter(|(_, it)| follows_all || it.kind == Kind::Barrier);
+            let follows_all =
+                IN_ORDER[own.queue_key] || own.kind != Kind::Plain && own.waits.is_empty();
+            let earlier = in_lane(own.queue_key, at)
+                .filter(|(_, it)| follows_all || it.kind == Kind::Barrier);
             let listed = own.waits.iter().map(|wait| match *wait {
                 Wait::Command(other) => Point::End(other),
-                Wait::Gate(gate) => Point::Gate(gate),
+                Wait::UserEvent(user_event) => Point::UserEvent(user_event),
             });
             earlier.map(|(it, _)| Point::End(it)).chain(listed).chain([Point::Host(at)]).collect()
         }
@@ -69,44 +73,49 @@ fn past(program: &[Action], at: usize) -> BTreeSet<Point> {
     found
 }
 
-pub fn gates_before(program: &[Action], at: usize) -> Vec<usize> {
-    let gate = |point| if let Point::Gate(gate) = point { Some(gate) } else { None };
-    past(program, at).into_iter().filter_map(gate).collect()
+pub fn user_events_before(program: &[Action], at: usize) -> Vec<usize> {
+    let user_event =
+        |point| if let Point::UserEvent(user_event) = point { Some(user_event) } else { None };
+    past(program, at).into_iter().filter_map(user_event).collect()
 }
 
 /// The commands that can have filled any of these bytes, by the action at `time`.
-fn fillers(program: &[Action], touch: &Touch, time: usize) -> Option<Vec<usize>> {
-    let fills = |it: &Touch| {
-        it.space == touch.space && it.way != Way::Reads && it.bytes() & touch.bytes() != 0
+fn fillers(program: &[Action], operand: &Operand, time: usize) -> Option<Vec<usize>> {
+    let fills = |it: &Operand| {
+        it.space == operand.space
+            && it.mode != AccessMode::Reads
+            && it.bytes() & operand.bytes() != 0
     };
-    let fillers = commands(&program[..=time]).filter(|(_, it)| it.touches.iter().any(fills));
-    EMPTY_SPACES.contains(&touch.space).then(|| fillers.map(|(at, _)| at).collect())
+    let fillers = commands(&program[..=time]).filter(|(_, it)| it.operands.iter().any(fills));
+    EMPTY_SPACES.contains(&operand.space).then(|| fillers.map(|(at, _)| at).collect())
 }
 
 /// A touch, its command, and the position of the action that lets that start.
 #[derive(Clone, Copy)]
 struct Side<'a> {
-    touch: &'a Touch,
+    operand: &'a Operand,
     at: usize,
     time: usize,
 }
 
 fn verdict(program: &[Action], one: Side, two: Side) -> Option<Certainty> {
-    let (a, b) = (one.touch, two.touch);
+    let (a, b) = (one.operand, two.operand);
     if a.space != b.space
         || a.bytes() & b.bytes() == 0
-        || a.way == Way::Reads && b.way == Way::Reads
+        || a.mode == AccessMode::Reads && b.mode == AccessMode::Reads
     {
         return None;
     }
-    let is_only_filler = |at, touch: &Touch, time| fillers(program, touch, time) == Some(vec![at]);
+    let is_only_filler =
+        |at, operand: &Operand, time| fillers(program, operand, time) == Some(vec![at]);
     let writes = |it: Side| {
-        it.touch.way == Way::Writes
-            || it.touch.way == Way::Uses && is_only_filler(it.at, it.touch, it.time)
+        it.operand.mode == AccessMode::Writes
+            || it.operand.mode == AccessMode::MayWrite && is_only_filler(it.at, it.operand, it.time)
     };
-    let covers = |a: &Touch, b: &Touch| a.is_exact && (b.is_exact || b.bytes() & !a.bytes() == 0);
+    let covers =
+        |a: &Operand, b: &Operand| a.is_exact && (b.is_exact || b.bytes() & !a.bytes() == 0);
     let needs = |a: Side, b: Side| {
-        a.touch.way == Way::Reads && is_only_filler(b.at, a.touch, a.time.max(b.time))
+        a.operand.mode == AccessMode::Reads && is_only_filler(b.at, a.operand, a.time.max(b.time))
     };
     let is_sure = (writes(one) || writes(two)) && (covers(a, b) || covers(b, a))
         || needs(one, two)
@@ -129,10 +138,10 @@ pub fn races(program: &[Action]) -> BTreeSet<Found> {
             if before_first.contains(&Point::End(*b)) || before_second.contains(&Point::End(*a)) {
                 continue;
             }
-            for (i, touch) in first.touches.iter().enumerate() {
-                let one = Side { touch, at: *a, time: time(before_first) };
-                for (j, touch) in second.touches.iter().enumerate() {
-                    let two = Side { touch, at: *b, time: time(before_second) };
+            for (i, operand) in first.operands.iter().enumerate() {
+                let one = Side { operand, at: *a, time: time(before_first) };
+                for (j, operand) in second.operands.iter().enumerate() {
+                    let two = Side { operand, at: *b, time: time(before_second) };
                     found.extend(
                         verdict(program, one, two).map(|it| Found::new([(*a, i), (*b, j)], it)),
                     );

@@ -16,7 +16,7 @@ pub(in crate::debug) fn pass_on(call: &Call<'_>) -> u64 {
 }
 
 pub(in crate::debug) fn place() -> Option<Place> {
-    let _visit = thread::enter()?;
+    let _guard = thread::enter()?;
     // SAFETY: `pass_on` has not returned, so the call is still on this thread's stack.
     let call = unsafe { CURRENT.try_with(Cell::get).ok()?.as_ref() }?;
     Some(call.place().clone())

@@ -1,16 +1,16 @@
 //! One call that is being watched, and what its arguments mean.
 
+pub(crate) mod argument_text;
 pub(super) mod current;
+pub(super) mod operands;
 pub(crate) mod scope;
-pub(crate) mod text;
-pub(super) mod touches;
 
 use super::driver::{about, Driver};
 use super::functions::{Action, Class, Function, Parameter, Role, P};
 use super::order::Certainty;
 use super::record::{Object, RECORD};
-use super::reports::{self, Finding, Header, Kind, Mark, Place};
-use super::{rust::Type, system::word::read};
+use super::reports::{self, Finding, Header, Kind, Place, StackMarker};
+use super::{rust_types::Type, system::word::read};
 use crate::calls::Error;
 use crate::headers::{cl_image_desc, CL_KERNEL_FUNCTION_NAME};
 use alloc::{string::String, sync::Arc, vec::Vec};
@@ -25,7 +25,7 @@ pub(super) struct Call<'a> {
     /// The arguments, as the driver gets them.
     pub words: &'a [Cell<u64>],
     /// Whether its table has the function.
-    pub is_there: bool,
+    pub is_provided: bool,
     pub pass: Pass<'a>,
     pub driver: Driver,
     /// The checked function or the helper that it is a part of.
@@ -34,7 +34,7 @@ pub(super) struct Call<'a> {
     pub is_nested: bool,
     /// Each handle that it passes and that is in the record, as it was before the call.
     pub handles: Vec<Handle>,
-    pub mark: Mark,
+    pub mark: StackMarker,
     pub place: OnceCell<Place>,
 }
 

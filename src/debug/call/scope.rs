@@ -2,8 +2,8 @@
 //! and only if it fails in the end.
 
 use crate::debug::order::Certainty;
-use crate::debug::reports::{self, Detail, Finding, Header, Kind, Mark, Place, ReportData};
-use crate::debug::rust::Type;
+use crate::debug::reports::{self, Detail, Finding, Header, Kind, Place, ReportData, StackMarker};
+use crate::debug::rust_types::Type;
 use crate::debug::system::{memory::has_room, thread};
 use crate::{calls::Error, headers::*};
 use alloc::{format, string::String, vec::Vec};
@@ -17,11 +17,11 @@ pub(in crate::debug) struct Scope {
     pub function: &'static str,
     /// The Rust type of the program's own values in it.
     pub data: Option<Type>,
-    pub mark: Mark,
+    pub mark: StackMarker,
     /// Whether it is the crate's own questions.
     pub is_silent: bool,
     /// Whether a released handle was reported, which its further calls would report again.
-    pub has_told: Cell<bool>,
+    pub has_reported_release: Cell<bool>,
     pub last_failure: Cell<Failure>,
 }
 
@@ -59,19 +59,19 @@ impl Drop for Entered<'_> {
 }
 
 impl Scope {
-    fn new(function: &'static str, data: Option<Type>, mark: Mark, is_silent: bool) -> Self {
+    fn new(function: &'static str, data: Option<Type>, mark: StackMarker, is_silent: bool) -> Self {
         Self {
             function,
             data,
             mark,
             is_silent,
-            has_told: Cell::new(false),
+            has_reported_release: Cell::new(false),
             last_failure: Cell::default(),
         }
     }
 
     fn fail(&self, error: Error, arguments: &dyn Fn() -> Vec<String>) {
-        let Some(_visit) = thread::enter().filter(|_| !is_none_found(Some(error))) else { return };
+        let Some(_guard) = thread::enter().filter(|_| !is_none_found(Some(error))) else { return };
         let (function, mut failure) = (self.function, self.last_failure.take());
         if error == Error(CL_OUT_OF_HOST_MEMORY) && failure.causes.is_empty() && !has_room(ROOM) {
             reports::send(ReportData::new(Kind::Failure, function, Finding::failure(Some(error))));
@@ -95,7 +95,7 @@ pub(crate) fn run<T>(
     if enter(None).outer().is_some() {
         return body();
     }
-    let scope = Scope::new(function, data, Mark::at(&function), false);
+    let scope = Scope::new(function, data, StackMarker::at(&function), false);
     let entered = enter(Some(&scope));
     let outcome = body();
     drop(entered);
@@ -106,7 +106,7 @@ pub(crate) fn run<T>(
 }
 
 pub(crate) fn silently<T>(body: impl FnOnce() -> T) -> T {
-    let scope = Scope::new("clGetDeviceInfo", None, Mark::at(&body), true);
+    let scope = Scope::new("clGetDeviceInfo", None, StackMarker::at(&body), true);
     let _entered = enter(Some(&scope));
     body()
 }

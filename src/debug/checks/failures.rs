@@ -1,8 +1,8 @@
 //! Calls that fail.
 
-use super::causes::{self, Case};
+use super::causes::{self, FailedCall};
 use crate::debug::call::scope::{is_none_found, Failure};
-use crate::debug::call::{text, Call, Outcome};
+use crate::debug::call::{argument_text, Call, Outcome};
 use crate::debug::order::Certainty;
 use crate::debug::reports::{self, Kind};
 
@@ -12,8 +12,8 @@ pub(super) fn judge(call: &Call<'_>, outcome: &Outcome) {
         return;
     }
     let explain = || Failure {
-        causes: causes::find(&Case { call, error, result: outcome.result }),
-        arguments: (!call.is_own_question()).then(|| text::arguments(call, false)),
+        causes: causes::find(&FailedCall { call, error, result: outcome.result }),
+        arguments: (!call.is_own_question()).then(|| argument_text::arguments(call, false)),
         ..Failure::default()
     };
     let Some(scope) = call.scope else {

@@ -3,7 +3,9 @@
 use super::order;
 use crate::debug::functions::Class;
 use crate::debug::record::RECORD;
-use crate::debug::reports::{self, Delivery, Detail, Finding, Kind, Place, Site, OF_A_LINE};
+use crate::debug::reports::{
+    self, Delivery, Detail, Finding, Kind, Place, ResolvedPlace, OF_A_LINE,
+};
 use crate::debug::reports::{Report, ReportData};
 use crate::debug::system::thread;
 use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
@@ -25,7 +27,7 @@ use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 /// assert!(leaks().is_empty());
 /// ```
 pub fn leaks() -> Vec<Report> {
-    let found = thread::enter().map_or(Vec::new(), |_visit| find());
+    let found = thread::enter().map_or(Vec::new(), |_guard| find());
     found.into_iter().filter(reports::is_for_the_program).map(Report).collect()
 }
 
@@ -38,7 +40,7 @@ struct What {
 
 fn find() -> Vec<ReportData> {
     let mut stacks = BTreeMap::<(Place, What), usize>::new();
-    for object in RECORD.held() {
+    for object in RECORD.unreleased() {
         let verb = if object.class == Class::Allocation { "freed" } else { "released" };
         if let Some(place) = object.made.clone() {
             *stacks.entry((place, What { noun: object.noun(), verb })).or_default() += 1;
@@ -47,8 +49,8 @@ fn find() -> Vec<ReportData> {
     for place in order::open_mappings() {
         *stacks.entry((place, What { noun: "mapping", verb: "unmapped" })).or_default() += 1;
     }
-    // Each stack is resolved once, and several may lead to one site.
-    let mut lines = BTreeMap::<_, BTreeMap<Site, (Place, usize)>>::new();
+    // Each stack is resolved once, and several may resolve to one place.
+    let mut lines = BTreeMap::<_, BTreeMap<ResolvedPlace, (Place, usize)>>::new();
     for ((place, what), count) in stacks {
         let site = place.site();
         let sites = lines.entry((site.innermost.clone(), place.function(), what)).or_default();
@@ -67,7 +69,11 @@ fn find() -> Vec<ReportData> {
         reports.extend(sites.into_iter().map(|(site, place, count)| report(site, &place, count)));
         if let Some((_, place, _)) = rest.first() {
             let count = rest.iter().map(|(.., count)| count).sum();
-            reports.push(report(Site::with_unlisted_callers(line, rest.len()), place, count));
+            reports.push(report(
+                ResolvedPlace::with_unlisted_callers(line, rest.len()),
+                place,
+                count,
+            ));
         }
     }
     reports

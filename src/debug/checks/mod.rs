@@ -1,26 +1,26 @@
 //! The checks. To add one, write its file and name it in each phase below in which it has work.
 
 mod arguments;
-mod callbacks;
+mod buffer_contents;
+mod builds;
+mod callback_threads;
 mod causes;
-mod command_buffers;
-mod contents;
+mod command_buffer_states;
+mod creation;
 mod declarations;
 mod failures;
-mod freed;
+mod function_addresses;
 mod leaks;
-mod lifetimes;
-mod look_ups;
-mod making;
 mod order;
-mod recipes;
-mod threads;
+mod ref_counts;
+mod shared_kernels;
 mod trace;
+mod use_after_release;
 mod versions;
 
-pub(super) use order::{check_freed, clear_order, is_anything_lent};
-pub use {leaks::leaks, look_ups::Substitute};
-pub(super) use {leaks::report_leaks, look_ups::SUBSTITUTE};
+pub(super) use order::{check_freed, clear_order, has_host_accesses};
+pub use {function_addresses::Substitute, leaks::leaks};
+pub(super) use {function_addresses::SUBSTITUTE, leaks::report_leaks};
 
 use super::call::{Call, Outcome};
 
@@ -43,14 +43,14 @@ macro_rules! checks {
 }
 
 checks! {
-    lifetimes: lifetimes::Lifetimes,
-    making: making::Making,
-    recipes: recipes::Recipes,
-    argument: arguments::Setting,
-    contents: contents::Contents,
-    threads: threads::Visit,
+    ref_counts: ref_counts::RefCounts,
+    creation: creation::Creation,
+    builds: builds::BuildCall,
+    argument: arguments::SetArgument,
+    contents: buffer_contents::Contents,
+    threads: shared_kernels::KernelCall,
     order: order::Order,
-    callback: order::Relaying,
+    callback: order::CallbackWrapper,
     trace: trace::Trace,
 }
 
@@ -69,7 +69,7 @@ impl Checks {
     /// The driver may crash on what is found here.
     #[inline]
     pub(super) fn judge_arguments(&mut self, call: &Call<'_>) {
-        freed::judge(call);
+        use_after_release::judge(call);
         versions::judge(call);
         each!(self.[argument, contents].judge_arguments(call));
     }
@@ -77,9 +77,9 @@ impl Checks {
     /// What a callback or another thread may need while the driver's call runs.
     #[inline]
     pub(super) fn record_before(&mut self, call: &Call<'_>) {
-        callbacks::record(call);
-        // `lifetimes` counts a release, after which the others would not find the object live.
-        each!(self.[threads, order, making, recipes, lifetimes].record_before(call));
+        callback_threads::record(call);
+        // `ref_counts` counts a release, after which the others would not find the object live.
+        each!(self.[threads, order, creation, builds, ref_counts].record_before(call));
     }
 
     /// What has come to light by putting the call in the record.
@@ -98,16 +98,16 @@ impl Checks {
     #[inline]
     pub(super) fn intercept_outcome(&mut self, call: &Call<'_>, outcome: &mut Outcome) {
         each!(self.[callback].intercept_outcome(call, outcome));
-        look_ups::intercept_outcome(call, outcome);
+        function_addresses::intercept_outcome(call, outcome);
     }
 
     /// What the call has done, or taking back what it has not. A check may use what those before it
     /// have recorded.
     #[inline]
     pub(super) fn record_after(&mut self, call: &Call<'_>, outcome: &mut Outcome) {
-        each!(self.[lifetimes, making].record_after(call, outcome));
-        each!(self.[recipes, argument, contents, threads, order].record_after(call, outcome));
-        command_buffers::record(call, outcome);
+        each!(self.[ref_counts, creation].record_after(call, outcome));
+        each!(self.[builds, argument, contents, threads, order].record_after(call, outcome));
+        command_buffer_states::record(call, outcome);
     }
 
     #[inline]

@@ -1,11 +1,11 @@
 //! Every call, with `OPENCL_TRACE=1`.
 
 use super::declarations;
-use crate::debug::call::{text, Call, Outcome};
-use crate::debug::functions::{Class, Gives};
+use crate::debug::call::{argument_text, Call, Outcome};
+use crate::debug::functions::{Class, Returns};
 use crate::debug::order::Certainty;
 use crate::debug::reports::{self, Finding, Header, Kind};
-use crate::debug::system::variables::TRACES;
+use crate::debug::system::environment::TRACES;
 use crate::headers::cl_int;
 use alloc::{format, string::String};
 use std::time::Instant;
@@ -35,14 +35,14 @@ impl Trace {
 
     pub(super) fn judge_outcome(&self, call: &Call<'_>, outcome: &Outcome) {
         let time = format!("took {:.1?}{}", self.start.elapsed(), self.kernel);
-        let result = match (outcome.status, call.function.gives, outcome.result) {
+        let result = match (outcome.status, call.function.returns, outcome.result) {
             (Err(Some(error)), ..) => format!(" gave {error}"),
-            (_, Gives::Nothing, _) => "".into(),
-            (_, Gives::Status, 0) => " gave CL_SUCCESS".into(),
-            (_, Gives::Status, result) => format!(" gave {}", result as cl_int),
-            (.., result) => format!(" gave {}", text::address(result)),
+            (_, Returns::Nothing, _) => "".into(),
+            (_, Returns::Status, 0) => " gave CL_SUCCESS".into(),
+            (_, Returns::Status, result) => format!(" gave {}", result as cl_int),
+            (.., result) => format!(" gave {}", argument_text::address(result)),
         };
-        let arguments = text::arguments(call, outcome.status.is_ok()).join(", ");
+        let arguments = argument_text::arguments(call, outcome.status.is_ok()).join(", ");
         let place = &call.place().of(call.function.name);
         let headline = format!("{}({arguments}){result}", place.function());
         let header = Header { place, ..call.header(Kind::Call, Certainty::Sure) };

@@ -22,7 +22,7 @@ pub(super) fn judge(call: &Call<'_>) {
 
 /// The version that the record has for one of the call's objects.
 pub(super) fn known(call: &Call<'_>) -> Option<Version> {
-    call.live().find_map(|handle| handle.object.origin.version)
+    call.live().find_map(|handle| handle.object.inherited.version)
 }
 
 /// Platforms are not in the record. The call itself goes to the one that it names.
@@ -40,8 +40,8 @@ pub(super) fn of_new_context(call: &Call<'_>, context: usize) -> Option<Version>
         return call.driver.version_of_platform(platform as usize);
     }
     // The ICD loader has chosen the platform, and Khronos's refuses a question about null.
-    let subject = about!(call.driver, clGetContextInfo(context));
-    let device = *subject.list::<usize>(CL_CONTEXT_DEVICES)?.first()?;
-    let known = RECORD.find(Class::Device, device).and_then(|it| it.origin.version);
+    let query = about!(call.driver, clGetContextInfo(context));
+    let device = *query.list::<usize>(CL_CONTEXT_DEVICES)?.first()?;
+    let known = RECORD.find(Class::Device, device).and_then(|it| it.inherited.version);
     known.or_else(|| call.driver.version_of_platform(call.driver.platform_with(device)?))
 }

@@ -1,6 +1,6 @@
 //! Memory that Rust frees.
 
-use crate::debug::checks::{check_freed, is_anything_lent};
+use crate::debug::checks::{check_freed, has_host_accesses};
 use std::alloc::{GlobalAlloc, Layout, System};
 
 /// An allocator that passes everything on to `A`, and reports memory that is freed or moved while a
@@ -48,7 +48,7 @@ unsafe impl<A: GlobalAlloc> GlobalAlloc for Allocator<A> {
 
     #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        if is_anything_lent() {
+        if has_host_accesses() {
             check_freed(block as usize, layout.size(), "freed");
         }
         // SAFETY: the caller's promise.
@@ -58,7 +58,7 @@ unsafe impl<A: GlobalAlloc> GlobalAlloc for Allocator<A> {
     /// Whether the block really moves is chance, so it always counts as moved.
     #[inline]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        if is_anything_lent() {
+        if has_host_accesses() {
             check_freed(block as usize, layout.size(), "moved");
         }
         // SAFETY: the caller's promise.

@@ -66,7 +66,7 @@ pub fn mark_own_questions(is_on: bool) -> bool {
 
 /// As in `global int* bins`, if the mode has learnt that. It asks no driver.
 pub fn argument_declaration(kernel: cl_kernel, index: cl_uint) -> Option<String> {
-    let _visit = thread::enter();
+    let _guard = thread::enter();
     let kernel = RECORD.find(Class::Kernel, kernel as usize)?;
     Some(kernel.kernel()?.declaration()?.argument(index)?.declared())
 }

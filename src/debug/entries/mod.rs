@@ -2,5 +2,5 @@
 
 pub(crate) mod allocator;
 pub(crate) mod core;
-pub(super) mod declared;
+pub(super) mod extension_macro;
 pub mod host;

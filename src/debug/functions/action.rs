@@ -37,7 +37,7 @@ pub(crate) enum Action {
     Links,
     MakesKernels,
     ClonesKernel,
-    SetsArgument(Given),
+    SetsArgument(ArgumentValue),
     /// It changes a kernel in another way.
     SetsUpKernel,
     Waits,
@@ -49,7 +49,7 @@ pub(crate) enum Action {
     Finalizes,
     UpdatesCommands,
     /// It is from `extension!`, and may do anything.
-    Declared,
+    FromExtensionMacro,
     Other,
 }
 
@@ -64,7 +64,7 @@ pub(crate) enum Allocation {
 
 /// What `arg_value` is.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Given {
+pub(crate) enum ArgumentValue {
     /// The address of `arg_size` bytes.
     Value,
     /// A pointer into an allocation.

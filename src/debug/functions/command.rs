@@ -3,7 +3,7 @@
 use super::P;
 
 pub(crate) struct Command {
-    pub kind: Kind,
+    pub kind: CommandKind,
     /// Its queue, or a list of queues.
     pub queue: Option<P>,
     /// The one that it is recorded into, or that it replays.
@@ -14,19 +14,19 @@ pub(crate) struct Command {
     pub end: Option<P>,
     /// The flag that makes the call wait for it.
     pub blocks: Option<P>,
-    pub touches: &'static [Touch],
+    pub operands: &'static [Operand],
 }
 
 impl Command {
     /// Whether it goes into a command buffer, and not into a queue.
     pub(crate) fn is_recorded(&self) -> bool {
-        self.command_buffer.is_some() && !matches!(self.kind, Kind::Replay)
+        self.command_buffer.is_some() && !matches!(self.kind, CommandKind::Replay)
     }
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Kind {
-    /// All that it does is in [`Command::touches`].
+pub(crate) enum CommandKind {
+    /// All that it does is in [`Command::operands`].
     Plain,
     /// With its kernel.
     Launch(P),
@@ -43,18 +43,18 @@ pub(crate) enum Kind {
     /// With the allocations, the callback that frees them, and its data.
     Free(P, P, P),
     /// What it waits for or touches cannot be seen.
-    Unseen,
+    Opaque,
 }
 
 /// A part of a memory object, or of the memory behind a pointer.
-pub(crate) struct Touch {
+pub(crate) struct Operand {
     pub memory: P,
-    pub way: Way,
+    pub mode: OperandMode,
     pub span: Span,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Way {
+pub(crate) enum OperandMode {
     Reads,
     Writes,
     /// The mapping's flags say what the host may do.
@@ -77,14 +77,14 @@ pub(crate) enum Span {
     Packed(P, P, P),
 }
 
-pub(super) const fn reads(memory: P, span: Span) -> Touch {
-    Touch { memory, way: Way::Reads, span }
+pub(super) const fn reads(memory: P, span: Span) -> Operand {
+    Operand { memory, mode: OperandMode::Reads, span }
 }
 
-pub(super) const fn writes(memory: P, span: Span) -> Touch {
-    Touch { memory, way: Way::Writes, span }
+pub(super) const fn writes(memory: P, span: Span) -> Operand {
+    Operand { memory, mode: OperandMode::Writes, span }
 }
 
-pub(super) const fn maps(memory: P, span: Span) -> Touch {
-    Touch { memory, way: Way::Maps, span }
+pub(super) const fn maps(memory: P, span: Span) -> Operand {
+    Operand { memory, mode: OperandMode::Maps, span }
 }

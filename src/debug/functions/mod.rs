@@ -3,8 +3,8 @@
 pub(crate) mod action;
 pub(crate) mod command;
 pub(crate) mod guess;
-pub(crate) mod known;
 pub(crate) mod signatures;
+pub(crate) mod type_roles;
 
 pub(crate) use action::Action;
 pub(crate) use signatures::{Class, P};
@@ -18,7 +18,7 @@ pub(crate) type Version = (u32, u32);
 pub(crate) struct Function<'a> {
     pub name: &'static str,
     pub parameters: &'a [Parameter],
-    pub gives: Gives,
+    pub returns: Returns,
     /// The version of OpenCL that added it, unless it is an extension's.
     pub version: Option<Version>,
     pub action: Action,
@@ -41,7 +41,7 @@ impl<'a> Function<'a> {
     pub(crate) const fn new(
         name: &'static str,
         parameters: &'a [Parameter],
-        gives: Gives,
+        returns: Returns,
         version: Option<Version>,
         action: Action,
     ) -> Self {
@@ -57,13 +57,14 @@ impl<'a> Function<'a> {
             }
             at += 1;
         }
-        Self { name, parameters, gives, version, action, positions, status, made }
+        Self { name, parameters, returns, version, action, positions, status, made }
     }
 
     /// Whether it enqueues a kernel.
     pub(crate) fn is_launch(&self) -> bool {
-        self.command()
-            .is_some_and(|it| matches!(it.kind, command::Kind::Launch(_)) && !it.is_recorded())
+        self.command().is_some_and(|it| {
+            matches!(it.kind, command::CommandKind::Launch(_)) && !it.is_recorded()
+        })
     }
 
     pub(crate) fn command(&self) -> Option<&'static Command> {
@@ -115,7 +116,7 @@ pub enum Role {
 
 /// What a function returns.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Gives {
+pub enum Returns {
     Nothing,
     Status,
     Made(Class),

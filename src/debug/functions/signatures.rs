@@ -1,10 +1,12 @@
 //! Expands the generator's knowledge: the classes, the parameters, and a [`Function`] for each
 //! function of the headers.
 
-use super::action::{Allocation::*, Given::Pointer, Given::Unknown, Given::Value};
-use super::command::{maps, reads, writes, Command, Kind, Span::*};
-use super::known::{address, known};
-use super::Gives::{Address, Made, Nothing, Status};
+use super::action::{
+    Allocation::*, ArgumentValue::Pointer, ArgumentValue::Unknown, ArgumentValue::Value,
+};
+use super::command::{maps, reads, writes, Command, CommandKind, Span::*};
+use super::type_roles::{address, roles};
+use super::Returns::{Address, Made, Nothing, Status};
 use super::{Action, Function, Parameter, Role::*};
 use crate::{headers::*, names};
 
@@ -29,7 +31,7 @@ macro_rules! classes {
             }
         }
 
-        known! {$(
+        roles! {$(
             $handle => Used(Class::$class), |&handle| address(handle);
             *mut $handle => Foreign, |&place| address(place);
             &mut $handle => Foreign, |place| address(&raw const **place);
@@ -61,12 +63,12 @@ macro_rules! parameters {
 }
 
 macro_rules! function {
-    ($name:ident($($parameter:ident: $role:expr),*) -> $gives:expr, $version:expr, $action:expr) => {
+    ($name:ident($($parameter:ident: $role:expr),*) -> $returns:expr, $version:expr, $action:expr) => {
         #[allow(clippy::unnecessary_cast)]
         pub(crate) static $name: Function<'static> = Function::new(
             stringify!($name),
             &[$(Parameter { name: stringify!($parameter), key: Some(P::$parameter), role: $role }),*],
-            $gives,
+            $returns,
             $version,
             $action,
         );

@@ -26,7 +26,7 @@ macro_rules! own_questions {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __watched {
-    ($kind:tt $name:ident $parameters:tt $is_there:expr, $call:expr) => {
+    ($kind:tt $name:ident $parameters:tt $is_provided:expr, $call:expr) => {
         $call
     };
 }

@@ -15,7 +15,7 @@ macro_rules! rule {
 macro_rules! scope {
     ($function:ident ($($name:ident $(= $shown:expr)?),*) [$($data:expr)?] $body:block) => {{
         #[allow(unused_imports)]
-        use $crate::{debug::call::text::List, debug::rust::Type, names};
+        use $crate::{debug::call::argument_text::List, debug::rust_types::Type, names};
         let arguments = move || alloc::vec![$(
             alloc::format!("{} = {:?}", stringify!($name), scope!(@first $($shown,)? $name,))
         ),*];
@@ -38,18 +38,18 @@ macro_rules! own_questions {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __watched {
-    ([] $name:ident($($argument:ident: $type:ty),*) $is_there:expr, $call:expr) => {{
+    ([] $name:ident($($argument:ident: $type:ty),*) $is_provided:expr, $call:expr) => {{
         $crate::debug::__private::watch_declared(
             ::core::stringify!($name),
-            $is_there,
-            &[$((::core::stringify!($argument), $crate::debug::__private::Probe(&$argument).describe())),*],
+            $is_provided,
+            &[$((::core::stringify!($argument), $crate::debug::__private::TypedArgument(&$argument).describe())),*],
             move || $call,
         )
     }};
-    ($kind:tt $name:ident($($argument:ident: $type:ty),*) $is_there:expr, $call:expr) => {{
+    ($kind:tt $name:ident($($argument:ident: $type:ty),*) $is_provided:expr, $call:expr) => {{
         use $crate::debug::system::word::{from_word, word};
         let function = &$crate::debug::functions::signatures::$name;
-        from_word($crate::debug::watch::watch(function, $is_there, &mut [$(word($argument)),*], &|words| {
+        from_word($crate::debug::watch::watch(function, $is_provided, &mut [$(word($argument)),*], &|words| {
             let [$($argument),*] = words else { ::core::unreachable!() };
             $(let $argument: $type = from_word($argument.get());)*
             ::core::option::Option::Some(word($call))

@@ -1,4 +1,4 @@
-//! What a command does to memory, and whether two such are in each other's way.
+//! What a command does to memory, and whether two such conflict.
 
 use super::Region;
 
@@ -6,22 +6,22 @@ use super::Region;
 pub(crate) type Space = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Way {
+pub(crate) enum AccessMode {
     Reads,
     Writes,
     /// It may do either.
-    Uses,
+    MayWrite,
 }
 
 #[derive(Clone)]
 pub(crate) struct Access<L> {
     pub space: Space,
     pub region: Region,
-    pub way: Way,
+    pub mode: AccessMode,
     /// Whether it touches all of the region, and not an unknown part.
     pub is_exact: bool,
     /// Whatever a report needs.
-    pub label: L,
+    pub target: L,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,8 +32,8 @@ pub(crate) enum Certainty {
 
 impl<L> Access<L> {
     /// Whether the two race if nothing orders them.
-    pub(super) fn clash(&self, other: &Self) -> Option<Certainty> {
-        let only_read = self.way == Way::Reads && other.way == Way::Reads;
+    pub(super) fn conflict(&self, other: &Self) -> Option<Certainty> {
+        let only_read = self.mode == AccessMode::Reads && other.mode == AccessMode::Reads;
         if self.space != other.space || only_read || !self.region.overlaps(&other.region) {
             return None;
         }
@@ -43,7 +43,7 @@ impl<L> Access<L> {
             (false, true) => other.region.covers(&self.region),
             (false, false) => false,
         };
-        match do_overlap && (self.way == Way::Writes || other.way == Way::Writes) {
+        match do_overlap && (self.mode == AccessMode::Writes || other.mode == AccessMode::Writes) {
             true => Some(Certainty::Sure),
             false => Some(Certainty::Likely),
         }

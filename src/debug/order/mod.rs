@@ -2,13 +2,13 @@
 //! through the whole graph.
 
 mod access;
-mod fills;
-mod graph;
+mod happens_before;
+mod id_set;
+mod initialization;
 mod model;
 mod region;
-mod set;
 
-pub(crate) use access::{Access, Certainty, Space, Way};
-pub(crate) use graph::{Fate, Gone, Graph, Lane, Step};
-pub(crate) use model::{Command, Model};
-pub(crate) use {region::Region, set::Id};
+pub(crate) use access::{Access, AccessMode, Certainty, Space};
+pub(crate) use happens_before::{Dependencies, HappensBefore, QueueKey, RemovalCause, Removed};
+pub(crate) use model::{CommandNode, Model};
+pub(crate) use {id_set::Id, region::Region};

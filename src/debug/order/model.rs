@@ -1,15 +1,15 @@
 //! Finds races: it joins the graph of the commands with what each touches.
 
-use super::fills::{Filler, Fills};
-use super::graph::{Fate, Gone, Graph, Lane, Step};
-use super::set::{Id, Set};
-use super::{Access, Certainty, Space, Way};
+use super::happens_before::{Dependencies, HappensBefore, QueueKey, RemovalCause, Removed};
+use super::id_set::{Id, IdSet};
+use super::initialization::{Writer, Writers};
+use super::{Access, AccessMode, Certainty, Space};
 use alloc::{collections::BTreeMap, vec::Vec};
 
 #[derive(Clone)]
-pub(crate) struct Command<N, L> {
+pub(crate) struct CommandNode<N, L> {
     /// Whatever a report needs.
-    pub note: N,
+    pub info: N,
     pub accesses: Vec<Access<L>>,
 }
 
@@ -24,93 +24,95 @@ pub(crate) struct Race {
 /// The commands that touch a space.
 #[derive(Default)]
 struct Users {
-    all: Set,
+    all: IdSet,
     /// Those that may write.
-    changing: Set,
+    changing: IdSet,
 }
 
 pub(crate) struct Model<N, L> {
-    graph: Graph<Command<N, L>>,
+    graph: HappensBefore<CommandNode<N, L>>,
     users: BTreeMap<Space, Users>,
     /// Anything may have filled a space that is not here.
-    fills: BTreeMap<Space, Fills>,
+    writers: BTreeMap<Space, Writers>,
 }
 
 impl<N, L> Model<N, L> {
     pub(crate) const fn new() -> Self {
-        Self { graph: Graph::new(), users: BTreeMap::new(), fills: BTreeMap::new() }
+        Self { graph: HappensBefore::new(), users: BTreeMap::new(), writers: BTreeMap::new() }
     }
 
-    pub(crate) fn graph(&self) -> &Graph<Command<N, L>> {
+    pub(crate) fn graph(&self) -> &HappensBefore<CommandNode<N, L>> {
         &self.graph
     }
 
     /// From now on, only the commands that are added put values in the space.
-    pub(crate) fn count_as_empty(&mut self, space: Space) {
-        self.fills.insert(space, Fills::default());
+    pub(crate) fn mark_uninitialized(&mut self, space: Space) {
+        self.writers.insert(space, Writers::default());
     }
 
-    pub(crate) fn count_as_filled(&mut self, space: Space) {
-        self.fills.remove(&space);
+    pub(crate) fn mark_initialized(&mut self, space: Space) {
+        self.writers.remove(&space);
     }
 
-    pub(crate) fn count_all_as_filled(&mut self) {
-        self.fills.clear();
+    pub(crate) fn mark_all_initialized(&mut self) {
+        self.writers.clear();
     }
 
-    /// If the command is then [free](Graph::is_free), it is to be [judged](Self::judge).
-    pub(crate) fn add(&mut self, step: Step<'_>, command: Command<N, L>) -> Id {
-        if step.is_blind {
+    /// If the command is then [ready](HappensBefore::is_ready), it is to be [judged](Self::judge).
+    pub(crate) fn add(&mut self, dependencies: Dependencies<'_>, command: CommandNode<N, L>) -> Id {
+        if dependencies.is_blind {
             self.lose_sight();
         }
         let id = self.graph.next();
-        for Access { space, region, way, .. } in &command.accesses {
+        for Access { space, region, mode, .. } in &command.accesses {
             let users = self.users.entry(*space).or_default();
             users.all.insert(id);
-            if *way != Way::Reads {
+            if *mode != AccessMode::Reads {
                 users.changing.insert(id);
-                if let Some(fills) = self.fills.get_mut(space) {
-                    fills.add(region, id);
+                if let Some(writers) = self.writers.get_mut(space) {
+                    writers.add(region, id);
                 }
             }
         }
-        self.graph.add(step, command)
+        self.graph.add(dependencies, command)
     }
 
     /// A user event that is open, for commands to wait for.
-    pub(crate) fn add_gate(&mut self, note: N) -> Id {
-        self.graph.add_gate(Command { note, accesses: Vec::new() })
+    pub(crate) fn add_user_event(&mut self, info: N) -> Id {
+        self.graph.add_user_event(CommandNode { info, accesses: Vec::new() })
     }
 
     /// Gives the commands that may now start. Each is to be [judged](Self::judge), in this order.
-    pub(crate) fn open(&mut self, gate: Id) -> Vec<Id> {
-        self.graph.open(gate)
+    pub(crate) fn open(&mut self, user_event: Id) -> Vec<Id> {
+        self.graph.open(user_event)
     }
 
     /// The user event has failed.
-    pub(crate) fn break_gate(&mut self, gate: Id) {
-        self.graph.break_gate(gate);
+    pub(crate) fn fail_user_event(&mut self, user_event: Id) {
+        self.graph.fail_user_event(user_event);
     }
 
     /// The races of a command that may start from now on, with those that could start before.
     pub(crate) fn judge(&mut self, id: Id, least: Certainty) -> Vec<Race> {
-        self.graph.release(id);
+        self.graph.make_ready(id);
         // What nothing else has filled is there to be written.
-        for access in self.graph.note_mut(id).into_iter().flat_map(|it| &mut it.accesses) {
-            if access.way == Way::Uses && filler(&self.fills, access) == Filler::Only(id) {
-                access.way = Way::Writes;
+        for access in self.graph.info_mut(id).into_iter().flat_map(|it| &mut it.accesses) {
+            if access.mode == AccessMode::MayWrite
+                && writer(&self.writers, access) == Writer::Only(id)
+            {
+                access.mode = AccessMode::Writes;
             }
         }
         let mut races = Vec::new();
         for (access, own) in self.accesses(id).iter().enumerate() {
             let Some(users) = self.users.get(&own.space) else { continue };
-            let rivals = if own.way == Way::Reads { &users.changing } else { &users.all };
-            for other in self.graph.beside(id, rivals) {
-                if other == id || !self.graph.is_free(other) {
+            let rivals = if own.mode == AccessMode::Reads { &users.changing } else { &users.all };
+            for other in self.graph.unordered_with(id, rivals) {
+                if other == id || !self.graph.is_ready(other) {
                     continue;
                 }
                 for (others_access, theirs) in self.accesses(other).iter().enumerate() {
-                    let Some(mut certainty) = own.clash(theirs) else { continue };
+                    let Some(mut certainty) = own.conflict(theirs) else { continue };
                     if self.depends_on(own, other) || self.depends_on(theirs, id) {
                         certainty = Certainty::Sure;
                     }
@@ -124,16 +126,16 @@ impl<N, L> Model<N, L> {
     }
 
     pub(crate) fn accesses(&self, id: Id) -> &[Access<L>] {
-        self.graph.note(id).map_or(&[], |command| &command.accesses)
+        self.graph.info(id).map_or(&[], |command| &command.accesses)
     }
 
     /// Whether it reads what nothing but that command can have filled.
     fn depends_on(&self, access: &Access<L>, id: Id) -> bool {
-        access.way == Way::Reads && filler(&self.fills, access) == Filler::Only(id)
+        access.mode == AccessMode::Reads && writer(&self.writers, access) == Writer::Only(id)
     }
 
-    pub(crate) fn reads_nothing_filled(&self, access: &Access<L>) -> bool {
-        access.way == Way::Reads && filler(&self.fills, access) == Filler::Nothing
+    pub(crate) fn reads_uninitialized(&self, access: &Access<L>) -> bool {
+        access.mode == AccessMode::Reads && writer(&self.writers, access) == Writer::Nothing
     }
 
     pub(crate) fn users(&self, space: Space) -> Vec<Id> {
@@ -150,9 +152,9 @@ impl<N, L> Model<N, L> {
         self.graph.end(id);
     }
 
-    /// The host has learnt that the lane's commands below `limit` have ended.
-    pub(crate) fn finish(&mut self, lane: Lane, limit: Id) {
-        self.graph.finish(lane, limit);
+    /// The host has learnt that the queue's commands below `limit` have ended.
+    pub(crate) fn finish(&mut self, queue_key: QueueKey, limit: Id) {
+        self.graph.finish(queue_key, limit);
     }
 
     /// The host may have learnt of the end of any command that can have run.
@@ -162,29 +164,31 @@ impl<N, L> Model<N, L> {
 
     /// The driver has refused the command.
     pub(crate) fn withdraw(&mut self, id: Id) {
-        self.graph.remove(id, Fate::Withdrawn);
+        self.graph.remove(id, RemovalCause::Withdrawn);
     }
 
     /// Gives back the commands of which nothing more can be said. Call it after each change.
-    pub(crate) fn take_gone(&mut self) -> Vec<Gone<Command<N, L>>> {
-        let gone = core::mem::take(&mut self.graph.gone);
-        for Gone { id, note, fate } in &gone {
-            for Access { space, .. } in &note.accesses {
+    pub(crate) fn take_removed(&mut self) -> Vec<Removed<CommandNode<N, L>>> {
+        let removed = core::mem::take(&mut self.graph.removed);
+        for Removed { id, info, cause } in &removed {
+            for Access { space, .. } in &info.accesses {
                 let users = self.users.entry(*space).or_default();
                 users.all.remove(*id);
                 users.changing.remove(*id);
                 if users.all.is_empty() {
                     self.users.remove(space);
                 }
-                if let (Fate::Withdrawn, Some(fills)) = (fate, self.fills.get_mut(space)) {
-                    fills.withdraw(*id);
+                if let (RemovalCause::Withdrawn, Some(writers)) =
+                    (cause, self.writers.get_mut(space))
+                {
+                    writers.withdraw(*id);
                 }
             }
         }
-        gone
+        removed
     }
 }
 
-fn filler<L>(fills: &BTreeMap<Space, Fills>, access: &Access<L>) -> Filler {
-    fills.get(&access.space).map_or(Filler::Several, |fills| fills.filler(&access.region))
+fn writer<L>(writers: &BTreeMap<Space, Writers>, access: &Access<L>) -> Writer {
+    writers.get(&access.space).map_or(Writer::Several, |writers| writers.writer(&access.region))
 }

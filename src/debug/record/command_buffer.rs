@@ -1,6 +1,6 @@
 //! A command buffer.
 
-use super::{Object, Work};
+use super::{Object, TrackedCommand};
 use crate::debug::{order::Id, reports::Place};
 use alloc::{sync::Arc, vec::Vec};
 use std::sync::{Mutex, OnceLock};
@@ -19,7 +19,7 @@ pub(crate) struct CommandBuffer {
 
 #[derive(Clone)]
 pub(crate) struct Recorded {
-    pub work: Work,
+    pub tracked: TrackedCommand,
     pub is_barrier: bool,
     /// Sync points.
     pub waits: Vec<u32>,

@@ -1,6 +1,6 @@
 //! The type of what the host has put in a buffer.
 
-use crate::debug::rust::Type;
+use crate::debug::rust_types::Type;
 use core::ops::Range;
 
 #[derive(Default)]
@@ -8,7 +8,7 @@ pub(crate) struct Contents {
     /// The latest values and their bytes in the storage, until anything may have used or changed them.
     elements: Option<(Type, Range<usize>)>,
     /// Whether those have had their report.
-    pub is_accused: bool,
+    pub is_reported: bool,
     /// Whether they do not suit the argument that is being set, but only its launch can show a mistake.
     pub is_doubted: bool,
     /// Whether a kernel has had it as an argument. New values may then be meant for that kernel.
@@ -25,7 +25,7 @@ impl Contents {
             }
         }
         self.elements = (!self.is_recorded).then_some((new, bytes));
-        self.is_accused = false;
+        self.is_reported = false;
     }
 
     pub(crate) fn forget(&mut self) {

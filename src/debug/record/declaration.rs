@@ -1,6 +1,6 @@
 //! A kernel's name and arguments, as its source declares them.
 
-use crate::debug::rust::Numbers;
+use crate::debug::rust_types::NumericType;
 use crate::headers::*;
 use alloc::{format, string::String, vec::Vec};
 use std::sync::OnceLock;
@@ -24,13 +24,13 @@ pub(crate) struct Argument {
     pub access: cl_kernel_arg_access_qualifier,
     /// Whether it points to what is `const`.
     pub is_const: bool,
-    pub takes: Takes,
+    pub kind: ArgumentKind,
     /// What it is or points to. For a type of the program's own, that is set once it was asked for.
-    pub shape: OnceLock<Option<Shape>>,
+    pub type_info: OnceLock<Option<TypeInfo>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Takes {
+pub(crate) enum ArgumentKind {
     Value,
     /// Or a pointer into an allocation.
     Buffer,
@@ -44,11 +44,11 @@ pub(crate) enum Takes {
 
 /// What a type's name stands for.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Shape {
+pub(crate) struct TypeInfo {
     pub size: usize,
     /// The type of OpenCL C that it is, as `float3`. Nothing for a struct.
     pub built_in: Option<String>,
-    pub numbers: Option<Numbers>,
+    pub numbers: Option<NumericType>,
 }
 
 impl Declaration {
@@ -77,16 +77,16 @@ impl Argument {
     }
 
     pub(crate) fn declared(&self) -> String {
-        let qualifier = match (self.takes, self.access) {
-            (Takes::Buffer, _) if self.address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT => {
+        let qualifier = match (self.kind, self.access) {
+            (ArgumentKind::Buffer, _) if self.address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT => {
                 "constant "
             }
-            (Takes::Buffer, _) if self.is_const => "global const ",
-            (Takes::Buffer, _) => "global ",
-            (Takes::LocalMemory, _) => "local ",
-            (Takes::Image, CL_KERNEL_ARG_ACCESS_READ_ONLY) => "read_only ",
-            (Takes::Image, CL_KERNEL_ARG_ACCESS_WRITE_ONLY) => "write_only ",
-            (Takes::Pipe, _) => "pipe ",
+            (ArgumentKind::Buffer, _) if self.is_const => "global const ",
+            (ArgumentKind::Buffer, _) => "global ",
+            (ArgumentKind::LocalMemory, _) => "local ",
+            (ArgumentKind::Image, CL_KERNEL_ARG_ACCESS_READ_ONLY) => "read_only ",
+            (ArgumentKind::Image, CL_KERNEL_ARG_ACCESS_WRITE_ONLY) => "write_only ",
+            (ArgumentKind::Pipe, _) => "pipe ",
             _ => "",
         };
         format!("{qualifier}{} {}", self.type_name, self.name).trim_end().into()
@@ -98,7 +98,7 @@ impl Argument {
     }
 
     pub(crate) fn is_only_read(&self) -> bool {
-        match self.takes == Takes::Buffer {
+        match self.kind == ArgumentKind::Buffer {
             true => self.is_const || self.address_space == CL_KERNEL_ARG_ADDRESS_CONSTANT,
             false => self.access == CL_KERNEL_ARG_ACCESS_READ_ONLY,
         }
@@ -106,11 +106,11 @@ impl Argument {
 
     /// Whether it takes a memory object.
     pub(crate) fn takes_memory(&self) -> bool {
-        matches!(self.takes, Takes::Buffer | Takes::Image | Takes::Pipe)
+        matches!(self.kind, ArgumentKind::Buffer | ArgumentKind::Image | ArgumentKind::Pipe)
     }
 }
 
-impl Takes {
+impl ArgumentKind {
     /// What a person calls it, if it is an object.
     pub(crate) fn noun(self) -> Option<&'static str> {
         match self {
@@ -123,11 +123,11 @@ impl Takes {
     }
 }
 
-impl Shape {
+impl TypeInfo {
     /// For a number or a vector, such as `uint` or `float4`.
     pub(crate) fn of_numbers(name: &str) -> Option<Self> {
-        let numbers = Numbers::of_kernel(name)?;
-        let size = numbers.width * numbers.lanes.next_power_of_two();
+        let numbers = NumericType::of_kernel(name)?;
+        let size = numbers.width * numbers.components.next_power_of_two();
         Some(Self { size, built_in: Some(name.into()), numbers: Some(numbers) })
     }
 

@@ -3,27 +3,27 @@
 use crate::debug::order::Id;
 use std::sync::Mutex;
 
-pub(crate) type Event = Mutex<Stage>;
+pub(crate) type Event = Mutex<EventState>;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Stage {
+pub(crate) enum EventState {
     Command(Id),
-    /// A user event that nobody has set. It has a gate once something waits for it.
+    /// A user event that nobody has set. It has a node in the model once something waits for it.
     Open {
         thread: usize,
-        gate: Option<Id>,
+        user_event: Option<Id>,
     },
     Set,
     /// It has failed, or what it stands for is not known.
-    Unseen,
+    Unknown,
 }
 
-pub(crate) type Semaphore = Mutex<Signal>;
+pub(crate) type Semaphore = Mutex<SemaphoreState>;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Signal {
-    Nothing,
-    By(Id),
+pub(crate) enum SemaphoreState {
+    Unsignaled,
+    SignaledBy(Id),
     /// Another API has it too, or a wait has come before its signal.
-    Unseen,
+    Unknown,
 }

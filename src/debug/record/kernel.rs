@@ -1,6 +1,6 @@
 //! A kernel, and what its arguments are set to.
 
-use super::{Declaration, Object, Recipe, Threads};
+use super::{Build, Declaration, KernelThreads, Object};
 use crate::debug::system::lock;
 use alloc::{sync::Arc, vec::Vec};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -12,16 +12,16 @@ pub(crate) const MOST_ARGUMENTS: u32 = 1 << 12;
 #[derive(Default)]
 pub(crate) struct Kernel {
     /// Once the driver was asked.
-    pub told: OnceLock<Declaration>,
+    pub from_driver: OnceLock<Declaration>,
     /// Once a copy of the program was asked for what the driver withholds.
-    pub copied: OnceLock<Declaration>,
+    pub from_copy: OnceLock<Declaration>,
     /// How its program was built, until its own last release.
-    pub recipe: Mutex<Option<Arc<Recipe>>>,
+    pub build: Mutex<Option<Arc<Build>>>,
     /// By their index. Nothing for one that was never set.
     pub values: Mutex<Vec<Option<Value>>>,
     /// Whether it may reach memory that is none of its arguments' objects.
     pub is_indirect: AtomicBool,
-    pub threads: Mutex<Threads>,
+    pub threads: Mutex<KernelThreads>,
 }
 
 /// What an argument is set to.
@@ -32,20 +32,20 @@ pub(crate) struct Value {
 }
 
 impl Kernel {
-    pub(crate) fn new(recipe: Option<Arc<Recipe>>) -> Self {
-        Self { recipe: Mutex::new(recipe), ..Self::default() }
+    pub(crate) fn new(build: Option<Arc<Build>>) -> Self {
+        Self { build: Mutex::new(build), ..Self::default() }
     }
 
     /// The state of a kernel that `clCloneKernel` makes of this one.
     pub(crate) fn cloned(&self) -> Self {
-        let recipe = lock(&self.recipe).clone();
+        let build = lock(&self.build).clone();
         let is_indirect = self.is_indirect.load(Relaxed).into();
-        Self { values: Mutex::new(lock(&self.values).clone()), is_indirect, ..Self::new(recipe) }
+        Self { values: Mutex::new(lock(&self.values).clone()), is_indirect, ..Self::new(build) }
     }
 
     /// The best that is known of it so far.
     pub(crate) fn declaration(&self) -> Option<&Declaration> {
-        self.copied.get().or(self.told.get())
+        self.from_copy.get().or(self.from_driver.get())
     }
 
     pub(crate) fn set(&self, index: u32, value: Value) {

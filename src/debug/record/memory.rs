@@ -8,7 +8,7 @@ use alloc::sync::Arc;
 use std::sync::Mutex;
 
 pub(crate) struct Memory {
-    pub form: Form,
+    pub memory_type: MemoryType,
     /// With those that it inherits.
     pub flags: cl_mem_flags,
     /// In bytes, or 0 if that is not known.
@@ -22,7 +22,7 @@ pub(crate) struct Memory {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Form {
+pub(crate) enum MemoryType {
     Buffer,
     Image(Option<Layout>),
     Pipe,
@@ -49,8 +49,13 @@ pub(crate) struct Storage {
 }
 
 impl Memory {
-    pub(crate) fn new(form: Form, flags: cl_mem_flags, size: usize, storage: Storage) -> Self {
-        Self { form, flags, size, parent: None, storage: Arc::new(storage), offset: 0 }
+    pub(crate) fn new(
+        memory_type: MemoryType,
+        flags: cl_mem_flags,
+        size: usize,
+        storage: Storage,
+    ) -> Self {
+        Self { memory_type, flags, size, parent: None, storage: Arc::new(storage), offset: 0 }
     }
 
     /// No other storage has this number while the object is remembered.
@@ -59,8 +64,8 @@ impl Memory {
     }
 
     pub(crate) fn layout(&self) -> Option<Layout> {
-        match self.form {
-            Form::Image(layout) => layout,
+        match self.memory_type {
+            MemoryType::Image(layout) => layout,
             _ => None,
         }
     }

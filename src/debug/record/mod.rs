@@ -2,22 +2,22 @@
 
 mod answer;
 pub(crate) mod blind_spots;
+mod command;
 mod command_buffer;
 mod contents;
 mod declaration;
 mod event;
 mod kernel;
-pub(crate) mod look_ups;
+mod kernel_threads;
 mod memory;
 mod object;
 mod program;
 mod queue;
-mod threads;
-mod work;
+pub(crate) mod unwatched_functions;
 
 pub(crate) use {answer::*, blind_spots::BlindSpot};
+pub(crate) use {command::*, contents::*, event::*, kernel_threads::*, program::*, queue::*};
 pub(crate) use {command_buffer::*, declaration::*, kernel::*, memory::*, object::*};
-pub(crate) use {contents::*, event::*, program::*, queue::*, threads::*, work::*};
 
 use super::functions::Class;
 use super::system::lock;
@@ -73,7 +73,7 @@ impl Record {
     }
 
     /// Remembers an object that has had its last release, and forgets the oldest such.
-    pub(crate) fn bury(&self, object: Arc<Object>) {
+    pub(crate) fn remember_released(&self, object: Arc<Object>) {
         let mut released = lock(&self.released);
         released.push_back(object);
         let is_full = released.len() > REMEMBERED;
@@ -102,7 +102,7 @@ impl Record {
     }
 
     /// The objects that the program has yet to release.
-    pub(crate) fn held(&self) -> Vec<Arc<Object>> {
+    pub(crate) fn unreleased(&self) -> Vec<Arc<Object>> {
         let mut held = Vec::new();
         for objects in &self.classes {
             let is_held = |it: &&Arc<Object>| it.made.is_some() && it.is_live();

@@ -1,6 +1,6 @@
 //! What is known of any object, and the state of each class.
 
-use super::{look_ups, CommandBuffer, Context, Form, Kernel, Memory, Program};
+use super::{unwatched_functions, CommandBuffer, Context, Kernel, Memory, MemoryType, Program};
 use super::{Event, Queue, Semaphore};
 use crate::debug::functions::{Class, Version};
 use crate::debug::reports::{Detail, Place};
@@ -14,7 +14,7 @@ pub(crate) struct Object {
     pub address: usize,
     /// `None` for a device that was only found, which has no count.
     pub made: Option<Place>,
-    pub origin: Origin,
+    pub inherited: Inherited,
     pub state: State,
     /// The program's own.
     references: AtomicUsize,
@@ -23,7 +23,7 @@ pub(crate) struct Object {
 
 /// What an object takes over from those that it is made of.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Origin {
+pub(crate) struct Inherited {
     /// Its platform's.
     pub version: Option<Version>,
     /// A queue's device, or the first one that a context was made with.
@@ -68,11 +68,11 @@ impl Object {
         class: Class,
         address: usize,
         made: Option<Place>,
-        origin: Origin,
+        inherited: Inherited,
         state: State,
     ) -> Self {
         let (references, last_release) = (AtomicUsize::new(1), Mutex::new(None));
-        Self { class, address, made, origin, state, references, last_release }
+        Self { class, address, made, inherited, state, references, last_release }
     }
 
     states! {
@@ -92,7 +92,7 @@ impl Object {
 
     /// A released object is not, if another that was made unseen may have its address.
     pub(super) fn is_trusted(&self) -> bool {
-        self.is_live() || !look_ups::may_hide(self.class)
+        self.is_live() || !unwatched_functions::may_hide(self.class)
     }
 
     pub(crate) fn last_release(&self) -> Option<Release> {
@@ -100,36 +100,36 @@ impl Object {
     }
 
     /// Whether it is released, and not by a command that may be yet to run.
-    pub(crate) fn is_gone(&self) -> bool {
+    pub(crate) fn is_destroyed(&self) -> bool {
         !self.is_live() && self.last_release().is_none_or(|it| !it.is_enqueued)
     }
 
     /// The command that frees it has ended.
-    pub(crate) fn count_as_gone(&self) {
+    pub(crate) fn mark_destroyed(&self) {
         if let Some(release) = &mut *lock(&self.last_release) {
             release.is_enqueued = false;
         }
     }
 
-    /// [`Origin::device`], unless that is a sub-device that the program has released.
+    /// [`Inherited::device`], unless that is a sub-device that the program has released.
     pub(crate) fn device(&self) -> Option<usize> {
         let is_usable =
             |&it: &_| super::RECORD.find(Class::Device, it).is_none_or(|it| it.is_live());
-        self.origin.device.filter(is_usable)
+        self.inherited.device.filter(is_usable)
     }
 
     /// What a person calls it.
     pub(crate) fn noun(&self) -> &'static str {
-        match self.memory().map(|memory| memory.form) {
-            Some(Form::Buffer) => "buffer",
-            Some(Form::Image(_)) => "image",
-            Some(Form::Pipe) => "pipe",
+        match self.memory().map(|memory| memory.memory_type) {
+            Some(MemoryType::Buffer) => "buffer",
+            Some(MemoryType::Image(_)) => "image",
+            Some(MemoryType::Pipe) => "pipe",
             _ => self.class.noun(),
         }
     }
 
     /// As in "made by clCreateBuffer at src/main.rs:15".
-    pub(crate) fn birth(&self) -> Option<Detail> {
+    pub(crate) fn made_by(&self) -> Option<Detail> {
         self.made.as_ref().map(|place| Detail::call("made by", place))
     }
 

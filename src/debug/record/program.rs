@@ -1,6 +1,6 @@
 //! A program, and how to build it again.
 
-use super::{Answer, Declaration, Object, Shape};
+use super::{Answer, Declaration, Object, TypeInfo};
 use crate::debug::system::lock;
 use alloc::sync::{Arc, Weak};
 use alloc::{collections::BTreeMap, ffi::CString, string::String, vec::Vec};
@@ -19,36 +19,36 @@ pub(crate) struct Program {
     pub context: Option<Arc<Object>>,
     /// Its context's.
     pub devices: Vec<usize>,
-    pub making: Mutex<Making>,
+    pub build_state: Mutex<BuildState>,
 }
 
 /// What a program is made of. It is large, and so is dropped at the last release.
 #[derive(Default)]
-pub(crate) struct Making {
+pub(crate) struct BuildState {
     pub source: Option<Source>,
     /// Each device that it was ever built or compiled for.
     pub built_for: Vec<usize>,
-    /// Nothing unless one recipe holds for all of those.
-    pub recipe: Option<Arc<Recipe>>,
+    /// Nothing unless one build holds for all of those.
+    pub build: Option<Arc<Build>>,
 }
 
 /// One build of a program, which its kernels share.
-pub(crate) struct Recipe {
+pub(crate) struct Build {
     pub program: Weak<Object>,
     pub context: Option<Arc<Object>>,
     pub devices: Vec<usize>,
-    pub units: Vec<Unit>,
+    pub units: Vec<TranslationUnit>,
     /// Whether its units are compiled and then linked. Otherwise it has one, which is built.
     pub is_linked: bool,
     /// All its kernels, once they were asked for. Empty if there is no answer.
     pub kernels: Answer<Vec<Declaration>>,
     /// Likewise what the types mean, by the names of the kernel and of the type.
-    pub shapes: Answer<BTreeMap<(String, String), Shape>>,
+    pub type_infos: Answer<BTreeMap<(String, String), TypeInfo>>,
 }
 
 /// What a compiler gets at once.
 #[derive(Clone, PartialEq)]
-pub(crate) struct Unit {
+pub(crate) struct TranslationUnit {
     pub source: Source,
     pub options: Vec<u8>,
     /// With the names that they are included by.
@@ -59,15 +59,15 @@ pub(crate) struct Unit {
 
 impl Program {
     pub(crate) fn source(&self) -> Option<Source> {
-        lock(&self.making).source.clone()
+        lock(&self.build_state).source.clone()
     }
 
-    pub(crate) fn recipe(&self) -> Option<Arc<Recipe>> {
-        lock(&self.making).recipe.clone()
+    pub(crate) fn build(&self) -> Option<Arc<Build>> {
+        lock(&self.build_state).build.clone()
     }
 }
 
-impl Unit {
+impl TranslationUnit {
     /// Its source and its headers.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &[u8]> {
         self.headers.iter().map(|(_, header)| &**header).chain([&*self.source])

@@ -1,14 +1,14 @@
 //! A command queue.
 
-use crate::debug::order::Lane;
+use crate::debug::order::QueueKey;
 use core::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 pub(crate) struct Queue {
-    pub lane: Lane,
+    pub queue_key: QueueKey,
     /// Whether its way of ordering may have changed since it was made.
-    pub is_unseen: AtomicBool,
+    pub has_changed_order: AtomicBool,
     /// Whether its context has had another queue at the same time.
-    pub has_company: AtomicBool,
+    pub has_sibling: AtomicBool,
     /// Its commands below this number were flushed.
     pub flushed: AtomicU64,
     /// How many commands it has had.
@@ -18,9 +18,9 @@ pub(crate) struct Queue {
 impl Queue {
     pub(crate) fn new(is_in_order: bool) -> Self {
         Self {
-            lane: new_lane(is_in_order),
-            is_unseen: false.into(),
-            has_company: false.into(),
+            queue_key: new_queue_key(is_in_order),
+            has_changed_order: false.into(),
+            has_sibling: false.into(),
             flushed: 0.into(),
             commands: 0.into(),
         }
@@ -28,11 +28,11 @@ impl Queue {
 
     /// Whether it is in order and its context's only queue, so that no two commands race in it.
     pub(crate) fn is_alone(&self) -> bool {
-        self.lane.is_in_order && !self.has_company.load(Relaxed)
+        self.queue_key.is_in_order && !self.has_sibling.load(Relaxed)
     }
 }
 
-pub(crate) fn new_lane(is_in_order: bool) -> Lane {
-    static LANES: AtomicUsize = AtomicUsize::new(0);
-    Lane { number: LANES.fetch_add(1, Relaxed), is_in_order }
+pub(crate) fn new_queue_key(is_in_order: bool) -> QueueKey {
+    static QUEUE_KEYS: AtomicUsize = AtomicUsize::new(0);
+    QueueKey { number: QUEUE_KEYS.fetch_add(1, Relaxed), is_in_order }
 }

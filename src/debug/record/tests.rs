@@ -3,17 +3,23 @@ use crate::debug::functions::action::Allocation;
 use crate::debug::reports::Place;
 
 fn add(record: &Record, class: Class, address: usize, state: State) -> Arc<Object> {
-    record.add(Object::new(class, address, Some(Place::unknown("make")), Origin::default(), state))
+    record.add(Object::new(
+        class,
+        address,
+        Some(Place::unknown("make")),
+        Inherited::default(),
+        state,
+    ))
 }
 
 fn allocate(record: &Record, address: usize, size: usize) -> Arc<Object> {
-    let memory = Memory::new(Form::Allocation(Allocation::Svm), 0, size, Storage::default());
+    let memory = Memory::new(MemoryType::Allocation(Allocation::Svm), 0, size, Storage::default());
     add(record, Class::Allocation, address, State::Memory(memory))
 }
 
 fn release(record: &Record, object: &Arc<Object>) {
     assert!(object.release(|| Release { place: Place::unknown("release"), is_enqueued: false }));
-    record.bury(object.clone());
+    record.remember_released(object.clone());
 }
 
 #[test]
@@ -23,7 +29,7 @@ fn each_class_has_its_own_addresses() {
     add(&record, Class::Device, 8, State::Plain);
     assert!(!record.find(Class::Sampler, 8).unwrap().is_live());
     assert!(record.find(Class::Device, 8).unwrap().is_live());
-    assert_eq!(record.held().len(), 1);
+    assert_eq!(record.unreleased().len(), 1);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What a check has found: a headline, and the lines below it.
 
-use super::place::{Place, Site};
+use super::place::{Place, ResolvedPlace};
 use crate::calls::Error;
 use alloc::{format, string::String, vec::Vec};
 
@@ -21,7 +21,7 @@ pub(super) enum Headline {
 #[derive(Clone)]
 pub(crate) struct Detail {
     pub(super) text: String,
-    pub(super) place: Option<(Place, Site)>,
+    pub(super) place: Option<(Place, ResolvedPlace)>,
 }
 
 impl From<String> for Finding {
@@ -58,7 +58,7 @@ impl Detail {
         Self::at_site(opening, place, place.site())
     }
 
-    pub(crate) fn at_site(opening: impl Into<String>, place: &Place, site: Site) -> Self {
+    pub(crate) fn at_site(opening: impl Into<String>, place: &Place, site: ResolvedPlace) -> Self {
         Self { text: opening.into(), place: Some((place.clone(), site)) }
     }
 }

@@ -1,6 +1,6 @@
 //! How many reports of one kind are printed from one place.
 
-use super::place::{Line, Place, Site};
+use super::place::{Line, Place, ResolvedPlace};
 use super::report::{Kind, ReportData};
 use crate::debug::system::lock;
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -17,7 +17,7 @@ const REMEMBERED: usize = 1024;
 #[derive(Default)]
 struct Counts {
     lines: BTreeMap<(u8, Line), usize>,
-    sites: BTreeMap<(u8, Site), usize>,
+    sites: BTreeMap<(u8, ResolvedPlace), usize>,
     /// These need not be resolved again.
     spent: BTreeSet<Key>,
 }
@@ -33,10 +33,10 @@ pub(super) struct Key {
 
 static COUNTS: Mutex<Option<Counts>> = Mutex::new(None);
 
-pub(super) enum Turn {
-    Early,
+pub(super) enum Admission {
+    Admitted,
     Last,
-    TooLate,
+    Refused,
 }
 
 impl Key {
@@ -50,8 +50,8 @@ pub(super) fn is_spent(key: &Key) -> bool {
 }
 
 /// Counts a report that is about to be printed. Only those about a call are limited, and no trace.
-pub(super) fn take_turn(report: &ReportData) -> Turn {
-    let Some((_, site)) = limited_place(report) else { return Turn::Early };
+pub(super) fn admit(report: &ReportData) -> Admission {
+    let Some((_, site)) = limited_place(report) else { return Admission::Admitted };
     let (kind, mut counts) = (report.shown_kind() as u8, lock(&COUNTS));
     let Counts { lines, sites, .. } = counts.get_or_insert_with(Counts::default);
     let of_line = lines.entry((kind, site.innermost.clone())).or_default();
@@ -60,14 +60,14 @@ pub(super) fn take_turn(report: &ReportData) -> Turn {
         let of_site = sites.entry(site).or_default();
         (*of_line, *of_site) = (*of_line + 1, *of_site + 1);
         return if *of_line == OF_A_LINE || *of_site == OF_A_SITE {
-            Turn::Last
+            Admission::Last
         } else {
-            Turn::Early
+            Admission::Admitted
         };
     }
     drop(counts);
     spend(report);
-    Turn::TooLate
+    Admission::Refused
 }
 
 /// No more of its like need be made.
@@ -81,7 +81,7 @@ pub(super) fn spend(report: &ReportData) {
     spent.insert(Key::new(report.kind, report.is_sure, place, report.kernel.clone()));
 }
 
-fn limited_place(report: &ReportData) -> Option<&(Place, Site)> {
+fn limited_place(report: &ReportData) -> Option<&(Place, ResolvedPlace)> {
     report.at.as_ref().filter(|_| report.kind != Kind::Call)?.place.as_ref()
 }
 

@@ -12,16 +12,16 @@ mod limit;
 mod sinks;
 
 pub(crate) use finding::{with_article, Detail, Finding};
-pub(crate) use place::{Mark, Site, SCRIPT_FRAMES};
+pub(crate) use place::{ResolvedPlace, StackMarker, SCRIPT_FRAMES};
 pub(crate) use sinks::{printed, with_last_failure, HOST};
 pub use sinks::{set_reporter, Repeats, Sink};
 pub(crate) use {frames::hide_own_library, limit::OF_A_LINE};
 pub use {frames::Frame, place::Place, place::ScriptFrames, report::*};
 
 use super::order::Certainty;
-use super::system::variables::IS_STRICT;
+use super::system::environment::IS_STRICT;
 use alloc::string::String;
-use limit::{Key, Turn};
+use limit::{Admission, Key};
 use sinks::Destination;
 
 /// What is known of a report before its text is made, which is dear.
@@ -104,10 +104,10 @@ fn send_to(destination: Destination, mut report: ReportData) -> Delivery {
             Delivery::Taken
         }
         Destination::StandardError => {
-            match limit::take_turn(&report) {
-                Turn::Early => {}
-                Turn::Last => report.is_last = true,
-                Turn::TooLate => return Delivery::Hidden,
+            match limit::admit(&report) {
+                Admission::Admitted => {}
+                Admission::Last => report.is_last = true,
+                Admission::Refused => return Delivery::Hidden,
             }
             sinks::print(report);
             Delivery::Printed

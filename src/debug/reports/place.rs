@@ -2,7 +2,7 @@
 //! resolved only for a report.
 
 use super::frames::{self, Frame, Owner, Symbol};
-use crate::debug::system::{thread, variables::WANTS_STACK};
+use crate::debug::system::{environment::WANTS_STACK, thread};
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 use std::sync::OnceLock;
 
@@ -15,9 +15,9 @@ const LAST: usize = 2;
 
 /// A point on this thread's stack. The frames from there on are the crate's, and are not kept.
 #[derive(Clone, Copy)]
-pub(crate) struct Mark(usize);
+pub(crate) struct StackMarker(usize);
 
-impl Mark {
+impl StackMarker {
     /// `local` is a variable of the outermost function that is surely the crate's.
     pub(crate) fn at<T>(local: &T) -> Self {
         Self(core::ptr::from_ref(local) as usize)
@@ -45,7 +45,7 @@ enum Stack {
 
 /// A place, as a report shows it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Site {
+pub(crate) struct ResolvedPlace {
     pub innermost: Line,
     callers: Vec<Line>,
 }
@@ -59,7 +59,7 @@ pub(crate) struct Line {
 
 impl Place {
     #[inline]
-    pub(crate) fn here(function: &'static str, mark: Mark) -> Self {
+    pub(crate) fn here(function: &'static str, mark: StackMarker) -> Self {
         if let Some(frames) = SCRIPT_FRAMES.get().and_then(|take| take()) {
             return Self { function, stack: Stack::Script(frames) };
         }
@@ -114,7 +114,7 @@ impl Place {
             Stack::Script(frames) => return frames.iter().map(|it| (0, it.into())).collect(),
         };
         // A host may ask from outside the mode, and resolving takes a lock.
-        let _visit = thread::enter();
+        let _guard = thread::enter();
         let resolved = Vec::from_iter(addresses.iter().map(|&it| (it, frames::at(it))));
         resolved
             .iter()
@@ -126,14 +126,14 @@ impl Place {
     }
 
     /// The first frame that is not machinery, and the callers that lead to it.
-    pub(crate) fn site(&self) -> Site {
+    pub(crate) fn site(&self) -> ResolvedPlace {
         let symbols = self.symbols();
         let [(address, first), outer @ ..] = &symbols[..] else {
             let text = "a place that has no symbols".into();
-            return Site { innermost: Line { text, address: 0 }, callers: Vec::new() };
+            return ResolvedPlace { innermost: Line { text, address: 0 }, callers: Vec::new() };
         };
         let callers = if *WANTS_STACK { whole_stack(&symbols) } else { callers(outer) };
-        Site { innermost: Line::new(*address, first, first.name.clone()), callers }
+        ResolvedPlace { innermost: Line::new(*address, first, first.name.clone()), callers }
     }
 
     /// The methods of a table from `extension!` are compiled in the user's crate.
@@ -173,7 +173,7 @@ impl Line {
     }
 }
 
-impl Site {
+impl ResolvedPlace {
     /// One line, and how many different chains of callers lead to it.
     pub(crate) fn with_unlisted_callers(innermost: Line, count: usize) -> Self {
         let text = format!("called from {count} further places");

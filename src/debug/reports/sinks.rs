@@ -2,7 +2,7 @@
 
 use super::finding::{Detail, Finding};
 use super::report::{Kind, Report, ReportData};
-use crate::debug::system::{lock, stderr, thread, variables::IS_STRICT};
+use crate::debug::system::{environment::IS_STRICT, lock, stderr, thread};
 use alloc::{string::String, sync::Arc};
 use core::cell::Cell;
 use core::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -62,7 +62,7 @@ std::thread_local!(static IS_IN_REPORTER: Cell<bool> = const { Cell::new(false) 
 /// ```
 pub fn set_reporter(reporter: impl Fn(&Report) + Send + Sync + 'static) {
     // Dropping the earlier one runs the user's code, so it comes after the lock.
-    let _earlier = thread::enter().map(|_visit| lock(&REPORTER).replace(Arc::new(reporter)));
+    let _earlier = thread::enter().map(|_guard| lock(&REPORTER).replace(Arc::new(reporter)));
 }
 
 pub(super) enum Destination {

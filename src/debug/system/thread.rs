@@ -7,7 +7,7 @@ use core::cell::Cell;
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Presence {
+enum ThreadState {
     Outside,
     /// In the mode's own code, where it may hold a lock.
     Busy,
@@ -16,69 +16,69 @@ enum Presence {
 }
 
 std::thread_local! {
-    static PRESENCE: Cell<Presence> = const { Cell::new(Presence::Outside) };
+    static STATE: Cell<ThreadState> = const { Cell::new(ThreadState::Outside) };
     static NUMBER: Cell<usize> = const { Cell::new(0) };
 }
 
 static BUSY_THREADS: AtomicUsize = AtomicUsize::new(0);
 static IS_OFF: AtomicBool = AtomicBool::new(false);
 
-/// A thread's stay in the mode's code, or out of it.
-pub(crate) struct Visit(Presence);
+/// Puts the thread back in its former state when it is dropped.
+pub(crate) struct Guard(ThreadState);
 
 /// Gives nothing where the mode must stay out: a call is then passed on unwatched.
-pub(crate) fn enter() -> Option<Visit> {
+pub(crate) fn enter() -> Option<Guard> {
     if IS_OFF.load(SeqCst) {
         return None;
     }
-    match move_to(Presence::Busy) {
-        Presence::Busy => None,
-        before => Some(Visit(before)),
+    match move_to(ThreadState::Busy) {
+        ThreadState::Busy => None,
+        before => Some(Guard(before)),
     }
 }
 
 /// Runs code that may call OpenCL itself. The caller holds no lock.
 pub(crate) fn call_out<T>(body: impl FnOnce() -> T) -> T {
-    let _visit = Visit(move_to(Presence::CalledOut));
+    let _guard = Guard(move_to(ThreadState::CalledOut));
     body()
 }
 
 /// Whether this thread is in the mode's own code, so that what it asks a driver is not the program's.
 pub(crate) fn is_busy() -> bool {
-    PRESENCE.try_with(Cell::get) == Ok(Presence::Busy)
+    STATE.try_with(Cell::get) == Ok(ThreadState::Busy)
 }
 
 /// Makes this thread count as in the mode's own code until it is called with `false`. Gives the former setting.
 pub(crate) fn set_busy(is_busy: bool) -> bool {
-    std::thread_local!(static BEFORE: Cell<Option<Presence>> = const { Cell::new(None) });
+    std::thread_local!(static BEFORE: Cell<Option<ThreadState>> = const { Cell::new(None) });
     let before = BEFORE.take();
     match (is_busy, before) {
-        (true, _) => BEFORE.set(before.or_else(|| Some(move_to(Presence::Busy)))),
+        (true, _) => BEFORE.set(before.or_else(|| Some(move_to(ThreadState::Busy)))),
         (false, Some(before)) => _ = move_to(before),
         (false, None) => {}
     }
     before.is_some()
 }
 
-impl Visit {
+impl Guard {
     /// Whether the thread came from a driver's call, a callback or the reporter.
     pub(crate) fn is_nested(&self) -> bool {
-        self.0 != Presence::Outside
+        self.0 != ThreadState::Outside
     }
 }
 
-impl Drop for Visit {
+impl Drop for Guard {
     fn drop(&mut self) {
         move_to(self.0);
     }
 }
 
-fn move_to(next: Presence) -> Presence {
-    let before = PRESENCE.try_with(|it| it.replace(next)).unwrap_or(next);
+fn move_to(next: ThreadState) -> ThreadState {
+    let before = STATE.try_with(|it| it.replace(next)).unwrap_or(next);
     match (before, next) {
-        (Presence::Busy, Presence::Busy) => {}
-        (_, Presence::Busy) => _ = BUSY_THREADS.fetch_add(1, SeqCst),
-        (Presence::Busy, _) => _ = BUSY_THREADS.fetch_sub(1, SeqCst),
+        (ThreadState::Busy, ThreadState::Busy) => {}
+        (_, ThreadState::Busy) => _ = BUSY_THREADS.fetch_add(1, SeqCst),
+        (ThreadState::Busy, _) => _ = BUSY_THREADS.fetch_sub(1, SeqCst),
         _ => {}
     }
     before
@@ -103,7 +103,7 @@ pub(crate) fn switch_off() {
 
 /// For when all other threads are gone, and may have taken a lock with them.
 #[cfg(any(unix, windows))]
-pub(crate) extern "C" fn survive_alone() {
+pub(crate) extern "C" fn after_other_threads_ended() {
     if BUSY_THREADS.load(SeqCst) > 0 {
         switch_off();
     }

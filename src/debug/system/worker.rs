@@ -33,7 +33,7 @@ pub(crate) fn run<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) 
             return None;
         }
         shared.1.notify_one();
-        let _visit = thread::enter();
+        let _guard = thread::enter();
         Some(work())
     });
     let worker = worker.ok()?;

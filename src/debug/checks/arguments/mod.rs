@@ -4,19 +4,19 @@ mod elements;
 mod objects;
 mod values;
 
-use super::{declarations, freed::released};
+use super::{declarations, use_after_release::released};
 use crate::debug::call::{Call, Outcome};
-use crate::debug::functions::{action::Given, Action, Class, P};
+use crate::debug::functions::{action::ArgumentValue, Action, Class, P};
 use crate::debug::order::Certainty;
-use crate::debug::record::{Argument, BlindSpot, Object, Shape, Takes, Value, RECORD};
+use crate::debug::record::{Argument, ArgumentKind, BlindSpot, Object, TypeInfo, Value, RECORD};
 use crate::debug::reports::{Detail, Finding, Kind};
-use crate::debug::{rust::Type, system::lock};
+use crate::debug::{rust_types::Type, system::lock};
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 pub(super) use elements::judge_at_launch;
 
 /// A call that sets an argument of a live kernel.
-pub(super) struct Setting {
+pub(super) struct SetArgument {
     kernel: Arc<Object>,
     index: u32,
     /// The size of the value, unless it is a pointer.
@@ -25,11 +25,11 @@ pub(super) struct Setting {
     bits: Option<usize>,
     /// The buffer, image, sampler or allocation that the value is.
     object: Option<Arc<Object>>,
-    is_accused: bool,
+    is_reported: bool,
 }
 
 /// An argument of a live kernel, whose declaration is known.
-struct Slot<'a> {
+struct DeclaredArgument<'a> {
     call: &'a Call<'a>,
     kernel: &'a Object,
     index: u32,
@@ -37,68 +37,69 @@ struct Slot<'a> {
 }
 
 /// Why a value does not suit its argument.
-struct Mistake {
+struct Mismatch {
     certainty: Certainty,
     /// What the value is, as in "an i32".
     value: String,
     advice: Vec<Detail>,
 }
 
-impl Setting {
+impl SetArgument {
     pub(super) fn select(call: &Call<'_>) -> Option<Self> {
         let Action::SetsArgument(given) = call.function.action else { return None };
         let (kernel, index) = (call.first(Class::Kernel)?, call.word(P::arg_index)? as u32);
         let (mut size, mut bits, mut object) = (None, None, None);
         match given {
-            Given::Value => {
+            ArgumentValue::Value => {
                 size = call.size(P::arg_size);
                 if size == Some(size_of::<usize>()) {
                     bits = call.target(P::arg_value);
                     object = bits.and_then(|bits| {
-                        handle(call, Slot::new(call, kernel, index).as_ref(), bits)
+                        handle(call, DeclaredArgument::new(call, kernel, index).as_ref(), bits)
                     });
                 }
             }
             // A freed allocation's address may be the program's own memory by now.
-            Given::Pointer => {
-                object = RECORD.allocation_at(call.size(P::arg_value)?).filter(|it| !it.is_gone());
+            ArgumentValue::Pointer => {
+                object =
+                    RECORD.allocation_at(call.size(P::arg_value)?).filter(|it| !it.is_destroyed());
             }
-            Given::Unknown => {}
+            ArgumentValue::Unknown => {}
         }
-        Some(Self { kernel: kernel.clone(), index, size, bits, object, is_accused: false })
+        Some(Self { kernel: kernel.clone(), index, size, bits, object, is_reported: false })
     }
 
     /// Unless the value is a pointer, or the declaration is not known.
-    fn slot<'a>(&'a self, call: &'a Call<'a>) -> Option<Slot<'a>> {
+    fn declared<'a>(&'a self, call: &'a Call<'a>) -> Option<DeclaredArgument<'a>> {
         self.size?;
-        Slot::new(call, &self.kernel, self.index)
+        DeclaredArgument::new(call, &self.kernel, self.index)
     }
 
     pub(super) fn judge_arguments(&mut self, call: &Call<'_>) {
-        if let Some(object) = self.object.as_ref().filter(|object| object.is_gone()) {
+        if let Some(object) = self.object.as_ref().filter(|object| object.is_destroyed()) {
             return call.report(Kind::Released, || {
                 let position = declarations::of(call, &self.kernel).position(self.index);
                 released(call.name(), &format!("{position} is"), object, None)
             });
         }
-        let Some(slot) = self.slot(call) else {
+        let Some(declared) = self.declared(call) else {
             if self.size.is_some() && declarations::of(call, &self.kernel).is_withheld {
                 BlindSpot::UnknownTypes.count();
             }
             return;
         };
-        let mistake = match &self.object {
-            Some(object) => objects::wrong_class(&slot, object)
-                .or_else(|| objects::wrong_access(&slot, object))
-                .or_else(|| elements::wrong_when_set(&slot, object)),
-            None => values::wrong_kind(&slot, self.bits).or_else(|| {
-                values::is_easily_missed(&slot)
-                    .then(|| values::wrong_size(&slot, self.size?, self.bits))?
+        let mismatch = match &self.object {
+            Some(object) => objects::wrong_class(&declared, object)
+                .or_else(|| objects::wrong_access(&declared, object))
+                .or_else(|| elements::wrong_when_set(&declared, object)),
+            None => values::wrong_kind(&declared, self.bits).or_else(|| {
+                values::is_easily_missed(&declared)
+                    .then(|| values::wrong_size(&declared, self.size?, self.bits))?
             }),
         };
-        if let Some(mistake) = mistake {
-            slot.report(mistake);
-            self.is_accused = true;
+        if let Some(mismatch) = mismatch {
+            declared.report(mismatch);
+            self.is_reported = true;
         }
     }
 
@@ -107,7 +108,7 @@ impl Setting {
             return;
         }
         if let Some(memory) =
-            self.object.as_ref().and_then(|it| it.memory()).filter(|_| !self.is_accused)
+            self.object.as_ref().and_then(|it| it.memory()).filter(|_| !self.is_reported)
         {
             // Its values have served, and it may now be used for others.
             let mut contents = lock(&memory.storage.contents);
@@ -117,28 +118,32 @@ impl Setting {
             contents.has_served = true;
         }
         // A released object has had its report.
-        let object = self.object.clone().filter(|object| !object.is_gone());
+        let object = self.object.clone().filter(|object| !object.is_destroyed());
         if let Some(kernel) = self.kernel.kernel() {
             kernel.set(self.index, Value { object });
         }
     }
 
     pub(super) fn judge_outcome(&self, call: &Call<'_>, outcome: &Outcome) {
-        let is_open = outcome.status.is_ok() && !self.is_accused;
-        let Some(slot) = self.slot(call).filter(|_| is_open) else { return };
-        let mistake = match &self.object {
-            Some(object) => objects::read_only_for_a_writer(&slot, object),
+        let is_open = outcome.status.is_ok() && !self.is_reported;
+        let Some(declared) = self.declared(call).filter(|_| is_open) else { return };
+        let mismatch = match &self.object {
+            Some(object) => objects::read_only_for_a_writer(&declared, object),
             // Most drivers refuse a wrong size. On the others, the kernel gets a part of the value.
-            None => self.size.and_then(|size| values::wrong_size(&slot, size, self.bits)),
+            None => self.size.and_then(|size| values::wrong_size(&declared, size, self.bits)),
         };
-        if let Some(mistake) = mistake {
-            slot.report(mistake);
+        if let Some(mismatch) = mismatch {
+            declared.report(mismatch);
         }
     }
 }
 
 /// The object that a value is. A number may happen to be an object's address.
-fn handle(call: &Call<'_>, slot: Option<&Slot<'_>>, bits: usize) -> Option<Arc<Object>> {
+fn handle(
+    call: &Call<'_>,
+    declared: Option<&DeclaredArgument<'_>>,
+    bits: usize,
+) -> Option<Arc<Object>> {
     let memory = RECORD.find(Class::MemoryObject, bits);
     let sampler = RECORD.find(Class::Sampler, bits);
     let live = memory.iter().chain(&sampler).find(|object| object.is_live()).cloned();
@@ -146,52 +151,54 @@ fn handle(call: &Call<'_>, slot: Option<&Slot<'_>>, bits: usize) -> Option<Arc<O
         return None;
     }
     // A released object of another class says nothing, since its address may be in use again.
-    match slot.map(Slot::takes) {
-        Some(Takes::Buffer | Takes::Image | Takes::Pipe) => live.or(memory),
-        Some(Takes::Sampler) => live.or(sampler),
+    match declared.map(DeclaredArgument::kind) {
+        Some(ArgumentKind::Buffer | ArgumentKind::Image | ArgumentKind::Pipe) => live.or(memory),
+        Some(ArgumentKind::Sampler) => live.or(sampler),
         None if call.data().and_then(Type::numbers).is_none() => live.or(memory).or(sampler),
         _ => None,
     }
 }
 
-impl<'a> Slot<'a> {
+impl<'a> DeclaredArgument<'a> {
     fn new(call: &'a Call<'a>, kernel: &'a Object, index: u32) -> Option<Self> {
         let argument = declarations::of(call, kernel).argument(index)?;
         Some(Self { call, kernel, index, argument })
     }
 
     /// For a type of the program's own, the first such question costs a build.
-    fn shape(&self) -> Option<&'a Shape> {
-        declarations::shape(self.call, self.kernel, self.argument)
+    fn type_info(&self) -> Option<&'a TypeInfo> {
+        declarations::type_info(self.call, self.kernel, self.argument)
     }
 
     /// Also through a typedef.
-    fn takes(&self) -> Takes {
-        match self.argument.takes {
-            Takes::Value if self.shape().is_some_and(Shape::is_sampler) => Takes::Sampler,
-            takes => takes,
+    fn kind(&self) -> ArgumentKind {
+        match self.argument.kind {
+            ArgumentKind::Value if self.type_info().is_some_and(TypeInfo::is_sampler) => {
+                ArgumentKind::Sampler
+            }
+            kind => kind,
         }
     }
 
     /// What a typedef of a built-in type stands for.
     fn meaning(&self) -> Option<String> {
-        let (name, shape) = (self.argument.element(), self.argument.shape.get()?.as_ref()?);
-        let built_in = shape.built_in.as_ref().filter(|&built_in| built_in != name)?;
+        let (name, type_info) = (self.argument.element(), self.argument.type_info.get()?.as_ref()?);
+        let built_in = type_info.built_in.as_ref().filter(|&built_in| built_in != name)?;
         Some(format!("`{name}` is `{built_in}`"))
     }
 
-    fn report(&self, Mistake { certainty, value, advice }: Mistake) {
+    fn report(&self, Mismatch { certainty, value, advice }: Mismatch) {
         self.call.report_as(Kind::Argument, certainty, || {
             let position = declarations::of(self.call, self.kernel).position(self.index);
-            let (name, declared) = (self.call.name(), self.argument.quoted());
-            Finding::from(format!("{name}: {position} is {declared}, but the value is {value}"))
+            let (name, quoted) = (self.call.name(), self.argument.quoted());
+            Finding::from(format!("{name}: {position} is {quoted}, but the value is {value}"))
                 .with(self.meaning())
                 .with(advice)
         });
     }
 }
 
-impl Mistake {
+impl Mismatch {
     fn sure(value: String) -> Self {
         Self { certainty: Certainty::Sure, value, advice: Vec::new() }
     }

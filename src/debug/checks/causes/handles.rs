@@ -1,23 +1,26 @@
 //! Causes that any function can have.
 
-use super::Case;
+use super::FailedCall;
 use crate::calls::error_name;
 use crate::debug::functions::{Parameter, Role};
 use crate::debug::{call, reports::Detail};
 use alloc::{format, string::String, vec::Vec};
 
-pub(super) fn missing_function(case: &Case<'_>) -> Option<String> {
+pub(super) fn missing_function(failed: &FailedCall<'_>) -> Option<String> {
     #[cfg(feature = "dynamic")]
-    if case.call.function.version.is_some() && !crate::dynamic::provides(case.call.function.name) {
+    if failed.call.function.version.is_some()
+        && !crate::dynamic::provides(failed.call.function.name)
+    {
         return Some(
             "no OpenCL library with this function is loaded. `dynamic::load()` says why".into(),
         );
     }
-    (!case.call.is_there).then(|| "the driver lists the extension, but lacks this function".into())
+    (!failed.call.is_provided)
+        .then(|| "the driver lists the extension, but lacks this function".into())
 }
 
 /// Null is right for some parameters, so the code must be that of the handle's kind.
-pub(super) fn null(Case { call, error, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn null(FailedCall { call, error, .. }: &FailedCall<'_>) -> Option<String> {
     let code = error_name(error.as_ref()?.0)?.strip_prefix("CL_INVALID_")?;
     let kind = ["_KHR", "_INTEL", "_WAIT_LIST"].into_iter().fold(code, str::trim_end_matches);
     let kind = kind.to_lowercase().replace("mem_", "memory_").replace('_', " ");
@@ -35,11 +38,11 @@ pub(super) fn null(Case { call, error, .. }: &Case<'_>) -> Option<String> {
     })
 }
 
-pub(super) fn two_contexts(Case { call, .. }: &Case<'_>) -> Vec<Detail> {
-    let mut handles = call.live().filter(|handle| handle.object.origin.context.is_some());
+pub(super) fn two_contexts(FailedCall { call, .. }: &FailedCall<'_>) -> Vec<Detail> {
+    let mut handles = call.live().filter(|handle| handle.object.inherited.context.is_some());
     let first = handles.next();
-    let context = first.and_then(|it| it.object.origin.context);
-    let other = handles.find(|it| it.object.origin.context != context);
+    let context = first.and_then(|it| it.object.inherited.context);
+    let other = handles.find(|it| it.object.inherited.context != context);
     let Some((first, other)) = first.zip(other) else { return Vec::new() };
     let made = |it: &call::Handle| {
         Some(Detail::call(&format!("`{}` was made by", it.parameter), it.object.made.as_ref()?))

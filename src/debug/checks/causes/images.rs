@@ -1,12 +1,12 @@
 //! What is wrong with an image.
 
-use super::Case;
+use super::FailedCall;
 use crate::debug::functions::{Class, P};
 use crate::{headers::*, names};
 use alloc::{format, string::String};
 
 /// Drivers refuse a format that they lack with several codes.
-pub(super) fn format(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn format(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     let (context, format): (_, cl_image_format) =
         (call.first(Class::Context)?, call.target(P::image_format)?);
     let kind = match (call.target::<cl_image_desc>(P::image_desc), call.word(P::image_depth)) {

@@ -1,14 +1,14 @@
 //! What is wrong with a kernel's arguments.
 
-use super::Case;
+use super::FailedCall;
 use crate::debug::checks::declarations;
-use crate::debug::functions::{action::Given, Action, Class, P};
-use crate::debug::{record::look_ups, reports::with_article};
+use crate::debug::functions::{action::ArgumentValue, Action, Class, P};
+use crate::debug::{record::unwatched_functions, reports::with_article};
 use crate::headers::*;
 use alloc::{format, string::String, vec::Vec};
 
 /// The argument whose index, size or value was refused.
-pub(super) fn argument(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn argument(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     let Action::SetsArgument(how) = call.function.action else { return None };
     let kernel = call.first(Class::Kernel)?;
     let (declaration, index) = (declarations::of(call, kernel), call.word(P::arg_index)? as u32);
@@ -20,7 +20,7 @@ pub(super) fn argument(Case { call, .. }: &Case<'_>) -> Option<String> {
         return Some(format!("there is no argument {index}, since {has}"));
     }
     let given = match (
-        call.size(P::arg_size).filter(|_| how != Given::Pointer),
+        call.size(P::arg_size).filter(|_| how != ArgumentValue::Pointer),
         call.word(P::arg_value)?,
         call.data(),
     ) {
@@ -42,8 +42,9 @@ pub(super) fn argument(Case { call, .. }: &Case<'_>) -> Option<String> {
     })
 }
 
-pub(super) fn unset_arguments(Case { call, .. }: &Case<'_>) -> Option<String> {
-    let kernel = call.first(Class::Kernel).filter(|_| !look_ups::may_hide(Class::Kernel))?;
+pub(super) fn unset_arguments(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
+    let kernel =
+        call.first(Class::Kernel).filter(|_| !unwatched_functions::may_hide(Class::Kernel))?;
     let declaration = declarations::of(call, kernel);
     let state = kernel.kernel()?;
     let unset = (0..declaration.count?).filter(|&index| !state.is_set(index));

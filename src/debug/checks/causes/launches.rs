@@ -1,22 +1,22 @@
 //! The limit or the rule that a launch's sizes break.
 
-use super::Case;
+use super::FailedCall;
 use crate::debug::functions::{Class, P};
 use crate::debug::{checks::declarations, driver::about};
 use crate::headers::*;
 use alloc::{format, string::String, vec::Vec};
 
-pub(super) fn sizes(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn sizes(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     let (global, local) = (call.sizes(P::global_work_size)?, call.sizes(P::local_work_size));
     // That of the queue or the command buffer. The kernel has only its context's first device.
     let device = call.live().next().filter(|handle| handle.object.class != Class::Kernel);
     let device = device.and_then(|handle| handle.object.device());
     let of_kernel = call.first(Class::Kernel).zip(device).and_then(|(kernel, device)| {
         let (address, name) = (kernel.address, declarations::of(call, kernel).kernel());
-        let subject = about!(call.driver, clGetKernelWorkGroupInfo(address, device));
-        let required = subject.number(CL_KERNEL_COMPILE_WORK_GROUP_SIZE).filter(|&it| it != [0; 3]);
+        let query = about!(call.driver, clGetKernelWorkGroupInfo(address, device));
+        let required = query.number(CL_KERNEL_COMPILE_WORK_GROUP_SIZE).filter(|&it| it != [0; 3]);
         let axes = about!(call.driver, clGetDeviceInfo(device)).list(CL_DEVICE_MAX_WORK_ITEM_SIZES);
-        let most = subject.number(CL_KERNEL_WORK_GROUP_SIZE);
+        let most = query.number(CL_KERNEL_WORK_GROUP_SIZE);
         required
             .and_then(|it| not_required(local.as_deref(), it, &name))
             .or_else(|| too_large(local.as_deref()?, axes, most, &name))
@@ -25,7 +25,7 @@ pub(super) fn sizes(Case { call, .. }: &Case<'_>) -> Option<String> {
     of_kernel.or_else(|| uneven(&local?, &global))
 }
 
-pub(super) fn local_memory(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn local_memory(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     let (kernel, device) = (call.first(Class::Kernel)?, call.first(Class::CommandQueue)?.device()?);
     let address = kernel.address;
     let needed: cl_ulong = about!(call.driver, clGetKernelWorkGroupInfo(address, device))

@@ -1,12 +1,12 @@
 //! What is wrong with a memory object's flags or size.
 
-use super::Case;
+use super::FailedCall;
 use crate::debug::driver::about;
 use crate::debug::functions::{Class, P};
 use crate::{headers::*, names};
 use alloc::{format, string::String};
 
-pub(super) fn host_memory(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn host_memory(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     let flags = call.word(P::flags)? & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
     match (flags, call.word(P::host_ptr)?) {
         (0, 1..) => Some("host memory needs CL_MEM_COPY_HOST_PTR or CL_MEM_USE_HOST_PTR".into()),
@@ -15,7 +15,7 @@ pub(super) fn host_memory(Case { call, .. }: &Case<'_>) -> Option<String> {
     }
 }
 
-pub(super) fn rival_flags(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn rival_flags(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     const RIVALS: [cl_mem_flags; 4] = [
         CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY,
         CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS,
@@ -27,7 +27,7 @@ pub(super) fn rival_flags(Case { call, .. }: &Case<'_>) -> Option<String> {
     Some(format!("the flags {} exclude each other", names::cl_mem_flags(both)))
 }
 
-pub(super) fn size(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn size(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     let (context, size) = (call.first(Class::Context)?, call.word(P::size)?);
     if size == 0 {
         return Some("the size is 0, but OpenCL has no empty buffers".into());
@@ -39,7 +39,7 @@ pub(super) fn size(Case { call, .. }: &Case<'_>) -> Option<String> {
 }
 
 /// A transfer that the object's flags forbid.
-pub(super) fn host_access(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn host_access(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     let object = call.object(P::buffer).or(call.object(P::image))?;
     let mapping = call.word(P::map_flags).unwrap_or(0);
     let reads = call.word(P::blocking_read).is_some() || mapping & CL_MAP_READ != 0;

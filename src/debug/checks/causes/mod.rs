@@ -15,7 +15,7 @@ use crate::{calls::Error, headers::*};
 use alloc::vec::Vec;
 
 /// A call that has failed.
-pub(super) struct Case<'a> {
+pub(super) struct FailedCall<'a> {
     pub call: &'a Call<'a>,
     pub error: Option<Error>,
     /// What it has returned. A failed link may give a program.
@@ -23,14 +23,14 @@ pub(super) struct Case<'a> {
 }
 
 /// Says what is wrong, but only if that is sure. It asks only about the call's live objects.
-type Cause = fn(&Case<'_>) -> Vec<Detail>;
+type Cause = fn(&FailedCall<'_>) -> Vec<Detail>;
 
 const ANY_CODE: &[cl_int] = &[];
 
 /// A function may give anything that iterates over texts or details.
 macro_rules! causes {
     ($(($cause:path, $codes:expr $(,)?),)*) => {
-        &[$((|case| $cause(case).into_iter().map(Detail::from).collect(), $codes),)*]
+        &[$((|failed| $cause(failed).into_iter().map(Detail::from).collect(), $codes),)*]
     };
 }
 
@@ -70,8 +70,9 @@ const CAUSES: &[(Cause, &[cl_int])] = causes![
     (queries::profiling, &[CL_PROFILING_INFO_NOT_AVAILABLE]),
 ];
 
-pub(super) fn find(case: &Case<'_>) -> Vec<Detail> {
-    let fits =
-        |codes: &[_]| codes.is_empty() || case.error.is_some_and(|error| codes.contains(&error.0));
-    CAUSES.iter().filter(|(_, codes)| fits(codes)).flat_map(|(cause, _)| cause(case)).collect()
+pub(super) fn find(failed: &FailedCall<'_>) -> Vec<Detail> {
+    let fits = |codes: &[_]| {
+        codes.is_empty() || failed.error.is_some_and(|error| codes.contains(&error.0))
+    };
+    CAUSES.iter().filter(|(_, codes)| fits(codes)).flat_map(|(cause, _)| cause(failed)).collect()
 }

@@ -1,14 +1,14 @@
 //! Why a program does not build, or has no such kernel.
 
-use super::Case;
-use crate::debug::call::{text, Call};
+use super::FailedCall;
+use crate::debug::call::{argument_text, Call};
 use crate::debug::driver::about;
 use crate::debug::functions::{Action, Class, P};
 use crate::{calls::Error, headers::*};
 use alloc::{format, string::String, vec::Vec};
 
 /// The log of each device. Several devices often have the same.
-pub(super) fn log(Case { call, result, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn log(FailedCall { call, result, .. }: &FailedCall<'_>) -> Option<String> {
     let program = match (call.function.action, *result as usize) {
         // The callback has had the program, and may have released it.
         (Action::Links, _) if call.is_set(P::pfn_notify) => {
@@ -40,12 +40,12 @@ fn devices(call: &Call<'_>, program: usize) -> Option<Vec<usize>> {
     about!(call.driver, clGetProgramInfo(program)).list(CL_PROGRAM_DEVICES)
 }
 
-pub(super) fn kernel_names(case @ Case { call, .. }: &Case<'_>) -> Option<String> {
-    if not_built(case).is_some() {
+pub(super) fn kernel_names(failed @ FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
+    if not_built(failed).is_some() {
         return None;
     }
     let (program, wanted) =
-        (call.first(Class::Program)?.address, text::string(call.word(P::kernel_name)?)?);
+        (call.first(Class::Program)?.address, argument_text::string(call.word(P::kernel_name)?)?);
     let names = about!(call.driver, clGetProgramInfo(program)).text(CL_PROGRAM_KERNEL_NAMES)?;
     let names = Vec::from_iter(
         names.split(';').filter(|it| !it.is_empty()).map(|name| format!("`{name}`")),
@@ -57,19 +57,19 @@ pub(super) fn kernel_names(case @ Case { call, .. }: &Case<'_>) -> Option<String
 }
 
 /// A kernel can be made once the program is built for one of its devices.
-pub(super) fn not_built(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn not_built(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     let program = call.first(Class::Program)?;
     let stage = |device: usize| {
-        let subject = about!(call.driver, clGetProgramBuildInfo(program.address, device));
+        let query = about!(call.driver, clGetProgramBuildInfo(program.address, device));
         let is_linked = || {
-            let kind = (program.origin.version >= Some((1, 2)))
-                .then(|| subject.number(CL_PROGRAM_BINARY_TYPE));
+            let kind = (program.inherited.version >= Some((1, 2)))
+                .then(|| query.number(CL_PROGRAM_BINARY_TYPE));
             !matches!(
                 kind.flatten(),
                 Some(CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT | CL_PROGRAM_BINARY_TYPE_LIBRARY)
             )
         };
-        Some(match subject.number(CL_PROGRAM_BUILD_STATUS)? {
+        Some(match query.number(CL_PROGRAM_BUILD_STATUS)? {
             CL_BUILD_NONE => Stage::None,
             CL_BUILD_ERROR => Stage::Failed,
             CL_BUILD_IN_PROGRESS => Stage::Running,

@@ -1,6 +1,6 @@
 //! Why a query has no answer.
 
-use super::Case;
+use super::FailedCall;
 use crate::debug::functions::{Class, P};
 use crate::debug::{driver::about, record::RECORD, reports::Detail};
 use crate::headers::*;
@@ -8,7 +8,7 @@ use alloc::{format, string::String, vec::Vec};
 use core::cell::Cell;
 
 /// Drivers have one code for a key that they do not know, and for too little room.
-pub(super) fn key_or_size(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn key_or_size(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     let room = call.size(P::param_value_size).filter(|_| call.word(P::input_value).is_none())?;
     call.word(P::param_name).zip(call.word(P::param_value_size_ret))?;
     let mut needed = 0_usize;
@@ -27,13 +27,13 @@ pub(super) fn key_or_size(Case { call, .. }: &Case<'_>) -> Option<String> {
     }
 }
 
-pub(super) fn profiling(Case { call, .. }: &Case<'_>) -> Option<Detail> {
+pub(super) fn profiling(FailedCall { call, .. }: &FailedCall<'_>) -> Option<Detail> {
     let event = call.first(Class::Event)?.address;
-    let subject = about!(call.driver, clGetEventInfo(event));
-    if subject.number(CL_EVENT_COMMAND_TYPE) == Some(CL_COMMAND_USER) {
+    let query = about!(call.driver, clGetEventInfo(event));
+    if query.number(CL_EVENT_COMMAND_TYPE) == Some(CL_COMMAND_USER) {
         return Some("a user event has no times".into());
     }
-    let queue = RECORD.find(Class::CommandQueue, subject.number(CL_EVENT_COMMAND_QUEUE)?);
+    let queue = RECORD.find(Class::CommandQueue, query.number(CL_EVENT_COMMAND_QUEUE)?);
     let queue = queue.filter(|queue| queue.is_live())?;
     let address = queue.address;
     let properties: cl_command_queue_properties =
@@ -42,6 +42,6 @@ pub(super) fn profiling(Case { call, .. }: &Case<'_>) -> Option<Detail> {
         let cause = "the queue lacks CL_QUEUE_PROFILING_ENABLE. It was made by";
         return Some(Detail::call(cause, queue.made.as_ref()?));
     }
-    let status: cl_int = subject.number(CL_EVENT_COMMAND_EXECUTION_STATUS)?;
+    let status: cl_int = query.number(CL_EVENT_COMMAND_EXECUTION_STATUS)?;
     (status > CL_COMPLETE).then(|| "the command is not complete. Wait for its event first".into())
 }

@@ -1,16 +1,17 @@
 //! What is wrong with a part of a buffer.
 
-use super::Case;
-use crate::debug::functions::command::{Span, Touch};
+use super::FailedCall;
+use crate::debug::functions::command::{Operand, Span};
 use crate::debug::functions::{signatures, Action, P};
-use crate::debug::{call::Call, driver::about, record::Form};
+use crate::debug::{call::Call, driver::about, record::MemoryType};
 use crate::headers::*;
 use alloc::{format, string::String, vec::Vec};
 
-pub(super) fn outside(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn outside(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     let line = |buffer: P, (start, end): (u128, u128)| {
         let object = call.object(buffer)?;
-        let memory = object.memory().filter(|it| !matches!(it.form, Form::Image(_)))?;
+        let memory =
+            object.memory().filter(|it| !matches!(it.memory_type, MemoryType::Image(_)))?;
         let asked = || about!(call.driver, clGetMemObjectInfo(object.address)).number(CL_MEM_SIZE);
         let size = if memory.size > 0 { memory.size } else { asked()? };
         let name = call.parameter(buffer)?.name;
@@ -23,12 +24,12 @@ pub(super) fn outside(Case { call, .. }: &Case<'_>) -> Option<String> {
             is_region.then(|| call.target(P::buffer_create_info))??;
         return line(P::buffer, (origin as u128, origin as u128 + size as u128));
     }
-    let lines = touches(call).into_iter().filter_map(|it| line(it.memory, range(call, it)?));
+    let lines = operands(call).into_iter().filter_map(|it| line(it.memory, range(call, it)?));
     Some(Vec::from_iter(lines).join("\n")).filter(|lines| !lines.is_empty())
 }
 
 /// A function from `extension!` is taken for the core function whose parameters it has.
-fn touches(call: &Call<'_>) -> Vec<&'static Touch> {
+fn operands(call: &Call<'_>) -> Vec<&'static Operand> {
     let models = [
         &signatures::clEnqueueReadBuffer,
         &signatures::clEnqueueReadBufferRect,
@@ -38,36 +39,38 @@ fn touches(call: &Call<'_>) -> Vec<&'static Touch> {
         &signatures::clEnqueueCopyImageToBuffer,
     ];
     let commands = match call.function.action {
-        Action::Declared => Vec::from_iter(models.into_iter().filter_map(|it| it.command())),
+        Action::FromExtensionMacro => {
+            Vec::from_iter(models.into_iter().filter_map(|it| it.command()))
+        }
         _ => Vec::from_iter(call.function.command()),
     };
-    commands.into_iter().flat_map(|command| command.touches).collect()
+    commands.into_iter().flat_map(|command| command.operands).collect()
 }
 
 /// Its first byte and its end, which may be beyond what a `usize` counts.
-fn range(call: &Call<'_>, touch: &Touch) -> Option<(u128, u128)> {
-    if let Span::Bytes(offset, size) = touch.span {
+fn range(call: &Call<'_>, operand: &Operand) -> Option<(u128, u128)> {
+    if let Span::Bytes(offset, size) = operand.span {
         let start = u128::from(call.word(offset)?);
         return Some((start, start + u128::from(call.word(size)?)));
     }
-    call.region(touch).map(|region| (region.start() as u128, region.end() as u128))
+    call.region(operand).map(|region| (region.start() as u128, region.end() as u128))
 }
 
-pub(super) fn overlap(Case { call, .. }: &Case<'_>) -> Option<String> {
-    let [source, target] = call.function.command()?.touches else { return None };
-    let side = |touch: &Touch| {
-        let start = match call.pointer(touch) {
+pub(super) fn overlap(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
+    let [source, target] = call.function.command()?.operands else { return None };
+    let side = |operand: &Operand| {
+        let start = match call.pointer(operand) {
             Some(pointer) => pointer,
-            None => call.object(touch.memory)?.memory()?.offset,
+            None => call.object(operand.memory)?.memory()?.offset,
         };
-        call.region(touch)?.moved(start)
+        call.region(operand)?.moved(start)
     };
     let (from, to) = (side(source)?, side(target)?);
     let memory = call.object(source.memory).and_then(|it| it.memory());
     Some(
         match memory {
             _ if !from.overlaps(&to) => return None,
-            Some(memory) if memory.form == Form::Buffer => {
+            Some(memory) if memory.memory_type == MemoryType::Buffer => {
                 let is_part =
                     memory.parent.is_some() || call.word(source.memory) != call.word(target.memory);
                 let buffer = if is_part { "the same parent buffer" } else { "the same buffer" };
@@ -86,7 +89,7 @@ pub(super) fn overlap(Case { call, .. }: &Case<'_>) -> Option<String> {
     )
 }
 
-pub(super) fn misaligned(Case { call, .. }: &Case<'_>) -> Option<String> {
+pub(super) fn misaligned(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     let cl_buffer_region { origin, .. } = call.target(P::buffer_create_info)?;
     let device = call.object(P::buffer)?.device()?;
     let bits: cl_uint =

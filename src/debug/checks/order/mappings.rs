@@ -1,8 +1,8 @@
 //! The mappings, from their command until the end of their unmap.
 
-use super::work;
-use crate::debug::order::{Certainty, Fate, Graph, Id, Space, Way};
-use crate::debug::record::{Access, Object, Work};
+use super::accesses;
+use crate::debug::order::{AccessMode, Certainty, HappensBefore, Id, RemovalCause, Space};
+use crate::debug::record::{Access, Object, TrackedCommand};
 use crate::debug::reports::Place;
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::{sync::Arc, vec::Vec};
@@ -48,7 +48,7 @@ impl Mappings {
         self.open.get_mut(&space).into_iter().flatten()
     }
 
-    /// Gives what the unmap touches. Of two mappings with one pointer, it is not known which is meant,
+    /// Gives the unmap's access. Of two mappings with one pointer, it is not known which is meant,
     /// so this takes the one that forbids most.
     pub(super) fn close(
         &mut self,
@@ -57,7 +57,8 @@ impl Mappings {
         pointer: usize,
     ) -> Option<Access> {
         let is_it = |it: &&mut Mapping| it.pointer == Some(pointer) && it.unmap.is_none();
-        let weight = |it: &&mut Mapping| (it.access.way == Way::Writes, it.access.region.size());
+        let weight =
+            |it: &&mut Mapping| (it.access.mode == AccessMode::Writes, it.access.region.size());
         let mapping = self.of(object.memory()?.space()).filter(is_it).rev().max_by_key(weight)?;
         mapping.unmap = Some(unmap);
         Some(mapping.access.clone())
@@ -77,15 +78,15 @@ impl Mappings {
     }
 
     /// Nothing more can be said of a map or an unmap.
-    pub(super) fn settle(&mut self, id: Id, space: Space, fate: Fate) {
+    pub(super) fn retire(&mut self, id: Id, space: Space, cause: RemovalCause) {
         let Some(mappings) = self.open.get_mut(&space) else { return };
         mappings.retain_mut(|it| {
             let is_its_unmap = it.unmap.as_ref().is_some_and(|unmap| unmap.0 == id);
-            if is_its_unmap && fate == Fate::Withdrawn {
+            if is_its_unmap && cause == RemovalCause::Withdrawn {
                 it.unmap = None;
                 return true;
             }
-            !is_its_unmap && (it.map != id || fate == Fate::Ended)
+            !is_its_unmap && (it.map != id || cause == RemovalCause::Ended)
         });
         if mappings.is_empty() {
             self.open.remove(&space);
@@ -100,12 +101,13 @@ impl Mappings {
     /// The mapping that most surely forbids this access of a command that may start.
     pub(super) fn against(
         &self,
-        graph: &Graph<Work>,
+        graph: &HappensBefore<TrackedCommand>,
         id: Id,
         access: &Access,
     ) -> Option<(Certainty, &Mapping)> {
         let is_in_force = |it: &&Mapping| {
-            !graph.is_held(it.map) && it.unmap.as_ref().is_none_or(|it| !graph.is_before(it.0, id))
+            !graph.is_blocked(it.map)
+                && it.unmap.as_ref().is_none_or(|it| !graph.is_before(it.0, id))
         };
         let in_force = self.open.get(&access.space)?.iter().filter(is_in_force);
         in_force.filter_map(|it| Some((it.forbids(access)?, it))).max_by_key(|it| it.0)
@@ -121,17 +123,17 @@ impl Mappings {
 impl Mapping {
     /// A mapping claims its whole object, but only its own part of an allocation.
     fn forbids(&self, access: &Access) -> Option<Certainty> {
-        let (mapped, is_allocation) = (&self.access.region, work::allocation(access).is_some());
+        let (mapped, is_allocation) = (&self.access.region, accesses::allocation(access).is_some());
         let used = if is_allocation {
             access.region
         } else {
-            work::extent(access.label.object.as_ref()?)?
+            accesses::extent(access.target.object.as_ref()?)?
         };
         let is_used = !is_allocation || access.is_exact || mapped.covers(&used);
-        match (self.access.way, access.way) {
+        match (self.access.mode, access.mode) {
             _ if !mapped.overlaps(&used) => None,
-            (Way::Reads, Way::Reads) => None,
-            (Way::Writes, _) | (_, Way::Writes) if is_used => Some(Certainty::Sure),
+            (AccessMode::Reads, AccessMode::Reads) => None,
+            (AccessMode::Writes, _) | (_, AccessMode::Writes) if is_used => Some(Certainty::Sure),
             _ => Some(Certainty::Likely),
         }
     }

@@ -1,42 +1,44 @@
 //! Races, early frees and open mappings. These checks tell the [`tracker`] what each call does, and
 //! that holds it against the model in [`order`](crate::debug::order).
 
-// What calls do.
-mod callbacks;
-mod enqueuing;
-mod frees;
-mod lives;
-mod replays;
+// What calls do to the tracker.
+mod accesses;
+mod callback_wrappers;
+mod command_buffers;
+mod early_frees;
+mod enqueue;
+mod object_lifetimes;
 mod waits;
-mod work;
 
 // What is kept beside the model.
-mod loans;
+mod host_accesses;
+mod host_samples;
 mod mappings;
-mod samples;
 mod tracker;
 
 // What is said.
-mod mistakes;
-mod words;
+mod hazards;
+mod messages;
 
-pub(crate) use frees::check_freed;
-pub(crate) use tracker::{clear_order, is_anything_lent};
-pub(super) use {callbacks::Relaying, enqueuing::earlier_unmap, tracker::open_mappings};
+pub(crate) use early_frees::check_freed;
+pub(crate) use tracker::{clear_order, has_host_accesses};
+pub(super) use {
+    callback_wrappers::CallbackWrapper, enqueue::earlier_unmap, tracker::open_mappings,
+};
 
 use crate::debug::call::{Call, Outcome};
 use crate::debug::order::Id;
 use alloc::vec::Vec;
-use {enqueuing::Enqueuing, lives::Lives, mistakes::Mistake, waits::Waits};
+use {enqueue::Enqueue, hazards::Hazard, object_lifetimes::LifetimeEvent, waits::Wait};
 
 /// What one call does to the tracker. That finds hazards while it records, under its lock, and they
 /// are kept here for the phases that judge.
 #[derive(Default)]
 pub(super) struct Order {
-    lifetime: Option<Lives>,
-    wait: Option<Waits>,
-    enqueue: Option<Enqueuing>,
-    found: Vec<Mistake>,
+    lifetime: Option<LifetimeEvent>,
+    wait: Option<Wait>,
+    enqueue: Option<Enqueue>,
+    found: Vec<Hazard>,
 }
 
 impl Order {
@@ -50,9 +52,9 @@ impl Order {
     }
 
     pub(super) fn record_before(&mut self, call: &Call<'_>) {
-        self.lifetime = Lives::record_before(call, &mut self.found);
-        self.wait = Waits::record_before(call, &mut self.found);
-        self.enqueue = Enqueuing::record_before(call, &mut self.found);
+        self.lifetime = LifetimeEvent::record_before(call, &mut self.found);
+        self.wait = Wait::record_before(call, &mut self.found);
+        self.enqueue = Enqueue::record_before(call, &mut self.found);
     }
 
     pub(super) fn judge_record(&mut self, call: &Call<'_>) {
@@ -68,7 +70,7 @@ impl Order {
         if let Some(wait) = self.wait.take() {
             wait.record_after(call, outcome, &mut self.found);
         }
-        replays::record(call, outcome);
+        command_buffers::record(call, outcome);
         if let Some(enqueue) = self.enqueue.take() {
             enqueue.record_after(call, outcome, &mut self.found);
         }

@@ -1,13 +1,16 @@
 //! All that is known of the commands that have not ended, behind one lock.
 
-use super::loans::Loans;
+use super::host_accesses::HostAccesses;
 use super::mappings::Mappings;
-use super::{mistakes::Mistake, words::Party};
-use super::{samples::Samples, work};
+use super::{accesses, host_samples::Samples};
+use super::{hazards::Hazard, messages::CommandAccess};
 use crate::debug::functions::{action::Allocation, Class};
-use crate::debug::order::{Certainty, Fate, Gone, Id, Model, Space, Step, Way};
+use crate::debug::order::{
+    AccessMode, Certainty, Dependencies, Id, Model, RemovalCause, Removed, Space,
+};
 use crate::debug::record::{
-    look_ups, Access, BlindSpot, Note, Object, Stage, Subject, Task, Work, HOST,
+    unwatched_functions, Access, AccessTarget, BlindSpot, CommandInfo, CommandType, EventState,
+    Object, TrackedCommand, HOST,
 };
 use crate::debug::reports::collects_suspicions;
 use crate::debug::reports::Place;
@@ -19,39 +22,39 @@ use std::sync::Mutex;
 
 static TRACKER: Mutex<Tracker> = Mutex::new(Tracker::new());
 /// Copies of what the tracker knows, for those who do not take its lock.
-static IS_ANYTHING_LENT: AtomicBool = AtomicBool::new(false);
-pub(super) static HOLDS_ANY: AtomicBool = AtomicBool::new(false);
+static HAS_HOST_ACCESSES: AtomicBool = AtomicBool::new(false);
+pub(super) static HAS_BLOCKED: AtomicBool = AtomicBool::new(false);
 /// A callback has come at a moment when the mode could not take note of it.
 pub(super) static HAS_MISSED: AtomicBool = AtomicBool::new(false);
 
 pub(super) struct Tracker {
-    pub model: Model<Note, Subject>,
-    pub loans: Loans,
+    pub model: Model<CommandInfo, AccessTarget>,
+    pub host_accesses: HostAccesses,
     pub samples: Samples,
     pub mappings: Mappings,
     /// The command that frees each allocation.
     frees: BTreeMap<Space, Id>,
     /// What the change that is under way has brought to light.
-    pub found: Vec<Mistake>,
+    pub found: Vec<Hazard>,
 }
 
 /// What a wait for an event is a wait for.
 pub(super) enum Awaited {
     Node(Id),
     Nothing,
-    Unseen,
+    Unknown,
 }
 
 /// For what is no watched call, such as a callback. It reports at once.
 pub(super) fn outside_a_call<T>(change: impl FnOnce(&mut Tracker) -> T) -> T {
     let mut found = Vec::new();
     let value = with(&mut found, change);
-    found.iter().for_each(|mistake| mistake.report(None));
+    found.iter().for_each(|hazard| hazard.report(None));
     value
 }
 
 /// Changes the tracker, and adds what that brings to light to `found`.
-pub(super) fn with<T>(found: &mut Vec<Mistake>, change: impl FnOnce(&mut Tracker) -> T) -> T {
+pub(super) fn with<T>(found: &mut Vec<Hazard>, change: impl FnOnce(&mut Tracker) -> T) -> T {
     let mut tracker = lock(&TRACKER);
     if HAS_MISSED.load(Relaxed) && HAS_MISSED.swap(false, Relaxed) {
         tracker.lose_track(BlindSpot::MissedCallback);
@@ -60,21 +63,21 @@ pub(super) fn with<T>(found: &mut Vec<Mistake>, change: impl FnOnce(&mut Tracker
         tracker.forget_all();
     }
     let value = change(&mut tracker);
-    tracker.settle();
-    IS_ANYTHING_LENT.store(!tracker.loans.is_empty(), Relaxed);
-    HOLDS_ANY.store(tracker.model.graph().holds_any(), Relaxed);
+    tracker.retire();
+    HAS_HOST_ACCESSES.store(!tracker.host_accesses.is_empty(), Relaxed);
+    HAS_BLOCKED.store(tracker.model.graph().has_blocked(), Relaxed);
     found.append(&mut tracker.found);
     value
 }
 
 /// Whether the program has addresses through which it can enqueue or set arguments unseen.
 fn is_bypassed() -> bool {
-    look_ups::may_hide(Class::Event) || look_ups::may_hide(Class::Kernel)
+    unwatched_functions::may_hide(Class::Event) || unwatched_functions::may_hide(Class::Kernel)
 }
 
 #[inline]
-pub(crate) fn is_anything_lent() -> bool {
-    IS_ANYTHING_LENT.load(Relaxed)
+pub(crate) fn has_host_accesses() -> bool {
+    HAS_HOST_ACCESSES.load(Relaxed)
 }
 
 pub(crate) fn open_mappings() -> Vec<Place> {
@@ -82,7 +85,7 @@ pub(crate) fn open_mappings() -> Vec<Place> {
 }
 
 pub(crate) fn clear_order() {
-    IS_ANYTHING_LENT.store(false, Relaxed);
+    HAS_HOST_ACCESSES.store(false, Relaxed);
     *lock(&TRACKER) = Tracker::new();
 }
 
@@ -90,7 +93,7 @@ impl Tracker {
     const fn new() -> Self {
         Self {
             model: Model::new(),
-            loans: Loans::new(),
+            host_accesses: HostAccesses::new(),
             samples: Samples::new(),
             mappings: Mappings::new(),
             frees: BTreeMap::new(),
@@ -112,46 +115,60 @@ impl Tracker {
 
     fn forget_all(&mut self) {
         self.model.lose_sight();
-        self.model.count_all_as_filled();
+        self.model.mark_all_initialized();
         self.mappings.forget();
-        self.settle();
+        self.retire();
     }
 
     pub(super) fn awaited(&mut self, event: &Object) -> Awaited {
-        let Some(stage) = event.event() else { return Awaited::Unseen };
-        match &mut *lock(stage) {
-            Stage::Command(id) => Awaited::Node(*id),
-            Stage::Open { thread, gate } => Awaited::Node(*gate.get_or_insert_with(|| {
-                let note = Note::new("clCreateUserEvent", event.made.clone(), Task::Gate(*thread));
-                self.model.add_gate(note)
-            })),
-            Stage::Set => Awaited::Nothing,
-            Stage::Unseen => Awaited::Unseen,
+        let Some(event_state) = event.event() else { return Awaited::Unknown };
+        match &mut *lock(event_state) {
+            EventState::Command(id) => Awaited::Node(*id),
+            EventState::Open { thread, user_event } => {
+                Awaited::Node(*user_event.get_or_insert_with(|| {
+                    let info = CommandInfo::new(
+                        "clCreateUserEvent",
+                        event.made.clone(),
+                        CommandType::UserEvent(*thread),
+                    );
+                    self.model.add_user_event(info)
+                }))
+            }
+            EventState::Set => Awaited::Nothing,
+            EventState::Unknown => Awaited::Unknown,
         }
     }
 
-    /// Adds a command, and judges it unless a user event holds it.
-    pub(super) fn enqueue(&mut self, mut step: Step<'_>, work: Work) -> Id {
-        step.is_blind |= is_bypassed();
-        if step.is_blind || matches!(work.note.task, Task::Launch { is_indirect: true, .. }) {
-            self.model.count_all_as_filled();
+    /// Adds a command, and judges it unless a user event blocks it.
+    pub(super) fn enqueue(
+        &mut self,
+        mut dependencies: Dependencies<'_>,
+        tracked: TrackedCommand,
+    ) -> Id {
+        dependencies.is_blind |= is_bypassed();
+        if dependencies.is_blind
+            || matches!(tracked.info.command_type, CommandType::Launch { is_indirect: true, .. })
+        {
+            self.model.mark_all_initialized();
         }
         let id = self.model.graph().next();
-        let written = self.loans.lend(id, &work);
-        for access in &work.accesses {
-            match (&work.note.task, &work.note.place) {
-                (Task::Map, Some(place)) => self.mappings.open(id, access.clone(), place.clone()),
-                (Task::Free, _) => {
+        let written = self.host_accesses.add(id, &tracked);
+        for access in &tracked.accesses {
+            match (&tracked.info.command_type, &tracked.info.place) {
+                (CommandType::Map, Some(place)) => {
+                    self.mappings.open(id, access.clone(), place.clone())
+                }
+                (CommandType::Free, _) => {
                     self.frees.insert(access.space, id);
-                    self.loans.write_off(&access.region.span());
+                    self.host_accesses.invalidate(&access.region.span());
                 }
                 _ => {}
             }
         }
-        self.model.add(step, work);
-        self.settle();
+        self.model.add(dependencies, tracked);
+        self.retire();
         written.iter().for_each(|range| self.close_samples(range));
-        if self.model.graph().is_free(id) {
+        if self.model.graph().is_ready(id) {
             self.judge(id);
         }
         id
@@ -160,7 +177,7 @@ impl Tracker {
     /// A driver may change this memory from now on. A change so far is the host's.
     pub(super) fn close_samples(&mut self, range: &Range<usize>) {
         for (id, access) in self.samples.close(range) {
-            self.found.extend(self.party(id, access).map(Mistake::Changed));
+            self.found.extend(self.access_of(id, access).map(Hazard::Changed));
         }
     }
 
@@ -168,90 +185,105 @@ impl Tracker {
     pub(super) fn judge(&mut self, id: Id) {
         let least = if collects_suspicions() { Certainty::Likely } else { Certainty::Sure };
         let mut races = self.model.judge(id, least);
-        let Some(Work { note, accesses }) = self.model.graph().note(id) else { return };
+        let Some(TrackedCommand { info, accesses }) = self.model.graph().info(id) else { return };
         races.retain(|it| {
             accesses[it.access].space != HOST
-                || self.loans.has(id, it.access) && self.loans.has(it.other, it.others_access)
+                || self.host_accesses.has(id, it.access)
+                    && self.host_accesses.has(it.other, it.others_access)
         });
-        let party = |access: &Access| Party { id, note: note.clone(), access: access.clone() };
+        let access_of =
+            |access: &Access| CommandAccess { id, info: info.clone(), access: access.clone() };
         let mut found = Vec::new();
         for (index, access) in accesses.iter().enumerate() {
-            if let Some(loss) = self.loans.take_loss(access.space) {
-                found.push(Mistake::LostBacking(party(access), loss));
+            if let Some(deallocation) = self.host_accesses.take_deallocation(access.space) {
+                found.push(Hazard::FreedBacking(access_of(access), deallocation));
             }
             if self.is_freed(id, access) {
-                found.push(Mistake::AfterFree(party(access)));
+                found.push(Hazard::AfterFree(access_of(access)));
             }
             // To a copy, an allocation that is mapped is the host's memory.
-            let is_hosts = accesses.len() > 1 && work::allocation(access).is_some();
-            if matches!((&note.task, is_hosts), (Task::Plain, false) | (Task::Launch { .. }, _)) {
+            let is_hosts = accesses.len() > 1 && accesses::allocation(access).is_some();
+            if matches!(
+                (&info.command_type, is_hosts),
+                (CommandType::Plain, false) | (CommandType::Launch { .. }, _)
+            ) {
                 if let Some((certainty, mapping)) =
                     self.mappings.against(self.model.graph(), id, access)
                 {
-                    found.push(Mistake::Mapped(certainty, party(access), mapping.clone()));
+                    found.push(Hazard::Mapped(certainty, access_of(access), mapping.clone()));
                 }
             }
-            let is_sent = !note.blocks && is_sent_from_the_host(access);
+            let is_sent = !info.blocks && is_sent_from_the_host(access);
             if is_sent
-                && self.loans.has(id, index)
-                && !self.loans.may_be_written(&access.region.span())
+                && self.host_accesses.has(id, index)
+                && !self.host_accesses.may_be_written(&access.region.span())
             {
                 self.samples.take(id, index, &access.region);
             }
         }
         if let Some(race) = races.iter().max_by_key(|it| (it.certainty, it.other)) {
-            let other = self.party(race.other, race.others_access);
+            let other = self.access_of(race.other, race.others_access);
             found.extend(
-                other.map(|it| Mistake::Race(race.certainty, party(&accesses[race.access]), it)),
+                other.map(|it| Hazard::Race(race.certainty, access_of(&accesses[race.access]), it)),
             );
         }
-        if collects_suspicions() && !matches!(note.task, Task::Unmap) {
-            let unfilled = accesses.iter().find(|it| self.model.reads_nothing_filled(it));
-            found.extend(unfilled.map(|it| Mistake::Unfilled(party(it))));
+        if collects_suspicions() && !matches!(info.command_type, CommandType::Unmap) {
+            let uninitialized = accesses.iter().find(|it| self.model.reads_uninitialized(it));
+            found.extend(uninitialized.map(|it| Hazard::UninitializedRead(access_of(it))));
         }
-        let surest = found.into_iter().rev().max_by_key(Mistake::certainty);
+        let surest = found.into_iter().rev().max_by_key(Hazard::certainty);
         self.found.extend(surest.filter(|it| it.certainty() >= least));
     }
 
-    pub(super) fn party(&self, id: Id, access: usize) -> Option<Party> {
-        let Work { note, accesses } = self.model.graph().note(id)?;
-        Some(Party { id, note: note.clone(), access: accesses.get(access)?.clone() })
+    pub(super) fn access_of(&self, id: Id, access: usize) -> Option<CommandAccess> {
+        let TrackedCommand { info, accesses } = self.model.graph().info(id)?;
+        Some(CommandAccess { id, info: info.clone(), access: accesses.get(access)?.clone() })
     }
 
     /// Whether its allocation is surely gone by the time that the command starts.
     fn is_freed(&self, id: Id, access: &Access) -> bool {
-        let Some(object) = access.label.object.as_ref().filter(|it| it.class == Class::Allocation)
+        let Some(object) = access.target.object.as_ref().filter(|it| it.class == Class::Allocation)
         else {
             return false;
         };
         match self.frees.get(&access.space) {
             Some(&free) => self.model.graph().is_before(free, id),
-            None => object.is_gone(),
+            None => object.is_destroyed(),
         }
     }
 
     /// Takes back all that is kept for the commands that have left the model. Samples are compared
     /// under the lock, since another thread may change the memory once it has learnt of the end too.
-    fn settle(&mut self) {
-        for Gone { id, note: Work { note, accesses }, fate } in self.model.take_gone() {
-            self.loans.give_back(id);
-            if fate == Fate::Forgotten && !accesses.is_empty() && !note.is_in_a_lone_queue() {
+    fn retire(&mut self) {
+        for Removed { id, info: TrackedCommand { info, accesses }, cause } in
+            self.model.take_removed()
+        {
+            self.host_accesses.remove(id);
+            if cause == RemovalCause::Forgotten
+                && !accesses.is_empty()
+                && !info.is_in_a_lone_queue()
+            {
                 BlindSpot::OldCommand.count();
             }
             for access in accesses {
-                match note.task {
-                    Task::Map | Task::Unmap => self.mappings.settle(id, access.space, fate),
-                    Task::Free => {
+                match info.command_type {
+                    CommandType::Map | CommandType::Unmap => {
+                        self.mappings.retire(id, access.space, cause)
+                    }
+                    CommandType::Free => {
                         self.frees.remove(&access.space);
-                        if let (Fate::Ended, Some(allocation)) = (fate, &access.label.object) {
-                            allocation.count_as_gone();
+                        if let (RemovalCause::Ended, Some(allocation)) =
+                            (cause, &access.target.object)
+                        {
+                            allocation.mark_destroyed();
                         }
                     }
-                    _ if !note.blocks && is_sent_from_the_host(&access) => {
-                        let sample = self.samples.remove(id).filter(|_| fate == Fate::Ended);
+                    _ if !info.blocks && is_sent_from_the_host(&access) => {
+                        let sample =
+                            self.samples.remove(id).filter(|_| cause == RemovalCause::Ended);
                         if sample.is_some_and(|it| it.has_changed()) {
-                            let party = Party { id, note: note.clone(), access };
-                            self.found.push(Mistake::Changed(party));
+                            let access_of = CommandAccess { id, info: info.clone(), access };
+                            self.found.push(Hazard::Changed(access_of));
                         }
                     }
                     _ => {}
@@ -262,6 +294,6 @@ impl Tracker {
 }
 
 fn is_sent_from_the_host(access: &Access) -> bool {
-    let is_hosts = access.space == HOST || work::allocation(access) == Some(Allocation::Host);
-    is_hosts && access.way == Way::Reads && access.is_exact
+    let is_hosts = access.space == HOST || accesses::allocation(access) == Some(Allocation::Host);
+    is_hosts && access.mode == AccessMode::Reads && access.is_exact
 }

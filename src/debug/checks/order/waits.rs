@@ -1,22 +1,22 @@
 //! How the host learns that commands have ended, and lets those behind a user event start.
 
-use super::mistakes::Mistake;
-use super::replays;
+use super::command_buffers;
+use super::hazards::Hazard;
 use super::tracker::{self, Awaited, Tracker};
 use crate::calls::Error;
 use crate::debug::call::{Call, Outcome};
 use crate::debug::functions::{Action, Class, P};
-use crate::debug::order::{Id, Lane, Step};
-use crate::debug::record::{BlindSpot, Note, Object, Stage, Task};
+use crate::debug::order::{Dependencies, Id, QueueKey};
+use crate::debug::record::{BlindSpot, CommandInfo, CommandType, EventState, Object};
 use crate::debug::reports::collects_suspicions;
 use crate::debug::system::{lock, thread};
 use crate::headers::*;
 use alloc::vec::Vec;
 use core::sync::atomic::Ordering::Relaxed;
 
-pub(super) enum Waits {
-    /// For the lane's commands below this number.
-    Finish(Lane, Id),
+pub(super) enum Wait {
+    /// For the queue's commands below this number.
+    Finish(QueueKey, Id),
     Events,
     Status,
     Times,
@@ -24,30 +24,30 @@ pub(super) enum Waits {
     Replay(Id),
     /// It may tell the host of the end of anything.
     Unseen(BlindSpot),
-    Declared,
+    FromExtensionMacro,
 }
 
-impl Waits {
-    pub(super) fn record_before(call: &Call<'_>, found: &mut Vec<Mistake>) -> Option<Self> {
+impl Wait {
+    pub(super) fn record_before(call: &Call<'_>, found: &mut Vec<Hazard>) -> Option<Self> {
         let queue = || call.first(Class::CommandQueue)?.queue();
         match call.function.action {
             Action::Flushes if collects_suspicions() => flush(call.first(Class::CommandQueue)?),
             Action::ChangesOrder => {
                 if let Some(queue) = queue() {
-                    queue.is_unseen.store(true, Relaxed);
+                    queue.has_changed_order.store(true, Relaxed);
                 }
                 return Some(Self::Unseen(BlindSpot::ChangedQueue));
             }
             Action::SetsUserEvent => set(call, found)?,
             Action::Finishes => {
-                let Some(lane) = queue().map(|it| it.lane) else {
+                let Some(queue_key) = queue().map(|it| it.queue_key) else {
                     return Some(Self::Unseen(BlindSpot::UnknownObject));
                 };
                 return tracker::with(found, |tracker| {
                     if collects_suspicions() {
-                        prepare(tracker, &tracker.model.graph().members(lane));
+                        prepare(tracker, &tracker.model.graph().members(queue_key));
                     }
-                    Some(Self::Finish(lane, tracker.model.graph().next()))
+                    Some(Self::Finish(queue_key, tracker.model.graph().next()))
                 });
             }
             Action::Waits => {
@@ -70,16 +70,16 @@ impl Waits {
             Action::Asks if !call.is_own_question() && call.is_set(P::param_value) => {
                 return question(call)
             }
-            Action::Declared => return Some(Self::Declared),
+            Action::FromExtensionMacro => return Some(Self::FromExtensionMacro),
             _ => {}
         }
         None
     }
 
-    pub(super) fn record_after(self, call: &Call<'_>, outcome: &Outcome, found: &mut Vec<Mistake>) {
+    pub(super) fn record_after(self, call: &Call<'_>, outcome: &Outcome, found: &mut Vec<Hazard>) {
         let has_failed = match (outcome.status, &self) {
             (Ok(()), _) => false,
-            (Err(error), Self::Finish(..) | Self::Events | Self::Declared)
+            (Err(error), Self::Finish(..) | Self::Events | Self::FromExtensionMacro)
                 if !is_refusal(error) =>
             {
                 true
@@ -91,7 +91,7 @@ impl Waits {
                 tracker.lose_sight(BlindSpot::FailedCommand);
             }
             match self {
-                Self::Finish(lane, limit) => tracker.model.finish(lane, limit),
+                Self::Finish(queue_key, limit) => tracker.model.finish(queue_key, limit),
                 Self::Events => {
                     if Some(call.objects(P::event_list).count()) != call.size(P::num_events) {
                         tracker.lose_sight(BlindSpot::UnknownObject);
@@ -108,7 +108,7 @@ impl Waits {
                 }
                 Self::Replay(end) => tracker.model.end(end),
                 Self::Unseen(reason) => tracker.lose_sight(reason),
-                Self::Declared => pass_unseen(tracker, call),
+                Self::FromExtensionMacro => pass_unseen(tracker, call),
             }
         });
     }
@@ -121,18 +121,18 @@ pub(super) fn is_refusal(error: Option<Error>) -> bool {
     error.is_some_and(|Error(code)| invalid.contains(&code) && code != CL_INVALID_COMMAND_QUEUE)
 }
 
-fn question(call: &Call<'_>) -> Option<Waits> {
+fn question(call: &Call<'_>) -> Option<Wait> {
     let (key, is_of_event) = (call.word(P::param_name)? as cl_uint, call.is_set(P::event));
     match key {
-        CL_EVENT_COMMAND_EXECUTION_STATUS if is_of_event => Some(Waits::Status),
+        CL_EVENT_COMMAND_EXECUTION_STATUS if is_of_event => Some(Wait::Status),
         CL_PROFILING_COMMAND_QUEUED..=CL_PROFILING_COMMAND_COMPLETE if is_of_event => {
-            Some(Waits::Times)
+            Some(Wait::Times)
         }
-        CL_COMMAND_BUFFER_STATE_KHR => match replays::buffer(call) {
-            Some(buffer) => lock(&buffer.end).map(Waits::Replay),
-            None => Some(Waits::Unseen(BlindSpot::UnknownObject)),
+        CL_COMMAND_BUFFER_STATE_KHR => match command_buffers::buffer(call) {
+            Some(buffer) => lock(&buffer.end).map(Wait::Replay),
+            None => Some(Wait::Unseen(BlindSpot::UnknownObject)),
         },
-        CL_SEMAPHORE_PAYLOAD_KHR => Some(Waits::Unseen(BlindSpot::Semaphore)),
+        CL_SEMAPHORE_PAYLOAD_KHR => Some(Wait::Unseen(BlindSpot::Semaphore)),
         _ => None,
     }
 }
@@ -142,35 +142,41 @@ pub(super) fn learn(tracker: &mut Tracker, event: Option<&Object>, status: cl_in
     if status > CL_RUNNING {
         return;
     }
-    let stage = event.and_then(Object::event).map_or(Stage::Unseen, |it| *lock(it));
-    match stage {
+    let event_state = event.and_then(Object::event).map_or(EventState::Unknown, |it| *lock(it));
+    match event_state {
         _ if status < CL_COMPLETE => tracker.lose_sight(BlindSpot::FailedCommand),
-        Stage::Unseen | Stage::Open { .. } => tracker.lose_sight(BlindSpot::UnknownObject),
-        Stage::Command(_) | Stage::Set => {}
+        EventState::Unknown | EventState::Open { .. } => {
+            tracker.lose_sight(BlindSpot::UnknownObject)
+        }
+        EventState::Command(_) | EventState::Set => {}
     }
-    match stage {
-        Stage::Command(id) if status == CL_RUNNING => tracker.model.start(id),
-        Stage::Command(id) | Stage::Open { gate: Some(id), .. } => tracker.model.end(id),
+    match event_state {
+        EventState::Command(id) if status == CL_RUNNING => tracker.model.start(id),
+        EventState::Command(id) | EventState::Open { user_event: Some(id), .. } => {
+            tracker.model.end(id)
+        }
         _ => {}
     }
 }
 
 /// The commands behind a user event are judged before the driver may start them.
-fn set(call: &Call<'_>, found: &mut Vec<Mistake>) -> Option<()> {
-    let (stage, status) =
+fn set(call: &Call<'_>, found: &mut Vec<Hazard>) -> Option<()> {
+    let (event_state, status) =
         (call.first(Class::Event)?.event()?, call.word(P::execution_status)? as cl_int);
     tracker::with(found, |tracker| {
-        let mut stage = lock(stage);
-        let (Stage::Open { gate, .. }, ..=CL_COMPLETE) = (*stage, status) else { return };
-        *stage = if status == CL_COMPLETE { Stage::Set } else { Stage::Unseen };
-        match gate {
-            Some(gate) if status < CL_COMPLETE => {
+        let mut event_state = lock(event_state);
+        let (EventState::Open { user_event, .. }, ..=CL_COMPLETE) = (*event_state, status) else {
+            return;
+        };
+        *event_state = if status == CL_COMPLETE { EventState::Set } else { EventState::Unknown };
+        match user_event {
+            Some(user_event) if status < CL_COMPLETE => {
                 BlindSpot::FailedCommand.count();
-                tracker.model.break_gate(gate);
+                tracker.model.fail_user_event(user_event);
             }
-            Some(gate) => {
-                let starts_unseen = tracker.model.graph().holds_a_blind_one(gate);
-                tracker.model.open(gate).into_iter().for_each(|id| tracker.judge(id));
+            Some(user_event) => {
+                let starts_unseen = tracker.model.graph().blocks_a_blind_one(user_event);
+                tracker.model.open(user_event).into_iter().for_each(|id| tracker.judge(id));
                 // Its reason was counted when it was enqueued.
                 if starts_unseen {
                     tracker.model.lose_sight();
@@ -186,9 +192,16 @@ fn set(call: &Call<'_>, found: &mut Vec<Mistake>) -> Option<()> {
 fn pass_unseen(tracker: &mut Tracker, call: &Call<'_>) {
     tracker.lose_track(BlindSpot::UnknownFunction);
     for queue in call.live().filter_map(|it| it.object.queue()) {
-        let step =
-            Step { lane: Some(queue.lane), is_barrier: true, is_blind: true, ..Step::default() };
-        tracker.enqueue(step, Note::new(call.name(), None, Task::Plain).alone());
+        let dependencies = Dependencies {
+            queue_key: Some(queue.queue_key),
+            is_barrier: true,
+            is_blind: true,
+            ..Dependencies::default()
+        };
+        tracker.enqueue(
+            dependencies,
+            CommandInfo::new(call.name(), None, CommandType::Plain).without_accesses(),
+        );
     }
 }
 
@@ -198,23 +211,25 @@ pub(super) fn flush(queue: &Object) {
     }
 }
 
-/// The host is about to wait for these commands or gates, which flushes their queues. This looks for
+/// The host is about to wait for these commands or user events, which flushes their queues. This looks for
 /// what may keep it waiting for good.
 pub(super) fn prepare(tracker: &mut Tracker, ids: &[Id]) {
     if !collects_suspicions() {
         return;
     }
     let graph = tracker.model.graph();
-    let flushed = |id| Some(&graph.note(id)?.note.queue.as_ref()?.queue()?.flushed);
+    let flushed = |id| Some(&graph.info(id)?.info.queue.as_ref()?.queue()?.flushed);
     for flushed in ids.iter().filter_map(|&id| flushed(id)) {
         flushed.store(graph.next(), Relaxed);
     }
-    let mistake = |id| match &graph.note(id)?.note {
-        note @ Note { task: Task::Gate(maker), .. } if *maker == thread::number() => {
-            Some(Mistake::OwnUserEvent(note.clone()))
+    let hazard = |id| match &graph.info(id)?.info {
+        info @ CommandInfo { command_type: CommandType::UserEvent(maker), .. }
+            if *maker == thread::number() =>
+        {
+            Some(Hazard::OwnUserEvent(info.clone()))
         }
-        note => (id >= flushed(id)?.load(Relaxed)).then(|| Mistake::Unflushed(note.clone())),
+        info => (id >= flushed(id)?.load(Relaxed)).then(|| Hazard::Unflushed(info.clone())),
     };
-    let found = graph.with_ancestors(ids).into_iter().rev().find_map(mistake);
+    let found = graph.with_ancestors(ids).into_iter().rev().find_map(hazard);
     tracker.found.extend(found);
 }
