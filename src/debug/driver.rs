@@ -110,6 +110,25 @@ impl Driver {
         self.platforms()?.contains(&(platform as _)).then(|| self.version_of_platform(platform))?
     }
 
+    /// Whether kernels and commands take the host's own memory where others need an allocation.
+    pub(crate) fn has_system_memory(self, device: usize, version: Option<Version>) -> bool {
+        let query = about!(self, clGetDeviceInfo(device));
+        let svm = || query.number::<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES).unwrap_or(0);
+        let has_usm = query.text(CL_DEVICE_EXTENSIONS).is_some_and(|it| it.contains("unified_s"));
+        let usm = || query.number::<cl_bitfield>(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL);
+        version >= Some((2, 0)) && svm() & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM != 0
+            || has_usm && usm() != Some(0)
+    }
+
+    pub(crate) fn revision(self, device: usize, extension: &str) -> Option<cl_version> {
+        let all = about!(self, clGetDeviceInfo(device))
+            .list::<cl_name_version>(CL_DEVICE_EXTENSIONS_WITH_VERSION)?;
+        let is_it = |it: &&cl_name_version| {
+            text::before_zero(&it.name.map(|it| it as u8)) == extension.as_bytes()
+        };
+        all.iter().find(is_it).map(|it| it.version)
+    }
+
     fn platforms(self) -> Option<Vec<cl_platform_id>> {
         let mut ask = |room, list, count: &mut _| ask!(self, clGetPlatformIDs(room, list, count));
         // SAFETY: any bytes are a valid handle.

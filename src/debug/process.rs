@@ -120,12 +120,13 @@ fn report_leaks() {
 #[cfg_attr(not(target_vendor = "apple"), link_section = ".init_array")]
 static AT_START: extern "C" fn() = {
     extern "C" fn start() {
+        crate::debug::system::stderr::open();
         // SAFETY: both handlers are removed when this library is unloaded.
         unsafe {
             libc::pthread_atfork(None, None, Some(thread::after_other_threads_ended));
             // Exit handlers run in reverse, so one that is set as the program starts runs last.
             #[cfg(target_vendor = "apple")]
-            libc::atexit(end);
+            libc::atexit(unload);
         }
     }
     start
@@ -136,7 +137,13 @@ static AT_START: extern "C" fn() = {
 #[cfg(all(unix, not(target_vendor = "apple")))]
 #[used]
 #[link_section = ".fini_array.00100"]
-static AT_EXIT: extern "C" fn() = end;
+static AT_EXIT: extern "C" fn() = unload;
+
+#[cfg(unix)]
+extern "C" fn unload() {
+    end();
+    crate::debug::system::stderr::close();
+}
 
 /// Windows calls these in the order of their sections, also after `process::exit`. The one that
 /// drops the main thread's thread-local values is in `.CRT$XLB`.

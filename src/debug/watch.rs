@@ -5,7 +5,11 @@ use super::checks::Checks;
 use super::driver::{Driver, BELOW};
 use super::functions::{Function, Returns, Role};
 use super::system::{thread, word::read};
-use super::{process, record::blind_spots, reports::StackMarker};
+use super::{
+    process,
+    record::blind_spots,
+    reports::{self, StackMarker},
+};
 use crate::calls::{error_name, Error};
 use crate::headers::*;
 use alloc::{string::String, vec::Vec};
@@ -39,6 +43,7 @@ pub(crate) unsafe fn watch(
         scope,
         is_nested: guard.is_nested(),
         handles: Vec::new(),
+        unknown_handles: Vec::new(),
         mark: scope.map_or(StackMarker::at(&spare), |scope| scope.mark),
         place: OnceCell::new(),
     };
@@ -55,6 +60,7 @@ pub(crate) unsafe fn watch(
     let result = current::pass_on(&call);
     let mut outcome =
         Outcome { result, status: status(&call, result), made: None, has_made_any: false };
+    reports::look_for_command(outcome.status.is_ok());
     checks.intercept_outcome(&call, &mut outcome);
     checks.record_after(&call, &mut outcome);
     checks.judge_outcome(&call, &outcome);

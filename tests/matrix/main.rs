@@ -152,6 +152,9 @@ const FORMS: &[&[Group]] = &[
     debug::types::GROUPS,
 ];
 
+#[cfg(all(feature = "checked", feature = "debug"))]
+const COLLECTS: &str = "OPENCL_TEST_COLLECTS_SUSPICIONS";
+
 /// Drivers that share a process, with different extensions or revisions.
 const PAIRS: [[&str; 2]; 2] = [["pocl-7.1", "intel-fpga"], ["pocl-6.0", "intel-cpu"]];
 
@@ -165,6 +168,10 @@ fn main() -> std::process::ExitCode {
         has_driver,
         "There is no OpenCL driver: run scripts/test, which installs PoCL.",
     );
+    #[cfg(all(feature = "checked", feature = "debug"))]
+    if std::env::var_os(COLLECTS).is_some() {
+        debug::collect_suspicions();
+    }
     let selected = drivers::selected();
     let mut cases =
         vec![Case::new("no-driver::finds_no_platform", tables::no_driver_is_no_platform).on(&[])];
@@ -176,6 +183,7 @@ fn main() -> std::process::ExitCode {
             let groups = debug::GROUPS.iter().filter(|(applies, _)| applies(driver));
             let case = |it| case("khronos-loader", driver, it).with_khronos_loader();
             cases.extend(groups.flat_map(|group| group.1).map(case));
+            cases.extend(with_suspicions_collected(driver));
         }
         cases.extend(first_use::TESTS.iter().map(|&(name, test)| {
             let name = format!("{}::first_use::{name}", driver.name);
@@ -202,6 +210,25 @@ fn main() -> std::process::ExitCode {
         }
     }
     kit::run(cases)
+}
+
+/// `opencl-watch` always collects suspicions, which changes what the mode keeps. That must add no
+/// report, and take none away.
+#[cfg(all(feature = "checked", feature = "debug"))]
+fn with_suspicions_collected(driver: &'static Driver) -> impl Iterator<Item = Case> {
+    let groups =
+        [GROUPS, checked::GROUPS, debug::GROUPS, debug::order::GROUPS].into_iter().flatten();
+    let scenarios = groups.filter(move |(applies, _)| applies(driver)).flat_map(|group| group.1);
+    let is_chosen = |it: &&Scenario| match it.name.strip_prefix("debug::") {
+        // That one is about what is not collected.
+        Some(name) => {
+            name.starts_with("right::")
+                || name.starts_with("order::") && !name.ends_with("have_no_line")
+        }
+        None => true,
+    };
+    let case = move |it| case("collecting", driver, it).prepare(|it, _| _ = it.env(COLLECTS, "1"));
+    scenarios.filter(is_chosen).filter(|it| !it.name.contains("::strict::")).map(case)
 }
 
 fn case(prefix: &str, driver: &'static Driver, scenario: &'static Scenario) -> Case {

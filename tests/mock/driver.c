@@ -271,6 +271,7 @@ __attribute__((constructor(101))) static void start(void) {
         .clCreateSubBuffer = (void *)sub_buffer,
         .clSetKernelArg = (void *)set_argument,
         .clSetKernelExecInfo = (void *)set_argument,
+        .clReleaseContext = (void *)release,
         .clReleaseDevice = (void *)release,
         .clReleaseEvent = (void *)release,
         .clReleaseMemObject = (void *)release,

@@ -165,6 +165,10 @@ const OF_NAMES: &[Test] = tests![
 
 #[cfg(all(feature = "checked", feature = "debug"))]
 const OF_DEBUG: &[Test] = tests![
+    debug::host::a_sink_gets_each_report_as_data_until_it_has_enough as native,
+    debug::host::each_blind_spot_is_told_once_and_counted as native,
+    debug::host::one_line_says_that_another_library_was_met as native,
+    debug::host::places_that_leak_one_object_share_a_line as native,
     debug::places::a_place_leads_through_a_wrapper_and_a_helper as native,
     debug::places::many_callers_take_a_few_lines as native,
     debug::places::each_caller_of_a_helper_gets_its_three_reports as native,
@@ -182,6 +186,7 @@ const OF_DEBUG: &[Test] = tests![
     debug::reporters::a_callback_in_a_checked_call_has_reports_of_its_own,
     debug::safety::garbage_answers_change_no_outcome,
     debug::safety::a_driver_of_1_1_gets_no_newer_question,
+    debug::safety::a_contexts_callback_does_not_hear_of_the_modes_questions,
     debug::safety::a_garbage_handle_is_never_followed,
     debug::safety::a_newer_function_is_reported_before_it_crashes,
     debug::safety::a_log_may_be_too_long_or_have_control_characters,
@@ -200,6 +205,9 @@ const GROUPS: &[&[Test]] = &[
     #[cfg(all(feature = "checked", feature = "debug"))]
     OF_DEBUG,
 ];
+
+/// What feature `debug` may print. It does not see the mock's handles made, and some tests make calls fail.
+static ALLOWED: [&str; 2] = ["did not see made", " failed"];
 
 const VALGRIND: [&str; 6] = [
     "valgrind",
@@ -234,7 +242,8 @@ fn main() -> std::process::ExitCode {
     let applies = |test: &Test| !(cfg!(feature = "debug") && test.mark == "counting");
     let mut tests = GROUPS.concat();
     let plain = Vec::from_iter(tests.iter().map(|&test| {
-        let case = Case::new(test.name, move || run(test)).errs(test.mark == "erring");
+        let allowed = &ALLOWED[..if test.mark == "erring" { 2 } else { 1 }];
+        let case = Case::new(test.name, move || run(test)).may_report(allowed);
         match applies(&test) {
             true => on_mock(test.name, case),
             false => case.skip("feature debug makes allocations of its own"),
@@ -247,7 +256,10 @@ fn main() -> std::process::ExitCode {
         let (name, tests) = (module(&tests[0]), tests.to_vec());
         let passes = move |&test: &Test| kit::forked(|| run(test)).success();
         let all = move || tests.iter().for_each(|test| assert!(passes(test), "{}", test.name));
-        on_mock(name, Case::new(name, all).errs(true).under(&VALGRIND).needs_program("valgrind"))
+        on_mock(
+            name,
+            Case::new(name, all).may_report(&ALLOWED).under(&VALGRIND).needs_program("valgrind"),
+        )
     });
     kit::run(plain.into_iter().chain(watched).collect())
 }

@@ -12,6 +12,7 @@ pub fn cases() -> Vec<Case> {
     let mut cases = cases![
         debug_without_lines_names_the_function,
         debug_may_be_unloaded_and_leaves_no_memory_behind,
+        debug_under_the_command_gets_each_report_once,
         debug_lets_a_librarys_constructor_set_arguments
     ];
     cases.extend([("linked", "'checked'"), ("dynamic", "'checked', 'dynamic'")].map(
@@ -74,11 +75,12 @@ fn reports_are_printed(features: &str) {
     let last = format!("OpenCL: calling clSetKernelArg for kernel `scale`{}", place("crash"));
     assert!(traced.ends_with(&last), "{traced}");
 
-    let early = fails(&mut mistake("early"));
+    let early = fails(mistake("early").env("OPENCL_STRICT", "1"));
     let (leaks, end) = early.rsplit_once("OpenCL: ").unwrap();
     assert_eq!(leaks.matches(" was never released\n").count(), 3, "{early}");
     let failure = "this earlier failure:\n  clCreateKernel failed with CL_INVALID_KERNEL_NAME";
     assert_contains(end, &[failure, &place("early")]);
+    assert_contains(&fails(&mut mistake("early")), &["3 objects were never released", failure]);
 
     let repeated = succeeds(&mut mistake("loop"));
     assert_eq!(["often", "once"].map(|it| repeated.matches(&place(it)).count()), [3, 1]);
@@ -89,11 +91,15 @@ fn reports_are_printed(features: &str) {
 
     let leak = "OpenCL: 1 context was never released\n  made by clCreateContext";
     for ending in ["leak", "exit"] {
-        assert_eq!(succeeds(&mut mistake(ending)), format!("{leak}{}", place("context")));
+        let listed = succeeds(mistake(ending).env("OPENCL_STRICT", "1"));
+        assert_eq!(listed, format!("{leak}{}", place("context")));
     }
     assert_eq!(succeeds(&mut mistake("local")), "");
     let handler = succeeds(&mut mistake("handler"));
-    assert!(handler.ends_with(&place("in the handler")) && !handler.contains(leak), "{handler}");
+    assert!(
+        handler.ends_with(&place("in the handler")) && !handler.contains("never released"),
+        "{handler}"
+    );
     let parts = ["Leak, Err(CL_INVALID_OPERATION (-59))\n", "no driver is called at exit"];
     assert_contains(&succeeds(&mut mistake("reporter")), &parts);
 
@@ -101,6 +107,28 @@ fn reports_are_printed(features: &str) {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     assert!(mistake("integer").stderr(writer).status().unwrap().success());
+}
+
+fn debug_under_the_command_gets_each_report_once() {
+    succeeds(with_debug("'checked', 'debug'", MISTAKES).args(["build", "-q"]));
+    let watched = |name| {
+        let mut command = Command::new(root().join("scripts/watch"));
+        command.env_remove("LD_LIBRARY_PATH").arg("--strict").arg(program()).arg(name);
+        succeeds(command.current_dir(scratch().join("project")))
+    };
+    // Only the program's own copy of the mode knows the type, and both see the leak.
+    let expected = [
+        ("integer", INTEGER, "1 error and 0 warnings"),
+        ("leak", "1 context was never", "0 errors and 1 warning"),
+    ];
+    for (name, report, counts) in expected {
+        let output = watched(name);
+        assert_eq!(output.matches("OpenCL: ").count(), 2, "{output}");
+        assert_contains(&output, &[report, counts]);
+    }
+    assert_eq!(watched("loop").matches(&place("once")).count(), 1);
+    // Its own questions are not counted.
+    assert_contains(&watched("none"), &["0 errors and 0 warnings in 11 calls"]);
 }
 
 fn debug_without_lines_names_the_function() {
@@ -144,7 +172,7 @@ fn debug_may_be_unloaded_and_leaves_no_memory_behind() {
     let (source, host) = (write(scratch().join("host.c"), host), scratch().join("host"));
     succeeds(Command::new("cc").arg(source).arg("-o").arg(&host));
     let mut host = Command::new(host);
-    host.current_dir(scratch().join("project"));
+    host.current_dir(scratch().join("project")).env("OPENCL_STRICT", "1");
     let output = succeeds(host.arg(program().with_file_name("libuser.so")));
     let end = "at src/lib.rs:5\n    called from main\nOpenCL: 1 context was never released
   made by clCreateContextFromType at src/lib.rs:4\n    called from main\nunloaded";
@@ -155,7 +183,7 @@ fn debug_may_be_unloaded_and_leaves_no_memory_behind() {
     assert!(pages[11] < pages[3] + 1000, "{pages:?}");
 }
 
-/// The system's loader holds its lock there, so no other thread can build the private copy.
+/// The system's loader holds its lock there, so no other thread can build the private copy until later.
 fn debug_lets_a_librarys_constructor_set_arguments() {
     let plugin = r#"use libopencl_sys::{checked as cl, *};
         #[used]
@@ -167,16 +195,28 @@ fn debug_lets_a_librarys_constructor_set_arguments() {
             let program = cl::clCreateProgramWithSource(context, &[source]).unwrap();
             cl::clBuildProgram(program, &[], c"").unwrap();
             let kernel = cl::clCreateKernel(program, c"k").unwrap();
+            let threads = || std::fs::read_dir("/proc/self/task").unwrap().count();
+            let before = threads();
             println!("set: {:?}", cl::clSetKernelArg(kernel, 0, &1.0_f32));
-        } }"#;
+            println!("waited for {} threads", threads() - before);
+            KERNEL = kernel;
+        } }
+        static mut KERNEL: cl_kernel = std::ptr::null_mut();
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn later() {
+            _ = unsafe { cl::clSetKernelArg(KERNEL, 0, &2) };
+        }"#;
     let mut cargo = with_debug("'checked', 'dynamic', 'debug'", "fn main() {}");
     write(scratch().join("project/src/lib.rs"), plugin);
     succeeds(cargo.args(["rustc", "--lib", "--crate-type=cdylib"]));
-    let host =
-        "#include <dlfcn.h>\nint main(int _, char **words) { return !dlopen(words[1], RTLD_NOW); }";
+    let host = "#include <dlfcn.h>\nint main(int _, char **words) {
+        ((void (*)(void))dlsym(dlopen(words[1], RTLD_NOW), \"later\"))(); }";
     let (source, host) = (write(scratch().join("host.c"), host), scratch().join("host"));
     succeeds(Command::new("cc").arg(source).arg("-o").arg(&host));
     let mut command = Command::new("timeout");
     command.arg("60").arg(host).arg(program().with_file_name("libuser.so"));
-    assert_contains(&succeeds(&mut command), &["set: Ok(())"]);
+    assert_contains(
+        &succeeds(&mut command),
+        &["set: Ok(())\nwaited for 0 threads\n", "`real` is `float`"],
+    );
 }

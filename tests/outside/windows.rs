@@ -193,7 +193,7 @@ fn windows_has_the_reports_of_feature_debug() {
     succeeds(command.args(["--", "-Cdebuginfo=1", "-Cstrip=none"]));
     fs::copy(build_folder(GNU).join(GNU).join("debug/user.exe"), &program).unwrap();
     let wine = Wine;
-    let run = |mistake| succeeds(wine.run(&program).arg(mistake));
+    let run = |mistake| succeeds(wine.run(&program).arg(mistake).env("OPENCL_STRICT", "1"));
     let line = |comment| place(comment).replace(" at ", "");
     let index = ["OpenCL: clSetKernelArg failed with CL_INVALID_ARG_INDEX", "kernel `scale` has 2"];
     assert_contains(&run("loop"), &[&index[..], &[&line("once")]].concat());

@@ -10,7 +10,11 @@ std::thread_local!(static CURRENT: Cell<*const Call<'static>> = const { Cell::ne
 #[inline]
 pub(in crate::debug) fn pass_on(call: &Call<'_>) -> u64 {
     let outer = CURRENT.try_with(|it| it.replace(core::ptr::from_ref(call).cast()));
-    let result = thread::call_out(|| (call.pass)(call.words));
+    let result = match thread::is_observed() && call.is_own_question() {
+        // The command's layer is not to take it for the program's. No driver calls back from a query.
+        true => (call.pass)(call.words),
+        false => thread::call_out(|| (call.pass)(call.words)),
+    };
     _ = CURRENT.try_with(|it| it.set(outer.unwrap_or(null())));
     result.unwrap_or(0)
 }

@@ -12,7 +12,7 @@ use super::record::{Object, RECORD};
 use super::reports::{self, Finding, Header, Kind, Place, StackMarker};
 use super::{rust_types::Type, system::word::read};
 use crate::calls::Error;
-use crate::headers::{cl_image_desc, CL_KERNEL_FUNCTION_NAME};
+use crate::headers::{cl_image_desc, cl_int, CL_KERNEL_FUNCTION_NAME, CL_SUCCESS};
 use alloc::{string::String, sync::Arc, vec::Vec};
 use core::cell::{Cell, OnceCell};
 use scope::Scope;
@@ -34,6 +34,8 @@ pub(super) struct Call<'a> {
     pub is_nested: bool,
     /// Each handle that it passes and that is in the record, as it was before the call.
     pub handles: Vec<Handle>,
+    /// The others, but for devices, which may come from any query.
+    pub unknown_handles: Vec<(Class, usize)>,
     pub mark: StackMarker,
     pub place: OnceCell<Place>,
 }
@@ -66,6 +68,8 @@ impl Call<'_> {
                 if let Some(object) = RECORD.find(class, address) {
                     let (parameter, was_live) = (parameter.name, object.is_live());
                     self.handles.push(Handle { parameter, position, role, object, was_live });
+                } else if address != 0 && class != Class::Device {
+                    self.unknown_handles.push((class, address));
                 }
             };
             match role {
@@ -108,6 +112,14 @@ impl Call<'_> {
         })
     }
 
+    /// Whether it frees an allocation only when the commands that use that have ended.
+    pub(super) fn frees_after_use(&self) -> bool {
+        match self.function.action {
+            Action::FreesSomehow => self.is_set(P::flags) || self.is_set(P::properties),
+            action => matches!(action, Action::FreesAfterUse),
+        }
+    }
+
     /// Takes the stack, once. That is dear.
     #[inline]
     pub(super) fn place(&self) -> &Place {
@@ -134,7 +146,13 @@ impl Call<'_> {
     }
 
     pub(super) fn header(&self, kind: Kind, certainty: Certainty) -> Header<'_> {
-        Header { kind, certainty, place: self.place(), kernel: self.kernel_name() }
+        Header {
+            kind,
+            certainty,
+            place: self.place(),
+            kernel: self.kernel_name(),
+            needs_rust: false,
+        }
     }
 
     fn kernel_name(&self) -> Option<String> {
@@ -146,6 +164,20 @@ impl Call<'_> {
                 .text(CL_KERNEL_FUNCTION_NAME)?,
         };
         Some(name).filter(|name| !name.is_empty())
+    }
+
+    /// Makes a query again, only for the size of its answer.
+    pub(super) fn ask_for_size(&self) -> Option<Result<usize, cl_int>> {
+        self.word(P::param_name).zip(self.word(P::param_value_size_ret))?;
+        let mut size = 0_usize;
+        let place = &raw mut size as usize as u64;
+        let words = self.arguments().map(|(parameter, word)| match parameter.key {
+            Some(P::param_value_size | P::param_value) => 0,
+            Some(P::param_value_size_ret) => place,
+            _ => word,
+        });
+        let status = (self.pass)(&Vec::from_iter(words.map(Cell::new)))? as cl_int;
+        Some(if status == CL_SUCCESS { Ok(size) } else { Err(status) })
     }
 
     /// Each parameter, and its argument.
@@ -167,7 +199,7 @@ impl Call<'_> {
     }
 
     /// Changes what the driver gets. Only a phase that intercepts may do that.
-    pub(super) fn replace(&self, parameters: [P; 2], words: [u64; 2]) {
+    pub(super) fn replace<const N: usize>(&self, parameters: [P; N], words: [u64; N]) {
         for (parameter, word) in parameters.into_iter().zip(words) {
             if let Some(cell) = self.cell(parameter) {
                 cell.set(word);
@@ -223,6 +255,11 @@ impl Call<'_> {
     pub(super) fn first(&self, class: Class) -> Option<&Arc<Object>> {
         let is_it = |it: &&Handle| it.object.class as u8 == class as u8 && it.is_live();
         Some(&self.handles.iter().find(is_it)?.object)
+    }
+
+    /// As its queue's [`has_system_memory`](super::record::Queue::has_system_memory).
+    pub(super) fn has_system_memory(&self) -> Option<bool> {
+        Some(self.first(Class::CommandQueue)?.queue()?.has_system_memory)
     }
 
     /// The objects in a list that were live before the call.

@@ -4,7 +4,9 @@ use super::Call;
 use crate::calls::rectangles::{end, pitch};
 use crate::debug::functions::command::{Operand, Span};
 use crate::debug::functions::{Role, P};
-use crate::debug::{order::Region, record::Layout};
+use crate::debug::order::Region;
+use crate::debug::record::{Layout, Memory, MemoryType};
+use crate::headers::cl_image_desc;
 
 impl Call<'_> {
     /// The address that it starts from, unless it is of a memory object.
@@ -29,19 +31,47 @@ impl Call<'_> {
                 rectangle(origin, region, layout.row, layout.slice)
             }
             Span::Rows(image, region, row, slice) => {
-                let (layout, row, slice) =
-                    (self.layout(image)?, self.size(row)?, self.size(slice)?);
-                let region = self.in_bytes(region, layout)?;
-                match layout.has_rows_as_slices {
-                    true => rectangle([0; 3], region, if slice == 0 { row } else { slice }, 0),
-                    false => rectangle([0; 3], region, row, slice),
-                }
+                let layout = self.layout(image)?;
+                host_rows(
+                    layout,
+                    self.in_bytes(region, layout)?,
+                    self.size(row)?,
+                    self.size(slice)?,
+                )
             }
             Span::Packed(image, region, offset) => {
                 let region = self.in_bytes(region, self.layout(image)?)?;
                 rectangle([0; 3], region, 0, 0)?.moved(self.size(offset)?)
             }
         }
+    }
+
+    /// The addresses of the mapping that it has made at `pointer`.
+    pub(crate) fn mapped_region(&self, operand: &Operand, pointer: usize) -> Option<Region> {
+        let Span::Pixels(_, region) = operand.span else {
+            return Region::bytes(pointer, self.region(operand)?.size());
+        };
+        let (layout, row) = (self.layout(operand.memory)?, self.target(P::image_row_pitch)?);
+        let slice = self.target(P::image_slice_pitch).unwrap_or(0);
+        host_rows(layout, self.in_bytes(region, layout)?, row, slice)?.moved(pointer)
+    }
+
+    /// How many bytes the buffer or image that it has made takes at `host_ptr`.
+    pub(crate) fn host_size(&self, memory: &Memory) -> Option<usize> {
+        if memory.memory_type == MemoryType::Buffer {
+            return Some(memory.size);
+        }
+        let layout = memory.layout()?;
+        let (row, slice) = match self.target::<cl_image_desc>(P::image_desc) {
+            Some(it) => (it.image_row_pitch, it.image_slice_pitch),
+            None => (self.size(P::image_row_pitch)?, self.size(P::image_slice_pitch).unwrap_or(0)),
+        };
+        let size = [
+            layout.row,
+            layout.slice.checked_div(layout.row)?,
+            memory.size.checked_div(layout.slice)?,
+        ];
+        Some(host_rows(layout, size, row, slice)?.end())
     }
 
     fn layout(&self, image: P) -> Option<Layout> {
@@ -51,6 +81,14 @@ impl Call<'_> {
     fn in_bytes(&self, pixels: P, layout: Layout) -> Option<[usize; 3]> {
         let [x, y, z]: [usize; 3] = self.target(pixels)?;
         Some([x.checked_mul(layout.pixel)?, y, z])
+    }
+}
+
+/// Pixels in the host's memory, from the first one on.
+fn host_rows(layout: Layout, size: [usize; 3], row: usize, slice: usize) -> Option<Region> {
+    match layout.has_rows_as_slices {
+        true => rectangle([0; 3], size, if slice == 0 { row } else { slice }, 0),
+        false => rectangle([0; 3], size, row, slice),
     }
 }
 

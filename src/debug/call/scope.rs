@@ -30,9 +30,16 @@ pub(in crate::debug) struct Failure {
     pub causes: Vec<Detail>,
     /// Those of the raw call, if that is what failed.
     pub arguments: Option<Vec<String>>,
-    /// If the stack was taken already.
-    pub place: Option<Place>,
+    /// Nothing if the crate has refused.
+    pub call: Option<FailedPart>,
+}
+
+/// The raw call that has failed, with what its own report's [`Header`] would have.
+pub(in crate::debug) struct FailedPart {
+    pub place: Place,
     pub kernel: Option<String>,
+    pub certainty: Certainty,
+    pub needs_rust: bool,
 }
 
 std::thread_local!(static CURRENT: Cell<*const Scope> = const { Cell::new(null()) });
@@ -71,18 +78,30 @@ impl Scope {
     }
 
     fn fail(&self, error: Error, arguments: &dyn Fn() -> Vec<String>) {
-        let Some(_guard) = thread::enter().filter(|_| !is_none_found(Some(error))) else { return };
+        let Some(_guard) = thread::enter() else { return };
         let (function, mut failure) = (self.function, self.last_failure.take());
+        // A machine without a platform or a device is no mistake of the program's.
+        if failure.call.is_none()
+            && matches!(error, Error(CL_DEVICE_NOT_FOUND | CL_PLATFORM_NOT_FOUND_KHR))
+        {
+            return;
+        }
         if error == Error(CL_OUT_OF_HOST_MEMORY) && failure.causes.is_empty() && !has_room(ROOM) {
             reports::send(ReportData::new(Kind::Failure, function, Finding::failure(Some(error))));
             return;
         }
-        let place = failure.place.take().unwrap_or_else(|| Place::here(function, self.mark));
-        let (certainty, kernel) = (Certainty::Sure, failure.kernel.take());
-        reports::report(Header { kind: Kind::Failure, certainty, place: &place, kernel }, || {
-            failure.arguments.get_or_insert_with(arguments);
-            failure.finding(Some(error))
-        });
+        let FailedPart { place, kernel, certainty, needs_rust } =
+            failure.call.take().unwrap_or_else(|| {
+                let place = Place::here(function, self.mark);
+                FailedPart { place, kernel: None, certainty: Certainty::Sure, needs_rust: true }
+            });
+        reports::report(
+            Header { kind: Kind::Failure, certainty, place: &place, kernel, needs_rust },
+            || {
+                failure.arguments.get_or_insert_with(arguments);
+                failure.finding(Some(error))
+            },
+        );
     }
 }
 
@@ -116,11 +135,6 @@ pub(crate) fn refuse(rule: &dyn Fn() -> String) {
     if let Some(scope) = enter(None).outer().filter(|scope| !scope.is_silent) {
         scope.last_failure.set(Failure::from(rule()));
     }
-}
-
-/// A machine without a platform or a device is no mistake of the program's.
-pub(in crate::debug) fn is_none_found(error: Option<Error>) -> bool {
-    matches!(error, Some(Error(CL_DEVICE_NOT_FOUND | CL_PLATFORM_NOT_FOUND_KHR)))
 }
 
 impl From<String> for Failure {

@@ -1,63 +1,125 @@
-//! Follows the type of what the host has put in a buffer, until a command uses that.
+//! Follows the type of what the host has put in a buffer, until a command uses that. A launch is
+//! judged by what its buffers hold then.
 
 use super::arguments;
 use crate::debug::call::{Call, Outcome};
 use crate::debug::functions::command::{Command, CommandKind, OperandMode, Span};
 use crate::debug::functions::{Action, Class, P};
-use crate::debug::record::{Memory, Object};
+use crate::debug::record::{
+    unwatched_functions, Binding, BufferUse, CommandBuffer, Contents, Memory, Object,
+};
 use crate::debug::rust_types::Type;
 use crate::debug::system::{lock, word::read};
-use alloc::{sync::Arc, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::Range;
 
-/// Has the arguments of a launch whose contents it uses up.
-pub(super) struct Contents(Vec<(u32, Arc<Object>)>);
+pub(super) enum BufferContents {
+    /// What the call's commands use, in their order, besides its own parameters. A replay has several.
+    Uses(Vec<BufferUse>),
+    Records(BufferUse),
+    /// It may use any buffer, now or in its command buffer's replays.
+    Unknown,
+}
 
-impl Contents {
+impl BufferContents {
     pub(super) fn select(call: &Call<'_>) -> Option<Self> {
         let command = match call.function.action {
             Action::Command(command) => command,
-            Action::FromExtensionMacro => return Some(Self(Vec::new())),
+            Action::FromExtensionMacro | Action::UpdatesCommands => return Some(Self::Unknown),
             _ => return None,
         };
-        let CommandKind::Launch(kernel) = command.kind else { return Some(Self(Vec::new())) };
-        let kernel = call.object(kernel)?;
-        if command.is_recorded() {
-            return Some(Self(kernel.kernel()?.objects(|_| true)));
+        match (command.kind, command.is_recorded()) {
+            (CommandKind::Launch(kernel), is_recorded) => {
+                let Some(kernel) = call.object(kernel) else { return Some(Self::Unknown) };
+                let buffers = kernel.kernel()?.bindings(if is_recorded {
+                    |_| true
+                } else {
+                    Object::has_known_contents
+                });
+                let used = |buffers| BufferUse { kernel: Some(kernel.clone()), buffers };
+                match is_recorded {
+                    true => Some(Self::Records(used(buffers))),
+                    false => (!buffers.is_empty()).then(|| Self::Uses([used(buffers)].into())),
+                }
+            }
+            (_, true) => {
+                let buffers = call.live().filter(|it| it.object.memory().is_some());
+                let buffers =
+                    buffers.map(|it| Binding { index: 0, object: it.object.clone(), place: None });
+                Some(Self::Records(BufferUse { kernel: None, buffers: buffers.collect() }))
+            }
+            (CommandKind::Replay, _) => {
+                let uses = command_buffer(call)
+                    .and_then(|it| first_uses(lock(&it.buffer_uses).as_ref()?).into());
+                Some(uses.map_or(Self::Unknown, Self::Uses))
+            }
+            _ => Some(Self::Uses(Vec::new())),
         }
-        let filled = kernel.kernel()?.objects(is_filled);
-        (!filled.is_empty()).then_some(Self(filled))
     }
 
     pub(super) fn judge_arguments(&self, call: &Call<'_>) {
-        if let Some(kernel) = call.first(Class::Kernel).filter(|_| call.function.is_launch()) {
-            arguments::judge_at_launch(call, kernel, &self.0);
+        let Self::Uses(uses) = self else { return };
+        for BufferUse { kernel, buffers } in uses {
+            if let Some(kernel) =
+                kernel.as_ref().filter(|_| !unwatched_functions::may_hide_commands())
+            {
+                arguments::judge_elements(call, kernel, buffers);
+            }
         }
     }
 
     pub(super) fn record_after(&mut self, call: &Call<'_>, outcome: &Outcome) {
-        if outcome.status.is_err() {
-            return;
-        }
-        let command = call.function.command();
-        let is_recorded = command.is_some_and(Command::is_recorded);
-        if let Some((memory, elements, bytes)) = command.and_then(|it| upload(call, it)) {
-            if !is_recorded {
-                return lock(&memory.storage.contents).put(elements, bytes);
+        match self {
+            _ if outcome.status.is_err() => {}
+            Self::Uses(uses) => {
+                if let Some((memory, elements, bytes)) =
+                    call.function.command().and_then(|it| upload(call, it))
+                {
+                    return lock(&memory.storage.contents).put(elements, bytes);
+                }
+                let passed = call.handles.iter().map(|handle| &handle.object);
+                let bound = uses.iter().flat_map(|it| &it.buffers).map(|it| &it.object);
+                for memory in passed.chain(bound).filter_map(|it| it.memory()) {
+                    lock(&memory.storage.contents).forget();
+                }
             }
-        }
-        let passed = call.handles.iter().map(|handle| &handle.object);
-        for memory in passed.chain(self.0.iter().map(|(_, it)| it)).filter_map(|it| it.memory()) {
-            match is_recorded {
-                true => lock(&memory.storage.contents).forget_for_good(),
-                false => lock(&memory.storage.contents).forget(),
+            Self::Records(used) => {
+                if let Some(uses) = command_buffer(call)
+                    .map(|it| lock(&it.buffer_uses))
+                    .as_deref_mut()
+                    .and_then(Option::as_mut)
+                {
+                    uses.push(used.clone());
+                }
+            }
+            Self::Unknown => {
+                Contents::forget_all();
+                if let Some(buffer) = command_buffer(call) {
+                    *lock(&buffer.buffer_uses) = None;
+                }
             }
         }
     }
 }
 
-fn is_filled(object: &Object) -> bool {
-    object.memory().is_some_and(|memory| lock(&memory.storage.contents).is_known())
+fn command_buffer<'a>(call: &'a Call<'_>) -> Option<&'a CommandBuffer> {
+    call.first(Class::CommandBuffer)?.command_buffer()
+}
+
+/// Each buffer whose contents are known, in the first of the commands that uses its storage.
+fn first_uses(uses: &[BufferUse]) -> Vec<BufferUse> {
+    let (mut first, mut spaces) = (Vec::new(), Vec::new());
+    let space = |it: &Binding| it.object.memory().map(Memory::space);
+    for BufferUse { kernel, buffers } in uses {
+        let is_first =
+            |it: &&Binding| it.object.has_known_contents() && !spaces.contains(&space(it));
+        let buffers = Vec::from_iter(buffers.iter().filter(is_first).cloned());
+        spaces.extend(buffers.iter().map(space));
+        if !buffers.is_empty() {
+            first.push(BufferUse { kernel: kernel.clone(), buffers });
+        }
+    }
+    first
 }
 
 /// The buffer that a write or a fill of the checked form puts values in, and their bytes in its storage.

@@ -2,7 +2,8 @@
 
 use super::order;
 use crate::debug::functions::Class;
-use crate::debug::record::RECORD;
+use crate::debug::order::Certainty;
+use crate::debug::record::{foreign_objects, RECORD};
 use crate::debug::reports::{
     self, Delivery, Detail, Finding, Kind, Place, ResolvedPlace, OF_A_LINE,
 };
@@ -28,7 +29,12 @@ use alloc::{collections::BTreeMap, format, string::String, vec::Vec};
 /// ```
 pub fn leaks() -> Vec<Report> {
     let found = thread::enter().map_or(Vec::new(), |_guard| find());
-    found.into_iter().filter(reports::is_for_the_program).map(Report).collect()
+    found
+        .into_iter()
+        .map(|leak| leak.report)
+        .filter(reports::is_for_the_program)
+        .map(Report)
+        .collect()
 }
 
 /// What is held, and what was not done to it.
@@ -38,7 +44,13 @@ struct What {
     verb: &'static str,
 }
 
-fn find() -> Vec<ReportData> {
+struct Leak {
+    report: ReportData,
+    what: What,
+    count: usize,
+}
+
+fn find() -> Vec<Leak> {
     let mut stacks = BTreeMap::<(Place, What), usize>::new();
     for object in RECORD.unreleased() {
         let verb = if object.class == Class::Allocation { "freed" } else { "released" };
@@ -56,40 +68,70 @@ fn find() -> Vec<ReportData> {
         let sites = lines.entry((site.innermost.clone(), place.function(), what)).or_default();
         sites.entry(site).or_insert((place, 0)).1 += count;
     }
-    let mut reports = Vec::new();
+    let mut leaks = Vec::new();
     for ((line, function, what), sites) in lines {
         let mut sites =
             Vec::from_iter(sites.into_iter().map(|(site, (place, count))| (site, place, count)));
         sites.sort_by_key(|&(.., count)| usize::MAX - count);
         let rest = sites.split_off(OF_A_LINE.min(sites.len()));
-        let report = |site, place: &Place, count| {
+        let leak = |site, place: &Place, count, is_single_leak| {
             let made = Detail::at_site(format!("made by {function}"), place, site);
-            ReportData::new(Kind::Leak, function, Finding::from(what.headline(count)).with([made]))
+            let finding =
+                Finding::from(what.headline(count)).with(foreign_objects::doubt()).with([made]);
+            let mut report = ReportData::new(Kind::Leak, function, finding);
+            report.is_sure = foreign_objects::certainty() == Certainty::Sure;
+            report.is_single_leak = is_single_leak;
+            Leak { report, what, count }
         };
-        reports.extend(sites.into_iter().map(|(site, place, count)| report(site, &place, count)));
-        if let Some((_, place, _)) = rest.first() {
+        leaks.extend(
+            sites.into_iter().map(|(site, place, count)| leak(site, &place, count, count == 1)),
+        );
+        if let Some((_, place, most)) = rest.first() {
             let count = rest.iter().map(|(.., count)| count).sum();
-            reports.push(report(
+            leaks.push(leak(
                 ResolvedPlace::with_unlisted_callers(line, rest.len()),
                 place,
                 count,
+                *most == 1,
             ));
         }
     }
-    reports
+    leaks
 }
 
 impl What {
     fn headline(self, count: usize) -> String {
-        let Self { noun, verb } = self;
-        match count {
-            1 => format!("1 {noun} was never {verb}"),
-            _ => format!("{count} {noun}s were never {verb}"),
-        }
+        format!(
+            "{} {} never {}",
+            counted(count, self.noun),
+            if count == 1 { "was" } else { "were" },
+            self.verb
+        )
     }
 }
 
-/// At exit. Gives how many reports were printed.
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// At exit. Gives how many reports standard error has got, be they folded or not.
 pub(crate) fn report_leaks() -> usize {
-    find().into_iter().map(reports::send).filter(|&it| it == Delivery::Printed).count()
+    let (mut printed, mut folded) = (0, BTreeMap::<_, usize>::new());
+    for Leak { report, what, count } in find() {
+        let delivery = reports::send(report);
+        printed += usize::from(matches!(delivery, Delivery::Printed | Delivery::Folded));
+        if delivery == Delivery::Folded {
+            *folded.entry(what.noun).or_default() += count;
+        }
+    }
+    if !folded.is_empty() {
+        let headline = What { noun: "object", verb: "released" }.headline(folded.values().sum());
+        let nouns =
+            Vec::from_iter(folded.into_iter().map(|(noun, count)| counted(count, noun))).join(", ");
+        let line = format!(
+            "{headline} ({nouns}), but no place made more than one. OPENCL_STRICT=1 lists them"
+        );
+        reports::remark(Kind::Leak, "", line.into());
+    }
+    printed
 }

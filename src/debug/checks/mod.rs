@@ -6,12 +6,14 @@ mod builds;
 mod callback_threads;
 mod causes;
 mod command_buffer_states;
+mod context_callbacks;
 mod creation;
 mod declarations;
 mod failures;
 mod function_addresses;
 mod leaks;
 mod order;
+mod other_libraries;
 mod ref_counts;
 mod shared_kernels;
 mod trace;
@@ -47,10 +49,11 @@ checks! {
     creation: creation::Creation,
     builds: builds::BuildCall,
     argument: arguments::SetArgument,
-    contents: buffer_contents::Contents,
+    contents: buffer_contents::BufferContents,
     threads: shared_kernels::KernelCall,
     order: order::Order,
     callback: order::CallbackWrapper,
+    context_callback: context_callbacks::ContextCallback,
     trace: trace::Trace,
 }
 
@@ -92,12 +95,13 @@ impl Checks {
     pub(super) fn intercept_arguments(&mut self, call: &Call<'_>) {
         let command = self.order.as_ref().and_then(order::Order::command);
         each!(self.[callback].intercept_arguments(call, command));
+        each!(self.[context_callback].intercept_arguments(call));
     }
 
     /// This comes right after the driver's call.
     #[inline]
     pub(super) fn intercept_outcome(&mut self, call: &Call<'_>, outcome: &mut Outcome) {
-        each!(self.[callback].intercept_outcome(call, outcome));
+        each!(self.[callback, context_callback].intercept_outcome(call, outcome));
         function_addresses::intercept_outcome(call, outcome);
     }
 
@@ -108,11 +112,13 @@ impl Checks {
         each!(self.[ref_counts, creation].record_after(call, outcome));
         each!(self.[builds, argument, contents, threads, order].record_after(call, outcome));
         command_buffer_states::record(call, outcome);
+        other_libraries::record(call, outcome);
     }
 
     #[inline]
     pub(super) fn judge_outcome(&mut self, call: &Call<'_>, outcome: &Outcome) {
         each!(self.[argument, order, trace].judge_outcome(call, outcome));
         failures::judge(call, outcome);
+        other_libraries::judge(call);
     }
 }

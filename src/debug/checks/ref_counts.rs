@@ -18,13 +18,13 @@ impl RefCounts {
     /// After the driver's call, another thread may have a new object at the same address.
     pub(super) fn record_before(&mut self, call: &Call<'_>) {
         for handle in call.live() {
-            let is_enqueued = match handle.role {
-                Role::Released(_) => false,
+            let is_pending = match handle.role {
+                Role::Released(_) => call.frees_after_use(),
                 // Otherwise the callback frees them.
                 Role::FreedList(_) if !call.is_set(P::pfn_free_func) => true,
                 _ => continue,
             };
-            if handle.object.release(|| Release { place: call.place().clone(), is_enqueued }) {
+            if handle.object.release(|| Release { place: call.place().clone(), is_pending }) {
                 self.0.push(handle.object.clone());
             }
         }
@@ -33,6 +33,9 @@ impl RefCounts {
     pub(super) fn record_after(&mut self, call: &Call<'_>, outcome: &Outcome) {
         if outcome.status.is_err() {
             return self.0.iter().for_each(|object| object.retain());
+        }
+        if call.frees_after_use() {
+            self.0.iter().for_each(|allocation| allocation.mark_destroyed());
         }
         self.0
             .drain(..)

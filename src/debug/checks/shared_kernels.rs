@@ -28,8 +28,7 @@ pub(super) struct KernelCall {
 impl KernelCall {
     pub(super) fn select(call: &Call<'_>) -> Option<Self> {
         let changes = match call.function.action {
-            Action::SetsArgument(_) | Action::SetsUpKernel => true,
-            Action::ClonesKernel => false,
+            Action::SetsArgument(_) | Action::SetsUpKernel | Action::ClonesKernel => true,
             Action::Command(Command { kind: command::CommandKind::Launch(_), .. }) => false,
             _ => return None,
         };

@@ -3,14 +3,14 @@
 
 use super::declarations;
 use crate::debug::call::Call;
-use crate::debug::driver::about;
 use crate::debug::functions::command::{self, Command};
 use crate::debug::functions::{Class, Role};
-use crate::debug::record::{unwatched_functions, Object, RECORD};
+use crate::debug::record::{foreign_objects, unwatched_functions, Binding, Object, RECORD};
 use crate::debug::reports::{with_article, Detail, Finding, Kind};
 use crate::debug::{order::Certainty, system::memory::is_unmapped};
-use crate::headers::*;
 use alloc::{format, string::String};
+
+pub(super) const MAY_BE_REUSED: &str = "that is right only if the host's own memory lies there now";
 
 pub(super) fn judge(call: &Call<'_>) {
     check_handles(call);
@@ -35,7 +35,9 @@ fn check_handles(call: &Call<'_>) {
         };
         let subject = format!("`{}` {verb}", handle.parameter);
         let why = why_it_is_wrong(handle.role);
-        call.report(Kind::Released, || released(call.name(), &subject, &handle.object, why));
+        call.report_as(Kind::Released, foreign_objects::certainty(), || {
+            released(call.name(), &subject, &handle.object, why)
+        });
         if let Some(scope) = call.scope {
             scope.has_reported_release.set(true);
         }
@@ -48,9 +50,9 @@ fn check_arguments(call: &Call<'_>, kernel: &Object) {
     else {
         return;
     };
-    for (index, object) in state.objects(Object::is_destroyed) {
+    for Binding { index, object, .. } in state.bindings(Object::is_destroyed) {
         if !is_renewed(&object) {
-            call.report(Kind::Released, || {
+            call.report_as(Kind::Released, foreign_objects::certainty(), || {
                 let subject = format!("{} is", declarations::of(call, kernel).position(index));
                 released(call.name(), &subject, &object, None)
             });
@@ -73,12 +75,11 @@ fn check_pointers(call: &Call<'_>, command: &Command) {
         };
         let is_alone =
             command.operands.len() == 1 && !matches!(command.kind, command::CommandKind::Opaque);
-        let (certainty, why) = match is_unmapped(pointer) || is_alone && lacks_system_memory(call) {
-            true => (Certainty::Sure, None),
-            false if pointer == object.address => (
-                Certainty::Likely,
-                Some("that is right only if the host's own memory lies there now".into()),
-            ),
+        let (certainty, why) = match is_unmapped(pointer)
+            || is_alone && call.has_system_memory() == Some(false)
+        {
+            true => (foreign_objects::certainty(), None),
+            false if pointer == object.address => (Certainty::Likely, Some(MAY_BE_REUSED.into())),
             false => continue,
         };
         if let Some((parameter, _)) = call.parameter(operand.memory).zip(call.region(operand)) {
@@ -88,19 +89,6 @@ fn check_pointers(call: &Call<'_>, command: &Command) {
             });
         }
     }
-}
-
-/// Whether the queue's device surely takes no memory of the host's where it needs an allocation.
-fn lacks_system_memory(call: &Call<'_>) -> bool {
-    let Some(device) = call.first(Class::CommandQueue).and_then(|it| it.device()) else {
-        return false;
-    };
-    let query = about!(call.driver, clGetDeviceInfo(device));
-    let has_usm = query.text(CL_DEVICE_EXTENSIONS).is_none_or(|it| it.contains("unified_s"));
-    let usm = || query.number::<cl_bitfield>(CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL);
-    let svm = query.number::<cl_bitfield>(CL_DEVICE_SVM_CAPABILITIES);
-    svm.is_some_and(|it| it & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM == 0)
-        && (!has_usm || usm() == Some(0))
 }
 
 /// For the mistakes that work on PoCL, where the driver still has the object.
@@ -125,5 +113,5 @@ pub(super) fn released(
     let noun = with_article(object.noun());
     let release = object.last_release().map(|it| Detail::call(&format!("{verb} by"), &it.place));
     let finding = Finding::from(format!("{function}: {subject} {noun} that was already {verb}"));
-    finding.with(why).with(object.made_by()).with(release)
+    finding.with(why).with(foreign_objects::doubt()).with(object.made_by()).with(release)
 }

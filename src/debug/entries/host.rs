@@ -6,8 +6,9 @@ pub use crate::debug::process::Summary;
 pub use crate::debug::reports::{Frame, Place, Repeats, ReportData, ScriptFrames, Sink};
 
 use crate::debug::functions::Class;
+use crate::debug::record::{foreign_objects, RECORD};
 use crate::debug::system::{stderr, thread};
-use crate::debug::{call, checks, process, record::RECORD, reports};
+use crate::debug::{call, checks, process, reports};
 use crate::headers::{cl_icd_dispatch, cl_kernel, cl_uint};
 use alloc::string::String;
 use core::ffi::CStr;
@@ -38,6 +39,8 @@ pub fn attach(Host { sink, script_frames, substitute, at_end, is_library }: Host
         _ = reports::SCRIPT_FRAMES.set(script_frames);
     }
     _ = checks::SUBSTITUTE.set(substitute);
+    foreign_objects::announce_none();
+    reports::look_for_no_command();
     if is_library {
         reports::hide_own_library();
     }

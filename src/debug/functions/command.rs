@@ -42,6 +42,12 @@ pub(crate) enum CommandKind {
     Unmap(P, P),
     /// With the allocations, the callback that frees them, and its data.
     Free(P, P, P),
+    /// With its flags.
+    Migrate(P),
+    /// With the memory objects and the flags.
+    MigrateObjects(P, P),
+    /// With the count, the pointers, their sizes and the flags.
+    MigrateRanges(P, P, P, P),
     /// What it waits for or touches cannot be seen.
     Opaque,
 }
@@ -59,6 +65,8 @@ pub(crate) enum OperandMode {
     Writes,
     /// The mapping's flags say what the host may do.
     Maps,
+    /// The memory must exist, but keeps its values.
+    Needs,
 }
 
 #[derive(Clone, Copy)]
@@ -87,4 +95,8 @@ pub(super) const fn writes(memory: P, span: Span) -> Operand {
 
 pub(super) const fn maps(memory: P, span: Span) -> Operand {
     Operand { memory, mode: OperandMode::Maps, span }
+}
+
+pub(super) const fn needs(memory: P, span: Span) -> Operand {
+    Operand { memory, mode: OperandMode::Needs, span }
 }

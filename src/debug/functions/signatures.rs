@@ -4,7 +4,7 @@
 use super::action::{
     Allocation::*, ArgumentValue::Pointer, ArgumentValue::Unknown, ArgumentValue::Value,
 };
-use super::command::{maps, reads, writes, Command, CommandKind, Span::*};
+use super::command::{maps, needs, reads, writes, Command, CommandKind, Span::*};
 use super::type_roles::{address, roles};
 use super::Returns::{Address, Made, Nothing, Status};
 use super::{Action, Function, Parameter, Role::*};

@@ -11,6 +11,14 @@ pub(crate) enum AccessMode {
     Writes,
     /// It may do either.
     MayWrite,
+    /// It does neither, as far as is known, but the memory must not be freed.
+    Needs,
+}
+
+impl AccessMode {
+    pub(crate) fn may_write(self) -> bool {
+        matches!(self, Self::Writes | Self::MayWrite)
+    }
 }
 
 #[derive(Clone)]
@@ -33,8 +41,9 @@ pub(crate) enum Certainty {
 impl<L> Access<L> {
     /// Whether the two race if nothing orders them.
     pub(super) fn conflict(&self, other: &Self) -> Option<Certainty> {
-        let only_read = self.mode == AccessMode::Reads && other.mode == AccessMode::Reads;
-        if self.space != other.space || only_read || !self.region.overlaps(&other.region) {
+        let modes = [self.mode, other.mode];
+        let are_compatible = modes == [AccessMode::Reads; 2] || modes.contains(&AccessMode::Needs);
+        if self.space != other.space || are_compatible || !self.region.overlaps(&other.region) {
             return None;
         }
         let do_overlap = match (self.is_exact, other.is_exact) {

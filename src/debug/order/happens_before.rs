@@ -135,9 +135,9 @@ impl<T> HappensBefore<T> {
             || self.node(later).is_none_or(|it| it.before.contains(earlier))
     }
 
-    /// Those of `others` that are not before the command.
-    pub(super) fn unordered_with(&self, id: Id, others: &IdSet) -> Vec<Id> {
-        self.node(id).map_or(Vec::new(), |node| others.not_in(&node.before))
+    /// The commands that are before this one. Some may have been removed.
+    pub(super) fn ancestors(&self, id: Id) -> Option<&IdSet> {
+        Some(&self.node(id)?.before)
     }
 
     /// These commands, and the commands and user events that they wait for, directly or not.

@@ -7,14 +7,14 @@ pub(crate) type Id = u64;
 
 /// One bit for each number from the lowest member to the highest.
 #[derive(Default)]
-pub(super) struct IdSet {
+pub(crate) struct IdSet {
     /// How many words of zeros are left out before `words`.
     skipped: u64,
     words: Vec<u64>,
 }
 
 impl IdSet {
-    pub(super) const fn new() -> Self {
+    pub(crate) const fn new() -> Self {
         Self { skipped: 0, words: Vec::new() }
     }
 
@@ -43,19 +43,19 @@ impl IdSet {
         &mut self.words[(at - self.skipped) as usize]
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.words.is_empty()
     }
 
-    pub(super) fn contains(&self, id: Id) -> bool {
+    pub(crate) fn contains(&self, id: Id) -> bool {
         self.word(id / 64) >> (id % 64) & 1 == 1
     }
 
-    pub(super) fn insert(&mut self, id: Id) {
+    pub(crate) fn insert(&mut self, id: Id) {
         *self.word_mut(id / 64) |= 1 << (id % 64);
     }
 
-    pub(super) fn remove(&mut self, id: Id) {
+    pub(crate) fn remove(&mut self, id: Id) {
         if self.contains(id) {
             *self.word_mut(id / 64) &= !(1 << (id % 64));
             while self.words.last() == Some(&0) {
@@ -69,7 +69,7 @@ impl IdSet {
     }
 
     /// Adds the members of `other`, but may leave out those below `lowest`.
-    pub(super) fn add_from(&mut self, other: &Self, lowest: Id) {
+    pub(crate) fn add_from(&mut self, other: &Self, lowest: Id) {
         let start = other.skipped.max(lowest / 64).min(other.end());
         let words = &other.words[(start - other.skipped) as usize..];
         if self.is_empty() {
@@ -82,27 +82,34 @@ impl IdSet {
         }
     }
 
-    pub(super) fn last(&self) -> Option<Id> {
+    pub(crate) fn last(&self) -> Option<Id> {
         Some(self.end() * 64 - u64::from(self.words.last()?.leading_zeros())).map(|end| end - 1)
     }
 
     /// The members, the lowest first.
-    pub(super) fn all(&self) -> Vec<Id> {
+    pub(crate) fn all(&self) -> Vec<Id> {
         self.not_in(&Self::new())
     }
 
     /// Those from `lowest` on, and perhaps some below it.
-    pub(super) fn all_from(&self, lowest: Id) -> Vec<Id> {
+    pub(crate) fn all_from(&self, lowest: Id) -> Vec<Id> {
         let mut recent = Self::new();
         recent.add_from(self, lowest);
         recent.all()
     }
 
-    pub(super) fn meets(&self, other: &Self) -> bool {
+    pub(crate) fn meets(&self, other: &Self) -> bool {
         (self.skipped..self.end()).any(|at| self.word(at) & other.word(at) != 0)
     }
 
-    pub(super) fn not_in(&self, other: &Self) -> Vec<Id> {
+    pub(crate) fn count_not_in(&self, other: &Self) -> u32 {
+        (self.skipped..)
+            .zip(&self.words)
+            .map(|(at, own)| (own & !other.word(at)).count_ones())
+            .sum()
+    }
+
+    pub(crate) fn not_in(&self, other: &Self) -> Vec<Id> {
         let mut ids = Vec::new();
         for (at, &own) in (self.skipped..).zip(&self.words) {
             let mut bits = own & !other.word(at);

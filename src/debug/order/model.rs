@@ -3,7 +3,7 @@
 use super::happens_before::{Dependencies, HappensBefore, QueueKey, RemovalCause, Removed};
 use super::id_set::{Id, IdSet};
 use super::initialization::{Writer, Writers};
-use super::{Access, AccessMode, Certainty, Space};
+use super::{Access, AccessMode, Certainty, RangeIndex, Space};
 use alloc::{collections::BTreeMap, vec::Vec};
 
 #[derive(Clone)]
@@ -27,7 +27,12 @@ struct Users {
     all: IdSet,
     /// Those that may write.
     changing: IdSet,
+    /// The span of each access, by its command and its index. It is made once it is needed.
+    spans: Option<RangeIndex<(Id, usize)>>,
 }
+
+/// Up to so many unordered commands, a transfer is compared with each.
+const FEW: u32 = 4;
 
 pub(crate) struct Model<N, L> {
     graph: HappensBefore<CommandNode<N, L>>,
@@ -64,10 +69,13 @@ impl<N, L> Model<N, L> {
             self.lose_sight();
         }
         let id = self.graph.next();
-        for Access { space, region, mode, .. } in &command.accesses {
+        for (index, Access { space, region, mode, .. }) in command.accesses.iter().enumerate() {
             let users = self.users.entry(*space).or_default();
             users.all.insert(id);
-            if *mode != AccessMode::Reads {
+            if let Some(spans) = &mut users.spans {
+                spans.insert(region.span(), (id, index));
+            }
+            if mode.may_write() {
                 users.changing.insert(id);
                 if let Some(writers) = self.writers.get_mut(space) {
                     writers.add(region, id);
@@ -104,10 +112,10 @@ impl<N, L> Model<N, L> {
             }
         }
         let mut races = Vec::new();
-        for (access, own) in self.accesses(id).iter().enumerate() {
-            let Some(users) = self.users.get(&own.space) else { continue };
-            let rivals = if own.mode == AccessMode::Reads { &users.changing } else { &users.all };
-            for other in self.graph.unordered_with(id, rivals) {
+        let Some(ancestors) = self.graph.ancestors(id) else { return races };
+        for (access, own) in accesses(&self.graph, id).iter().enumerate() {
+            let Some(users) = self.users.get_mut(&own.space) else { continue };
+            for other in users.rivals(&self.graph, own, ancestors) {
                 if other == id || !self.graph.is_ready(other) {
                     continue;
                 }
@@ -126,7 +134,7 @@ impl<N, L> Model<N, L> {
     }
 
     pub(crate) fn accesses(&self, id: Id) -> &[Access<L>] {
-        self.graph.info(id).map_or(&[], |command| &command.accesses)
+        accesses(&self.graph, id)
     }
 
     /// Whether it reads what nothing but that command can have filled.
@@ -140,6 +148,11 @@ impl<N, L> Model<N, L> {
 
     pub(crate) fn users(&self, space: Space) -> Vec<Id> {
         self.users.get(&space).map_or(Vec::new(), |users| users.all.all())
+    }
+
+    /// Whether a command that has not ended may write the space.
+    pub(crate) fn has_writer(&self, space: Space) -> bool {
+        self.users.get(&space).is_some_and(|users| !users.changing.is_empty())
     }
 
     /// The host has learnt that the command has started.
@@ -171,8 +184,11 @@ impl<N, L> Model<N, L> {
     pub(crate) fn take_removed(&mut self) -> Vec<Removed<CommandNode<N, L>>> {
         let removed = core::mem::take(&mut self.graph.removed);
         for Removed { id, info, cause } in &removed {
-            for Access { space, .. } in &info.accesses {
+            for (index, Access { space, region, .. }) in info.accesses.iter().enumerate() {
                 let users = self.users.entry(*space).or_default();
+                if let Some(spans) = &mut users.spans {
+                    spans.remove(region.span(), (*id, index));
+                }
                 users.all.remove(*id);
                 users.changing.remove(*id);
                 if users.all.is_empty() {
@@ -187,6 +203,41 @@ impl<N, L> Model<N, L> {
         }
         removed
     }
+}
+
+impl Users {
+    /// Those that may conflict with `own`, less its command's ancestors.
+    fn rivals<N, L>(
+        &mut self,
+        graph: &HappensBefore<CommandNode<N, L>>,
+        own: &Access<L>,
+        ancestors: &IdSet,
+    ) -> Vec<Id> {
+        let rivals = if own.mode.may_write() { &self.all } else { &self.changing };
+        if !own.is_exact || rivals.count_not_in(ancestors) <= FEW {
+            return rivals.not_in(ancestors);
+        }
+        let spans = self.spans.get_or_insert_with(|| {
+            let mut spans = RangeIndex::new();
+            for id in self.all.all() {
+                let all = accesses(graph, id).iter().enumerate();
+                for (index, access) in all.filter(|(_, it)| it.space == own.space) {
+                    spans.insert(access.region.span(), (id, index));
+                }
+            }
+            spans
+        });
+        let near = spans.overlapping(own.region.span()).map(|(id, _)| id);
+        let mut found =
+            Vec::from_iter(near.filter(|&id| rivals.contains(id) && !ancestors.contains(id)));
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+}
+
+fn accesses<N, L>(graph: &HappensBefore<CommandNode<N, L>>, id: Id) -> &[Access<L>] {
+    graph.info(id).map_or(&[], |command| &command.accesses)
 }
 
 fn writer<L>(writers: &BTreeMap<Space, Writers>, access: &Access<L>) -> Writer {

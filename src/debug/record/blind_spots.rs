@@ -17,6 +17,7 @@ macro_rules! blind_spots {
 // Each follows "it could not check".
 blind_spots! {
     UnknownObject: "order around an object that it did not see made",
+    ForeignObject: "races, mappings, releases and leaks with certainty, once the program had used an object that it did not see made",
     FailedCommand: "order after a command or a wait that failed",
     UnknownFunction: "order around a function from `extension!`",
     OpaqueCommand: "order around a native kernel, a host pipe or another API's objects",

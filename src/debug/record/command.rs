@@ -46,6 +46,8 @@ pub(crate) struct AccessTarget {
     pub object: Option<Arc<Object>>,
     /// Its index among a kernel's arguments.
     pub argument: Option<u32>,
+    /// Whether its allocation is being freed, and the address may be the host's own memory by now.
+    pub may_be_reused: bool,
 }
 
 impl CommandInfo {
@@ -59,6 +61,11 @@ impl CommandInfo {
 
     pub(crate) fn is_in_a_lone_queue(&self) -> bool {
         self.queue.as_ref().and_then(|it| it.queue()).is_some_and(Queue::is_alone)
+    }
+
+    /// Whether a kernel in its queue may follow a pointer to any of the host's memory.
+    pub(crate) fn has_system_memory(&self) -> bool {
+        self.queue.as_ref().and_then(|it| it.queue()).is_some_and(|it| it.has_system_memory)
     }
 
     /// A command that accesses no memory.

@@ -1,6 +1,6 @@
 //! A command buffer.
 
-use super::{Object, TrackedCommand};
+use super::{Binding, Object, TrackedCommand};
 use crate::debug::{order::Id, reports::Place};
 use alloc::{sync::Arc, vec::Vec};
 use std::sync::{Mutex, OnceLock};
@@ -13,8 +13,10 @@ pub(crate) struct CommandBuffer {
     pub queue: Option<Arc<Object>>,
     /// Nothing once they may have been changed unseen.
     pub commands: Mutex<Option<Vec<Recorded>>>,
-    /// The end of its last replay.
-    pub end: Mutex<Option<Id>>,
+    /// The buffers of each of its commands. Nothing once they may have been changed unseen.
+    pub buffer_uses: Mutex<Option<Vec<BufferUse>>>,
+    /// The last node of each replay that is not known to have ended.
+    pub ends: Mutex<Vec<Id>>,
 }
 
 #[derive(Clone)]
@@ -24,4 +26,11 @@ pub(crate) struct Recorded {
     /// Sync points.
     pub waits: Vec<u32>,
     pub sync_point: Option<u32>,
+}
+
+/// The memory objects that a command uses, and its kernel if it is a launch.
+#[derive(Clone)]
+pub(crate) struct BufferUse {
+    pub kernel: Option<Arc<Object>>,
+    pub buffers: Vec<Binding>,
 }

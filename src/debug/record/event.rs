@@ -1,9 +1,15 @@
 //! Events and semaphores: what a wait for one of them is a wait for.
 
+use super::Object;
 use crate::debug::order::Id;
+use alloc::sync::Arc;
 use std::sync::Mutex;
 
-pub(crate) type Event = Mutex<EventState>;
+pub(crate) struct Event {
+    pub state: Mutex<EventState>,
+    /// Its command's, which a wait flushes.
+    pub queue: Option<Arc<Object>>,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) enum EventState {

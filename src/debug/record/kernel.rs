@@ -1,7 +1,7 @@
 //! A kernel, and what its arguments are set to.
 
 use super::{Build, Declaration, KernelThreads, Object};
-use crate::debug::system::lock;
+use crate::debug::{reports::Place, system::lock};
 use alloc::{sync::Arc, vec::Vec};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
@@ -21,6 +21,8 @@ pub(crate) struct Kernel {
     pub values: Mutex<Vec<Option<Value>>>,
     /// Whether it may reach memory that is none of its arguments' objects.
     pub is_indirect: AtomicBool,
+    /// The allocations that `clSetKernelExecInfo` has named, each with the key.
+    pub exec_info: Mutex<Vec<(u32, Arc<Object>)>>,
     pub threads: Mutex<KernelThreads>,
 }
 
@@ -28,7 +30,19 @@ pub(crate) struct Kernel {
 #[derive(Clone)]
 pub(crate) struct Value {
     /// The buffer, image, sampler or allocation that it is, if that is in the record.
-    pub object: Option<Arc<Object>>,
+    object: Option<Arc<Object>>,
+    /// Where that was set, if a stack was taken.
+    place: Option<Place>,
+    /// How often the argument was set.
+    settings: usize,
+}
+
+/// An argument that is an object.
+#[derive(Clone)]
+pub(crate) struct Binding {
+    pub index: u32,
+    pub object: Arc<Object>,
+    pub place: Option<Place>,
 }
 
 impl Kernel {
@@ -40,7 +54,13 @@ impl Kernel {
     pub(crate) fn cloned(&self) -> Self {
         let build = lock(&self.build).clone();
         let is_indirect = self.is_indirect.load(Relaxed).into();
-        Self { values: Mutex::new(lock(&self.values).clone()), is_indirect, ..Self::new(build) }
+        let exec_info = Mutex::new(lock(&self.exec_info).clone());
+        Self {
+            values: Mutex::new(lock(&self.values).clone()),
+            is_indirect,
+            exec_info,
+            ..Self::new(build)
+        }
     }
 
     /// The best that is known of it so far.
@@ -48,27 +68,48 @@ impl Kernel {
         self.from_copy.get().or(self.from_driver.get())
     }
 
-    pub(crate) fn set(&self, index: u32, value: Value) {
-        if index < MOST_ARGUMENTS {
-            let mut values = lock(&self.values);
-            if values.len() <= index as usize {
-                values.resize(index as usize + 1, None);
-            }
-            values[index as usize] = Some(value);
+    /// `place` gets how often the argument was set before. Without a place, the same object keeps its own.
+    pub(crate) fn set(
+        &self,
+        index: u32,
+        object: Option<Arc<Object>>,
+        place: impl FnOnce(usize) -> Option<Place>,
+    ) {
+        if index >= MOST_ARGUMENTS {
+            return;
         }
+        let mut values = lock(&self.values);
+        if values.len() <= index as usize {
+            values.resize(index as usize + 1, None);
+        }
+        let (settings, kept) = match (values[index as usize].take(), &object) {
+            (Some(Value { object: Some(old), place, settings }), Some(new))
+                if Arc::ptr_eq(&old, new) =>
+            {
+                (settings, place)
+            }
+            (earlier, _) => (earlier.map_or(0, |it| it.settings), None),
+        };
+        let place = place(settings).or(kept);
+        values[index as usize] =
+            Some(Value { object, place, settings: settings.saturating_add(1) });
     }
 
     pub(crate) fn is_set(&self, index: u32) -> bool {
         matches!(lock(&self.values).get(index as usize), Some(Some(_)))
     }
 
-    /// The arguments that are objects and pass `test`, with their indices.
-    pub(crate) fn objects(&self, test: fn(&Object) -> bool) -> Vec<(u32, Arc<Object>)> {
+    /// The arguments that are objects and pass `test`.
+    pub(crate) fn bindings(&self, test: fn(&Object) -> bool) -> Vec<Binding> {
         let mut found = Vec::new();
         for (index, value) in lock(&self.values).iter().enumerate() {
             match value {
-                Some(Value { object: Some(object), .. }) if test(object) => {
-                    found.push((index as u32, object.clone()))
+                Some(Value { object: Some(object), place, .. }) if test(object) => {
+                    found.push(Binding {
+                        index: index as u32,
+                        object: object.clone(),
+                        place: place.clone(),
+                    })
                 }
                 _ => {}
             }

@@ -46,6 +46,8 @@ pub(crate) struct Layout {
 #[derive(Default)]
 pub(crate) struct Storage {
     pub contents: Mutex<Contents>,
+    /// The SVM allocation that it lies in, with `CL_MEM_USE_HOST_PTR`.
+    pub allocation: Option<Arc<Object>>,
 }
 
 impl Memory {

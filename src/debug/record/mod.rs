@@ -7,6 +7,7 @@ mod command_buffer;
 mod contents;
 mod declaration;
 mod event;
+pub(crate) mod foreign_objects;
 mod kernel;
 mod kernel_threads;
 mod memory;
@@ -88,6 +89,7 @@ impl Record {
 
     /// Stops judging whatever is at `address`.
     pub(crate) fn forget(&self, address: usize) {
+        foreign_objects::expect(address);
         for objects in &self.classes {
             lock(objects).remove(&address);
         }
@@ -112,6 +114,7 @@ impl Record {
     }
 
     pub(crate) fn clear(&self) {
+        foreign_objects::clear();
         *lock(&self.released) = VecDeque::new();
         for objects in &self.classes {
             lock(objects).clear();

@@ -35,8 +35,8 @@ pub(crate) struct Inherited {
 #[derive(Clone)]
 pub(crate) struct Release {
     pub place: Place,
-    /// Whether it is a command, which frees an allocation only when it runs.
-    pub is_enqueued: bool,
+    /// Whether the allocation is freed only once a command has run, or once others have ended.
+    pub is_pending: bool,
 }
 
 pub(crate) enum State {
@@ -99,15 +99,15 @@ impl Object {
         lock(&self.last_release).clone()
     }
 
-    /// Whether it is released, and not by a command that may be yet to run.
+    /// Whether it is released, and its free is not pending.
     pub(crate) fn is_destroyed(&self) -> bool {
-        !self.is_live() && self.last_release().is_none_or(|it| !it.is_enqueued)
+        !self.is_live() && self.last_release().is_none_or(|it| !it.is_pending)
     }
 
-    /// The command that frees it has ended.
+    /// Its pending free is done.
     pub(crate) fn mark_destroyed(&self) {
         if let Some(release) = &mut *lock(&self.last_release) {
-            release.is_enqueued = false;
+            release.is_pending = false;
         }
     }
 
@@ -116,6 +116,11 @@ impl Object {
         let is_usable =
             |&it: &_| super::RECORD.find(Class::Device, it).is_none_or(|it| it.is_live());
         self.inherited.device.filter(is_usable)
+    }
+
+    /// Whether the type of some of its values is known.
+    pub(crate) fn has_known_contents(&self) -> bool {
+        self.memory().is_some_and(|memory| lock(&memory.storage.contents).is_known())
     }
 
     /// What a person calls it.

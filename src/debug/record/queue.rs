@@ -5,6 +5,8 @@ use core::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 pub(crate) struct Queue {
     pub queue_key: QueueKey,
+    /// Whether its device takes the host's own memory where others need an allocation.
+    pub has_system_memory: bool,
     /// Whether its way of ordering may have changed since it was made.
     pub has_changed_order: AtomicBool,
     /// Whether its context has had another queue at the same time.
@@ -16,9 +18,10 @@ pub(crate) struct Queue {
 }
 
 impl Queue {
-    pub(crate) fn new(is_in_order: bool) -> Self {
+    pub(crate) fn new(is_in_order: bool, has_system_memory: bool) -> Self {
         Self {
             queue_key: new_queue_key(is_in_order),
+            has_system_memory,
             has_changed_order: false.into(),
             has_sibling: false.into(),
             flushed: 0.into(),

@@ -18,7 +18,7 @@ fn allocate(record: &Record, address: usize, size: usize) -> Arc<Object> {
 }
 
 fn release(record: &Record, object: &Arc<Object>) {
-    assert!(object.release(|| Release { place: Place::unknown("release"), is_enqueued: false }));
+    assert!(object.release(|| Release { place: Place::unknown("release"), is_pending: false }));
     record.remember_released(object.clone());
 }
 

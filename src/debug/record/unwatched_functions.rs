@@ -20,3 +20,8 @@ pub(crate) fn note(function: &str) {
 pub(crate) fn may_hide(class: Class) -> bool {
     HIDDEN.load(Relaxed) & bit(class) != 0
 }
+
+/// Whether the program may enqueue or set arguments unseen.
+pub(crate) fn may_hide_commands() -> bool {
+    may_hide(Class::Event) || may_hide(Class::Kernel)
+}

@@ -8,9 +8,12 @@ mod finding;
 
 mod report;
 
+mod command;
 mod limit;
+
 mod sinks;
 
+pub(crate) use command::{look_for_command, look_for_no_command};
 pub(crate) use finding::{with_article, Detail, Finding};
 pub(crate) use place::{ResolvedPlace, StackMarker, SCRIPT_FRAMES};
 pub(crate) use sinks::{printed, with_last_failure, HOST};
@@ -30,6 +33,8 @@ pub(crate) struct Header<'a> {
     pub certainty: Certainty,
     pub place: &'a Place,
     pub kernel: Option<String>,
+    /// Whether a layer below could not find it.
+    pub needs_rust: bool,
 }
 
 /// Whether the checks look for what is only likely, and keep what they need for that. Whether it
@@ -39,6 +44,11 @@ pub(crate) fn collects_suspicions() -> bool {
     *IS_STRICT || HOST.get().is_some()
 }
 
+/// As [`collects_suspicions`], for those that need a Rust type.
+pub(crate) fn judges_likely_types() -> bool {
+    collects_suspicions() || command::link().is_some()
+}
+
 /// Whether `debug::leaks()` gives this report.
 pub(crate) fn is_for_the_program(report: &ReportData) -> bool {
     report.is_sure || *IS_STRICT
@@ -46,20 +56,22 @@ pub(crate) fn is_for_the_program(report: &ReportData) -> bool {
 
 /// Whether anyone would see such a report.
 pub(crate) fn is_wanted(header: &Header<'_>) -> bool {
-    let destination = Destination::of(header.kind);
-    let is_limited = !matches!(destination, Destination::Reporter(_));
-    (header.certainty == Certainty::Sure || destination.shows_suspicions())
-        && !(is_limited && limit::is_spent(&header.key()))
+    Destination::all(header.kind, header.needs_rust).any(|destination| {
+        let is_limited = !matches!(destination, Destination::Reporter(_));
+        (header.certainty == Certainty::Sure || destination.shows_suspicions())
+            && !(is_limited && limit::is_spent(&header.key()))
+    })
 }
 
 /// Reports on a call. The caller holds no lock.
 pub(crate) fn report(header: Header<'_>, finding: impl FnOnce() -> Finding) {
     if is_wanted(&header) {
-        let Header { kind, certainty, place, kernel } = header;
+        let Header { kind, certainty, place, kernel, needs_rust } = header;
         let (is_sure, at) = (certainty == Certainty::Sure, Some(Detail::at("", place)));
         send(ReportData {
             is_sure,
             kernel,
+            needs_rust,
             at,
             ..ReportData::new(kind, place.function(), finding())
         });
@@ -75,14 +87,17 @@ pub(crate) fn remark(kind: Kind, function: &'static str, finding: Finding) {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Delivery {
     Printed,
-    /// The reporter or the host has it.
+    /// The reporter, the host or the command has it.
     Taken,
+    /// It is a single leak, and the caller is to print one line for all such.
+    Folded,
     Hidden,
 }
 
 /// The caller holds no lock.
 pub(crate) fn send(report: ReportData) -> Delivery {
-    send_to(Destination::of(report.kind), report)
+    let destinations = Destination::all(report.kind, report.needs_rust);
+    destinations.fold(Delivery::Hidden, |_, it| send_to(it, report.clone()))
 }
 
 fn send_to(destination: Destination, mut report: ReportData) -> Delivery {
@@ -93,7 +108,8 @@ fn send_to(destination: Destination, mut report: ReportData) -> Delivery {
         Destination::Reporter(reporter) => {
             let report = Report(report);
             if !sinks::call_reporter(reporter, &report) {
-                return send_to(Destination::without_reporter(), report.0);
+                return Destination::fallback()
+                    .map_or(Delivery::Hidden, |it| send_to(it, report.0));
             }
             Delivery::Taken
         }
@@ -103,6 +119,13 @@ fn send_to(destination: Destination, mut report: ReportData) -> Delivery {
             }
             Delivery::Taken
         }
+        Destination::Command(interface) => {
+            if interface.hand_over(&report) {
+                limit::spend(&report);
+            }
+            Delivery::Taken
+        }
+        Destination::StandardError if report.is_single_leak && !*IS_STRICT => Delivery::Folded,
         Destination::StandardError => {
             match limit::admit(&report) {
                 Admission::Admitted => {}

@@ -51,6 +51,8 @@ pub struct ReportData {
     pub is_single_leak: bool,
     /// Whether it is only a line for a person at the terminal, which no reporter gets.
     pub(super) is_remark: bool,
+    /// As in its [`Header`](super::Header).
+    pub(super) needs_rust: bool,
     /// Whether the limit lets no more of its like through.
     pub(super) is_last: bool,
     pub(super) finding: Finding,
@@ -81,6 +83,7 @@ impl ReportData {
             kernel: None,
             is_single_leak: false,
             is_remark: false,
+            needs_rust: false,
             is_last: false,
             finding,
             at: None,

@@ -1,5 +1,6 @@
 //! Where reports go: to the program's reporter, to a host, or else to standard error.
 
+use super::command::{self, Interface};
 use super::finding::{Detail, Finding};
 use super::report::{Kind, Report, ReportData};
 use crate::debug::system::{environment::IS_STRICT, lock, stderr, thread};
@@ -68,24 +69,30 @@ pub fn set_reporter(reporter: impl Fn(&Report) + Send + Sync + 'static) {
 pub(super) enum Destination {
     Reporter(Reporter),
     Host(&'static dyn Sink),
+    Command(&'static Interface),
     StandardError,
 }
 
 impl Destination {
-    /// Where a report of this kind goes now.
-    pub(super) fn of(kind: Kind) -> Self {
+    /// Where such a report goes now. That is one of them, but the command needs its reports even
+    /// from a program that has a reporter.
+    pub(super) fn all(kind: Kind, needs_rust: bool) -> impl Iterator<Item = Self> {
         // Or a reporter that calls OpenCL would never end.
         let is_busy = kind != Kind::Call && is_in_reporter();
         let reporter = lock(&REPORTER).clone().filter(|_| !is_busy);
-        reporter.map_or_else(Self::without_reporter, Self::Reporter)
+        let command = command::link().filter(|_| needs_rust).map(Self::Command);
+        command.into_iter().chain(reporter.map(Self::Reporter).or_else(Self::fallback))
     }
 
-    pub(super) fn without_reporter() -> Self {
-        HOST.get().map_or(Self::StandardError, |&sink| Self::Host(sink))
+    /// For what no reporter takes. The command prints its own reports.
+    pub(super) fn fallback() -> Option<Self> {
+        command::link()
+            .is_none()
+            .then(|| HOST.get().map_or(Self::StandardError, |&sink| Self::Host(sink)))
     }
 
     pub(super) fn shows_suspicions(&self) -> bool {
-        *IS_STRICT || matches!(self, Self::Host(_))
+        *IS_STRICT || matches!(self, Self::Host(_) | Self::Command(_))
     }
 
     /// The filter.
@@ -95,7 +102,7 @@ impl Destination {
             // The trace of a reporter's own calls is of no interest.
             Self::Reporter(_) => !(report.is_remark || is_trace && is_in_reporter()),
             Self::Host(_) => !report.is_remark || is_trace,
-            Self::StandardError => true,
+            Self::Command(_) | Self::StandardError => true,
         };
         is_wanted && (report.is_sure || self.shows_suspicions())
     }

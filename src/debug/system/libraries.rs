@@ -1,6 +1,7 @@
 //! The library or the executable that an address of code lies in.
 
 use alloc::string::String;
+use std::ffi::{CStr, OsStr};
 
 #[derive(Clone, Default)]
 pub(crate) struct Library {
@@ -90,13 +91,37 @@ fn path_and_base(_: usize) -> Option<(String, usize)> {
 
 #[cfg(windows)]
 pub(crate) fn is_wine() -> bool {
-    use core::ffi::c_char;
-    unsafe extern "system" {
-        fn GetModuleHandleA(name: *const c_char) -> usize;
-        fn GetProcAddress(module: usize, name: *const c_char) -> usize;
-    }
-    // SAFETY: both names end in a zero, and every process has that library.
+    loaded_function("ntdll.dll".as_ref(), c"wine_get_version").is_some()
+}
+
+/// A function of the library at `path`, if that is loaded already.
+#[cfg(unix)]
+pub(crate) fn loaded_function(path: &OsStr, name: &CStr) -> Option<*mut core::ffi::c_void> {
+    let path = alloc::ffi::CString::new(path.as_encoded_bytes()).ok()?;
+    // SAFETY: both texts end in a zero, and no library's code is run.
     unsafe {
-        GetProcAddress(GetModuleHandleA(c"ntdll.dll".as_ptr()), c"wine_get_version".as_ptr()) != 0
+        let library = libc::dlopen(path.as_ptr(), libc::RTLD_NOW | libc::RTLD_NOLOAD);
+        (!library.is_null()).then(|| libc::dlsym(library, name.as_ptr())).filter(|it| !it.is_null())
     }
+}
+
+#[cfg(windows)]
+pub(crate) fn loaded_function(path: &OsStr, name: &CStr) -> Option<*mut core::ffi::c_void> {
+    use std::os::windows::ffi::OsStrExt;
+    unsafe extern "system" {
+        fn GetModuleHandleW(name: *const u16) -> usize;
+        fn GetProcAddress(module: usize, name: *const core::ffi::c_char) -> usize;
+    }
+    let path = alloc::vec::Vec::from_iter(path.encode_wide().chain([0]));
+    // SAFETY: both texts end in a zero.
+    let address = unsafe {
+        let library = Some(GetModuleHandleW(path.as_ptr())).filter(|&it| it != 0)?;
+        GetProcAddress(library, name.as_ptr())
+    };
+    (address != 0).then_some(address as _)
+}
+
+#[cfg(not(any(unix, windows)))]
+pub(crate) fn loaded_function(_: &OsStr, _: &CStr) -> Option<*mut core::ffi::c_void> {
+    None
 }

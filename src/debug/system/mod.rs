@@ -9,6 +9,7 @@ pub(crate) mod thread;
 pub(crate) mod word;
 pub(crate) mod worker;
 
+mod errno;
 mod sync;
 
 pub(crate) use sync::lock;

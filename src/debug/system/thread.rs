@@ -3,8 +3,10 @@
 //! No thread-local value of the mode has a destructor. One that had would be gone in an exit
 //! handler, and would keep a library from being unloaded.
 
+use super::errno;
 use core::cell::Cell;
 use core::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::OnceLock;
 
 #[derive(Clone, Copy, PartialEq)]
 enum ThreadState {
@@ -21,6 +23,8 @@ std::thread_local! {
 }
 
 static BUSY_THREADS: AtomicUsize = AtomicUsize::new(0);
+/// It hears whenever a thread enters or leaves the mode's own code.
+static OBSERVER: OnceLock<extern "C" fn(bool) -> bool> = OnceLock::new();
 static IS_OFF: AtomicBool = AtomicBool::new(false);
 
 /// Puts the thread back in its former state when it is dropped.
@@ -60,6 +64,17 @@ pub(crate) fn set_busy(is_busy: bool) -> bool {
     before.is_some()
 }
 
+/// The caller is in the mode's own code.
+pub(crate) fn observe_with(observer: extern "C" fn(bool) -> bool) {
+    _ = OBSERVER.set(observer);
+    observer(true);
+}
+
+#[inline]
+pub(crate) fn is_observed() -> bool {
+    OBSERVER.get().is_some()
+}
+
 impl Guard {
     /// Whether the thread came from a driver's call, a callback or the reporter.
     pub(crate) fn is_nested(&self) -> bool {
@@ -77,8 +92,20 @@ fn move_to(next: ThreadState) -> ThreadState {
     let before = STATE.try_with(|it| it.replace(next)).unwrap_or(next);
     match (before, next) {
         (ThreadState::Busy, ThreadState::Busy) => {}
-        (_, ThreadState::Busy) => _ = BUSY_THREADS.fetch_add(1, SeqCst),
-        (ThreadState::Busy, _) => _ = BUSY_THREADS.fetch_sub(1, SeqCst),
+        (_, ThreadState::Busy) => {
+            errno::save();
+            BUSY_THREADS.fetch_add(1, SeqCst);
+            if let Some(observer) = OBSERVER.get() {
+                observer(true);
+            }
+        }
+        (ThreadState::Busy, _) => {
+            if let Some(observer) = OBSERVER.get() {
+                observer(false);
+            }
+            BUSY_THREADS.fetch_sub(1, SeqCst);
+            errno::restore();
+        }
         _ => {}
     }
     before

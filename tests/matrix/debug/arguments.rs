@@ -15,22 +15,44 @@ pub unsafe fn a_value_of_the_wrong_kind_is_reported(s: &Session) {
     let colour = "`float4 colour`";
     seen(cl::clSetKernelArg(k, 2, &[1, 2, 3, 4])).is(Argument, SET, &[colour, "a [i32; 4]"]);
     seen(cl::clSetKernelArg(k, 2, &[1_u32; 4][..])).is(Argument, SET, &[colour, "a [u32]"]);
-    seen(cl::clSetKernelArg(k, 2, &cl_int4::default())).is(Argument, SET, &[colour, "a cl_int4"]);
+    seen(cl::clSetKernelArg(k, 2, &cl_int4 { s: [1; 4] })).is(
+        Argument,
+        SET,
+        &[colour, "a cl_int4"],
+    );
     // Its size is not a handle's, so no driver follows it.
     let values = "`global float* values`, but the value is an f32, and no buffer";
     seen(cl::clSetKernelArg(k, 3, &1.5_f32)).is(Argument, SET, &[values]);
 }
 
+pub unsafe fn an_integer_is_sure_only_if_no_float_has_its_bits(s: &Session) {
+    listen();
+    let k = s.kernel(c"kernel void k(float by, int count, float3 at) {}");
+    for wrong in [2, -1, 1 << 22] {
+        seen(cl::clSetKernelArg(k, 0, &wrong)).is(Argument, SET, &["the value is an i32"]);
+    }
+    seen(cl::clSetKernelArg(k, 2, &[0, 0, 7, 0])).is(Argument, SET, &["`float3 at`"]);
+
+    cl::clSetKernelArg(k, 0, &1.5_f32.to_bits()).unwrap();
+    cl::clSetKernelArg(k, 0, &f32::INFINITY.to_bits()).unwrap();
+    cl::clSetKernelArg(k, 0, &0).unwrap();
+    cl::clSetKernelArg(k, 1, &0.0_f32).unwrap();
+    // The last is padding.
+    seen(cl::clSetKernelArg(k, 2, &[0, 0, 0, 7]).unwrap()).is_nothing();
+}
+
 pub unsafe fn a_buffer_of_f64_for_floats_is_reported(s: &Session) {
     let (kernel, _) = scale(s);
     let doubles = cl::clCreateBuffer(s.context, CL_MEM_COPY_HOST_PTR, &[1.0, 2.0]).unwrap();
+    let (_, set) = placed(cl::clSetKernelArg(kernel, 0, &doubles));
     let cause = "`global float* values`, but the value is a buffer of f64 values";
-    seen(cl::clSetKernelArg(kernel, 0, &doubles)).is(Argument, SET, &[cause]);
-    queue::write(s.queue, doubles, &[3.0, 4.0]).unwrap();
-    seen(cl::clSetKernelArg(kernel, 0, &doubles)).is(Argument, SET, &[cause]);
+    let (parts, launch) = ([cause, "set by clSetKernelArg at ", &set], "clEnqueueNDRangeKernel");
+    seen(queue::enqueue_kernel(s.queue, kernel, &[1], None, &[], None))
+        .is(Argument, launch, &parts);
 
     queue::write(s.queue, doubles, &[1.0_f32; 4]).unwrap();
-    seen(cl::clSetKernelArg(kernel, 0, &doubles)).is_nothing();
+    seen(queue::enqueue_kernel(s.queue, kernel, &[1], None, &[], None)).is_nothing();
+    s.finish();
 }
 
 pub unsafe fn what_may_be_right_is_not_judged(s: &Session) {

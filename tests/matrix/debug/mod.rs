@@ -10,6 +10,7 @@ mod leaks;
 #[path = "library/core/src/lib.rs"]
 mod library;
 mod memory;
+mod neighbours;
 pub mod order;
 mod programs;
 mod refusals;
@@ -24,7 +25,7 @@ mod versions;
 use crate::session::Session;
 use crate::{debug, scenarios, Group, Scenario};
 use kit::drivers::Fault::*;
-use libopencl_sys::{checked as cl, *};
+use libopencl_sys::{checked as cl, debug as debug_mode, *};
 use seen::*;
 
 pub const GROUPS: &[Group] = &[
@@ -32,6 +33,7 @@ pub const GROUPS: &[Group] = &[
         |_| true,
         scenarios![
             debug::arguments::a_value_of_the_wrong_kind_is_reported,
+            debug::arguments::an_integer_is_sure_only_if_no_float_has_its_bits,
             debug::arguments::a_buffer_of_f64_for_floats_is_reported,
             debug::arguments::what_may_be_right_is_not_judged,
             debug::arguments::a_binarys_types_are_judged_only_where_the_driver_gives_them,
@@ -64,6 +66,11 @@ pub const GROUPS: &[Group] = &[
             debug::right::objects_outlive_their_parents,
             debug::right::an_address_that_is_used_again_is_new,
             debug::right::another_librarys_handles_are_not_judged,
+            debug::neighbours::a_foreign_object_ends_the_sure_reports,
+            debug::neighbours::a_foreign_buffer_may_be_passed_as_a_number,
+            debug::neighbours::strict::a_foreign_object_leaves_suspicions,
+            debug::refusals::a_question_may_be_answered_with_no,
+            debug::refusals::strict::an_answer_of_no_is_a_suspicion,
             debug::right::a_callback_may_release,
             debug::trace::each_call_has_its_arguments_and_result,
             debug::trace::each_call_has_its_time_and_its_kernels_name,
@@ -174,4 +181,48 @@ unsafe fn scale(s: &Session) -> (cl_kernel, cl_mem) {
 /// The driver's own functions. A call through them is as another library's: the crate does not see it.
 unsafe fn behind_the_crate(s: &Session) -> &cl_icd_dispatch {
     &**s.context.cast::<*const cl_icd_dispatch>()
+}
+
+/// For a call that drivers may crash in. A copy of the process makes it, and ends at the report.
+#[track_caller]
+fn is_reported_first<T>(call: impl FnOnce() -> T, kind: debug_mode::Kind, parts: &[&str]) {
+    extern "C" {
+        fn _exit(status: i32) -> !;
+    }
+    let file = kit::scratch().join("report");
+    let status = kit::forked(|| {
+        let file = file.clone();
+        debug_mode::set_reporter(move |report| {
+            kit::write(file.clone(), format!("{:?}: {report}", report.kind()));
+            unsafe { _exit(7) }
+        });
+        call()
+    });
+    assert_eq!(status.code(), Some(7), "no report");
+    let report = std::fs::read_to_string(file).unwrap();
+    assert!(report.starts_with(&format!("{kind:?}: OpenCL: ")), "{report}");
+    kit::assert_contains(&report, parts);
+}
+
+/// As under `opencl-watch`, suspicions are collected from now on. Only what is sure is printed.
+pub fn collect_suspicions() {
+    use debug_mode::__private::host::{self, Host, Repeats, ReportData};
+    struct Sure;
+    impl host::Sink for Sure {
+        fn report(&self, report: &ReportData) -> Repeats {
+            if report.is_sure {
+                eprintln!("{report}");
+            }
+            Repeats::Wanted
+        }
+        fn call(&self, _: bool) {}
+        fn blind_spot(&self, _: &'static str) {}
+    }
+    host::attach(Host {
+        sink: Some(&Sure),
+        script_frames: None,
+        substitute: |_, _, _| None,
+        at_end: |_| {},
+        is_library: false,
+    });
 }

@@ -123,3 +123,32 @@ pub unsafe fn a_users_table_reports_too(s: &Session) {
         &["`buffer` is a buffer that was", &released],
     );
 }
+
+/// A key of an extension that the device lacks, one from outside the headers, and a type of device.
+unsafe fn ask_in_vain(s: &Session) -> Vec<debug_mode::Report> {
+    listen();
+    for key in [CL_DEVICE_JOB_SLOTS_ARM, 0x4FFF] {
+        assert_eq!(clGetDeviceInfo(s.device, key, 0, null_mut(), &mut 0), CL_INVALID_VALUE);
+    }
+    assert!(cl::info::<CL_DEVICE_JOB_SLOTS_ARM>(s.device).is_err());
+    let types = [CL_DEVICE_TYPE_CUSTOM, CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_GPU];
+    let count = |kind| clGetDeviceIDs(s.platform, kind, 0, null_mut(), &mut 0);
+    assert!(types.into_iter().any(|kind| count(kind) == CL_DEVICE_NOT_FOUND));
+    seen(()).reports
+}
+
+pub unsafe fn a_question_may_be_answered_with_no(s: &Session) {
+    let reports = ask_in_vain(s);
+    assert!(reports.is_empty(), "{reports:#?}");
+}
+
+pub mod strict {
+    use super::*;
+
+    pub unsafe fn an_answer_of_no_is_a_suspicion(s: &Session) {
+        let reports = ask_in_vain(s);
+        let found = Vec::from_iter(reports.iter().map(|it| (it.kind(), it.function())));
+        let functions = ["clGetDeviceInfo", "clGetDeviceInfo", "clGetDeviceInfo", "clGetDeviceIDs"];
+        assert_eq!(found, functions.map(|it| (debug_mode::Kind::Suspicion, it)), "{reports:#?}");
+    }
+}

@@ -30,7 +30,8 @@ unsafe fn helper() -> String {
 
 pub unsafe fn a_place_leads_through_a_wrapper_and_a_helper(mock: &Mock) {
     listen();
-    let make = || placed(wrapper::Buffer::new(mock.handle(0)));
+    let context = known_context(mock, 0);
+    let make = || placed(wrapper::Buffer::new(context));
     let ((buffer, in_helper), made) = placed(make());
     let handle = buffer.0;
     let (_, dropped) = placed(drop(buffer));
@@ -88,7 +89,7 @@ pub unsafe fn a_line_that_many_paths_reach_gets_thirty_reports(_: &Mock) {
 }
 
 pub unsafe fn leaks_through_one_helper_are_counted_by_their_callers(mock: &Mock) {
-    let make = |index| cl::clCreateBuffer(mock.handle(index), 0, 4).unwrap();
+    let make = |index| lone_buffer!(mock, index);
     let (_, kept) = placed(make(0));
     let (_, lost) = placed((1..6).for_each(|index| _ = make(index)));
     let leaks = Vec::from_iter(debug::leaks().iter().map(|leak| leak.to_string()));

@@ -16,7 +16,7 @@ pub unsafe fn the_default_queue_of_a_device_is_one_object(mock: &Mock) {
     listen();
     let flags = CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT;
     let (context, device, list) =
-        (mock.handle(0), mock.handle(1), [CL_QUEUE_PROPERTIES.into(), flags]);
+        (known_context(mock, 0), mock.handle(1), [CL_QUEUE_PROPERTIES.into(), flags]);
     let queues =
         [0; 2].map(|_| cl::clCreateCommandQueueWithProperties(context, device, &list).unwrap());
     seen(queue::release(&queues)).is_nothing();
@@ -85,7 +85,7 @@ pub unsafe fn memory_follows_the_live_objects(mock: &Mock) {
         false => free as _,
     };
     let usm = ext::IntelUnifiedSharedMemory::load_with(None, resolve).unwrap();
-    let (context, mut addresses) = (mock.handle(0), 1..);
+    let (context, mut addresses) = (known_context(mock, 0), 1..);
     let mut kept = |count: usize| {
         let seen = allocator::during(|| {
             for address in addresses.by_ref().take(count) {

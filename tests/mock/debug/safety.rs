@@ -102,3 +102,33 @@ pub unsafe fn a_log_may_be_too_long_or_have_control_characters(mock: &Mock) {
     seen(cl::clBuildProgram(program, &[], c""))
         .is_failure("clBuildProgram", &[r"\u{1b}[2Jerror\u{7}"]);
 }
+
+pub unsafe fn a_contexts_callback_does_not_hear_of_the_modes_questions(mock: &Mock) {
+    use std::ffi::{c_char, c_void};
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+    type Notify = unsafe extern "system" fn(*const c_char, *const c_void, usize, *mut c_void);
+    static HEARD: AtomicUsize = AtomicUsize::new(0);
+    static NOTIFY: std::sync::OnceLock<Notify> = std::sync::OnceLock::new();
+    extern "system" fn hear(_: *const c_char, _: *const c_void, _: usize, _: *mut c_void) {
+        HEARD.fetch_add(1, SeqCst);
+    }
+    // A driver that tells the callback of each question that it cannot answer.
+    unsafe extern "C" fn create(_: usize, _: u32, devices: *const usize, notify: Notify) -> usize {
+        NOTIFY.set(notify).unwrap();
+        *devices
+    }
+    unsafe extern "C" fn refuse() -> cl_int {
+        NOTIFY.get().unwrap()(c"unknown key".as_ptr(), null(), 0, null_mut());
+        CL_INVALID_VALUE
+    }
+    listen();
+    let device = mock.devices([""])[0];
+    let table = &mut **device.cast::<*mut cl_icd_dispatch>();
+    *(&raw mut table.clCreateContext).cast() = create as *const ();
+    *(&raw mut table.clGetContextInfo).cast() = refuse as *const ();
+    let context = clCreateContext(null(), 1, &device, Some(hear), null_mut(), &mut 0);
+    // The mode asks again, to find the cause.
+    seen(clGetContextInfo(context, CL_MEM_SIZE, 0, null_mut(), &mut 0))
+        .is_failure("clGetContextInfo", &["no answer"]);
+    assert_eq!(HEARD.load(SeqCst), 1);
+}

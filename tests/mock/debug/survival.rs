@@ -21,7 +21,7 @@ unsafe fn one_life(context: Sendable<cl_context>) {
 
 /// Runs `test` for each allocation of a process's first [`one_life`].
 unsafe fn at_each_allocation(mock: &Mock, test: impl Fn(Sendable<cl_context>, usize)) {
-    let context = Sendable::new(mock.handle(0));
+    let context = Sendable::new(known_context(mock, 0));
     let count = printed(|| eprint!("{}", allocator::during(|| one_life(context)).count));
     let count = count.parse().unwrap();
     assert!(count > 3, "{count}");
@@ -63,11 +63,11 @@ pub unsafe fn another_thread_holds_the_lock_of_standard_error(mock: &Mock) {
             sender.send(())
         });
         receiver.recv().unwrap();
-        cl::clCreateBuffer(mock.handle(0), 0, 4).unwrap();
+        lone_buffer!(mock, 0);
         clFinish(null_mut());
         exit();
     });
-    kit::assert_contains(&text, &[FAILURE, "OpenCL: 1 buffer was never released"]);
+    kit::assert_contains(&text, &[FAILURE, "OpenCL: 1 object was never released (1 buffer)"]);
 }
 
 pub unsafe fn a_report_has_little_address_space(_: &Mock) {

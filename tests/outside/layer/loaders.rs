@@ -31,7 +31,9 @@ fn short_table_and_second_loader() {
 fn khronos_loader_takes_it() {
     let program = compiled("mistakes.c", &["-g"]);
     // Only Khronos's loader has this trace.
-    let output = succeeds(watched(program).arg("leak").env("OCL_ICD_ENABLE_TRACE", "1"));
+    let output = succeeds(
+        watched(program).arg("leak").env("OPENCL_STRICT", "1").env("OCL_ICD_ENABLE_TRACE", "1"),
+    );
     assert_contains(&output, &["successfully added layer", &place("mistakes.c", "leak")]);
     assert_eq!(reports(&output), (vec!["1 buffer was never released"], 8));
 }

@@ -33,7 +33,8 @@ fn c_gets_its_line() {
         OpenCL: the layer watched 8 calls and made 1 report",
         place("mistakes.c", "leak")
     );
-    assert_contains(&run("leak"), &[&leak]);
+    assert_contains(&succeeds(watched(&program).arg("leak").env("OPENCL_STRICT", "1")), &[&leak]);
+    assert_contains(&run("leak"), &["1 object was never released (1 buffer)", "made 0 reports"]);
 }
 
 fn c_without_lines() {

@@ -3,6 +3,7 @@
 mod loaders;
 mod mistakes;
 mod others;
+mod streams;
 
 use crate::cargo::{build_folder, cargo};
 use kit::{cache, drivers, root, scratch, succeeds, Case};
@@ -11,7 +12,10 @@ use std::path::PathBuf;
 use std::process::Command;
 
 pub fn cases() -> Vec<Case> {
-    [loaders::cases(), mistakes::cases(), others::cases()].into_iter().flatten().collect()
+    [loaders::cases(), mistakes::cases(), others::cases(), streams::cases()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn on_pocl(name: &str, test: impl Fn() + Sync + 'static) -> Case {

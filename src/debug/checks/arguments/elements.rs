@@ -2,60 +2,33 @@
 
 use super::{values::true_size, DeclaredArgument, Mismatch};
 use crate::debug::call::Call;
-use crate::debug::record::{ArgumentKind, Memory, MemoryType, Object, TypeInfo};
-use crate::debug::reports::collects_suspicions;
+use crate::debug::record::{foreign_objects, ArgumentKind, Binding, Memory, MemoryType, Object};
+use crate::debug::reports::{judges_likely_types, Detail};
 use crate::debug::rust_types::Type;
 use crate::debug::system::lock;
-use alloc::{format, sync::Arc, vec::Vec};
-
-/// Once a buffer has served a kernel, only a launch shows which one its values are for.
-pub(super) fn wrong_when_set(declared: &DeclaredArgument<'_>, buffer: &Object) -> Option<Mismatch> {
-    let memory = buffer.memory().filter(|it| !lock(&it.storage.contents).has_served)?;
-    let mismatch = wrong(declared, memory)?;
-    if may_convert_in_place(declared, memory) {
-        lock(&memory.storage.contents).is_doubted = true;
-        return None;
-    }
-    lock(&memory.storage.contents).is_reported = true;
-    Some(mismatch)
-}
-
-/// Whether the slot may be an output, and the values may be meant for another of the kernel's.
-fn may_convert_in_place(declared: &DeclaredArgument<'_>, buffer: &Memory) -> bool {
-    let Some(held) = held(buffer) else { return false };
-    let is_of_their_type = |type_info: &TypeInfo| match held.numbers().zip(type_info.numbers) {
-        Some((given, wanted)) => (given.is_float, given.width) == (wanted.is_float, wanted.width),
-        None => held.compound_size() == Some(type_info.size),
-    };
-    let is_meant = |other: DeclaredArgument<'_>| {
-        (held.is_of_f64() || other.argument.is_only_read())
-            && other.type_info().is_some_and(is_of_their_type)
-            && wrong(&other, buffer).is_none()
-    };
-    let all = (0..).map_while(|index| DeclaredArgument::new(declared.call, declared.kernel, index));
-    !declared.argument.is_only_read()
-        && all.filter(|it| it.argument.kind == ArgumentKind::Buffer).any(is_meant)
-}
+use alloc::{format, vec::Vec};
 
 fn held(buffer: &Memory) -> Option<Type> {
     lock(&buffer.storage.contents).of(buffer.offset..buffer.offset.checked_add(buffer.size)?)
 }
 
-/// `buffers` are the kernel's arguments that the host has filled, with their indices.
-pub(crate) fn judge_at_launch(call: &Call<'_>, kernel: &Object, buffers: &[(u32, Arc<Object>)]) {
-    let verdicts = Vec::from_iter(buffers.iter().filter_map(|(index, buffer)| {
-        let memory = buffer.memory().filter(|it| !lock(&it.storage.contents).is_reported)?;
-        let declared = DeclaredArgument::new(call, kernel, *index)?;
-        Some((&memory.storage, wrong(&declared, memory), declared))
+/// `buffers` are those of a launch's arguments that the host has filled.
+pub(crate) fn judge_elements(call: &Call<'_>, kernel: &Object, buffers: &[Binding]) {
+    let verdicts = Vec::from_iter(buffers.iter().filter_map(|binding| {
+        let (memory, declared) =
+            (binding.object.memory()?, DeclaredArgument::new(call, kernel, binding.index)?);
+        Some((memory.space(), wrong(&declared, memory), declared, &binding.place))
     }));
     // A kernel that converts in place takes one buffer as two types.
-    let suited = verdicts.iter().filter(|(_, mismatch, _)| mismatch.is_none());
-    let suited = Vec::from_iter(suited.map(|&(storage, ..)| storage));
-    for (storage, mismatch, declared) in verdicts {
-        if let Some(mismatch) =
-            mismatch.filter(|_| !suited.iter().any(|it| Arc::ptr_eq(it, storage)))
-        {
-            declared.report(mismatch);
+    let suited =
+        Vec::from_iter(verdicts.iter().filter(|it| it.1.is_none()).map(|&(space, ..)| space));
+    for (space, mismatch, declared, place) in verdicts {
+        if let Some(mismatch) = mismatch.filter(|_| !suited.contains(&space)) {
+            let certainty = mismatch.certainty.min(foreign_objects::certainty());
+            let mismatch = mismatch
+                .with(foreign_objects::doubt())
+                .with(place.as_ref().map(|it| Detail::call("set by", it)));
+            declared.report(Mismatch { certainty, needs_rust: true, ..mismatch });
         }
     }
 }
@@ -98,7 +71,7 @@ fn wrong_stride(
 }
 
 fn other_numbers(declared: &DeclaredArgument<'_>, held: Type) -> Option<Mismatch> {
-    let given = collects_suspicions().then(|| held.numbers())??;
+    let given = judges_likely_types().then(|| held.numbers())??;
     let wanted = declared.type_info()?.numbers?;
     // `cl_half` is an integer to Rust.
     let is_half = wanted.width == 2 && given.width == 2;

@@ -8,12 +8,19 @@ use super::{declarations, use_after_release::released};
 use crate::debug::call::{Call, Outcome};
 use crate::debug::functions::{action::ArgumentValue, Action, Class, P};
 use crate::debug::order::Certainty;
-use crate::debug::record::{Argument, ArgumentKind, BlindSpot, Object, TypeInfo, Value, RECORD};
-use crate::debug::reports::{Detail, Finding, Kind};
-use crate::debug::{rust_types::Type, system::lock};
+use crate::debug::record::{
+    foreign_objects, Argument, ArgumentKind, BlindSpot, Object, TypeInfo, RECORD,
+};
+use crate::debug::reports::{self, Detail, Finding, Header, Kind};
+use crate::debug::rust_types::Type;
+use crate::debug::system::memory;
 use alloc::{format, string::String, sync::Arc, vec::Vec};
 
-pub(super) use elements::judge_at_launch;
+pub(super) use elements::judge_elements;
+
+/// So many times that an argument is set to a buffer, it keeps its place in any case. Values of the
+/// wrong type may yet be put in that.
+const FIRST: usize = 16;
 
 /// A call that sets an argument of a live kernel.
 pub(super) struct SetArgument {
@@ -39,6 +46,8 @@ struct DeclaredArgument<'a> {
 /// Why a value does not suit its argument.
 struct Mismatch {
     certainty: Certainty,
+    /// Whether only the Rust type shows it.
+    needs_rust: bool,
     /// What the value is, as in "an i32".
     value: String,
     advice: Vec<Detail>,
@@ -77,7 +86,7 @@ impl SetArgument {
 
     pub(super) fn judge_arguments(&mut self, call: &Call<'_>) {
         if let Some(object) = self.object.as_ref().filter(|object| object.is_destroyed()) {
-            return call.report(Kind::Released, || {
+            return call.report_as(Kind::Released, foreign_objects::certainty(), || {
                 let position = declarations::of(call, &self.kernel).position(self.index);
                 released(call.name(), &format!("{position} is"), object, None)
             });
@@ -90,8 +99,8 @@ impl SetArgument {
         };
         let mismatch = match &self.object {
             Some(object) => objects::wrong_class(&declared, object)
-                .or_else(|| objects::wrong_access(&declared, object))
-                .or_else(|| elements::wrong_when_set(&declared, object)),
+                .or_else(|| objects::wrong_access(&declared, object)),
+            None if self.is_foreign(&declared) => None,
             None => values::wrong_kind(&declared, self.bits).or_else(|| {
                 values::is_easily_missed(&declared)
                     .then(|| values::wrong_size(&declared, self.size?, self.bits))?
@@ -103,25 +112,29 @@ impl SetArgument {
         }
     }
 
-    pub(super) fn record_after(&mut self, _: &Call<'_>, outcome: &Outcome) {
-        if outcome.status.is_err() {
-            return;
-        }
-        if let Some(memory) =
-            self.object.as_ref().and_then(|it| it.memory()).filter(|_| !self.is_reported)
-        {
-            // Its values have served, and it may now be used for others.
-            let mut contents = lock(&memory.storage.contents);
-            if !core::mem::take(&mut contents.is_doubted) {
-                contents.forget();
+    /// Whether the value is a memory object that the mode did not see made. Each object of a driver
+    /// starts with the address of its dispatch table.
+    fn is_foreign(&self, declared: &DeclaredArgument<'_>) -> bool {
+        let table = |at: usize| memory::copy(&[at..at.checked_add(size_of::<usize>())?; 1]);
+        let bits = self
+            .bits
+            .filter(|&it| it != 0 && self.object.is_none() && declared.argument.takes_memory());
+        bits.and_then(table).is_some_and(|it| Some(it) == table(self.kernel.address))
+    }
+
+    pub(super) fn record_after(&mut self, call: &Call<'_>, outcome: &Outcome) {
+        let Some(kernel) = self.kernel.kernel().filter(|_| outcome.status.is_ok()) else { return };
+        if let (None, Some(bits)) = (&self.object, self.bits) {
+            if self.declared(call).is_some_and(|it| self.is_foreign(&it)) {
+                foreign_objects::meet(Class::MemoryObject, bits);
             }
-            contents.has_served = true;
         }
         // A released object has had its report.
         let object = self.object.clone().filter(|object| !object.is_destroyed());
-        if let Some(kernel) = self.kernel.kernel() {
-            kernel.set(self.index, Value { object });
-        }
+        let buffer = self.object.as_ref().filter(|it| it.class == Class::MemoryObject);
+        let is_filled = buffer.map(|it| it.has_known_contents());
+        let place = |settings| (is_filled? || settings < FIRST).then(|| call.place().clone());
+        kernel.set(self.index, object, place);
     }
 
     pub(super) fn judge_outcome(&self, call: &Call<'_>, outcome: &Outcome) {
@@ -130,7 +143,10 @@ impl SetArgument {
         let mismatch = match &self.object {
             Some(object) => objects::read_only_for_a_writer(&declared, object),
             // Most drivers refuse a wrong size. On the others, the kernel gets a part of the value.
-            None => self.size.and_then(|size| values::wrong_size(&declared, size, self.bits)),
+            None => self
+                .size
+                .and_then(|size| values::wrong_size(&declared, size, self.bits))
+                .or_else(|| values::subnormal(&declared)),
         };
         if let Some(mismatch) = mismatch {
             declared.report(mismatch);
@@ -187,20 +203,25 @@ impl<'a> DeclaredArgument<'a> {
         Some(format!("`{name}` is `{built_in}`"))
     }
 
-    fn report(&self, Mismatch { certainty, value, advice }: Mismatch) {
-        self.call.report_as(Kind::Argument, certainty, || {
-            let position = declarations::of(self.call, self.kernel).position(self.index);
-            let (name, quoted) = (self.call.name(), self.argument.quoted());
-            Finding::from(format!("{name}: {position} is {quoted}, but the value is {value}"))
-                .with(self.meaning())
-                .with(advice)
-        });
+    fn report(&self, Mismatch { certainty, needs_rust, value, advice }: Mismatch) {
+        // A replay has no kernel among its arguments.
+        let kernel = Some(declarations::of(self.call, self.kernel).name.clone());
+        reports::report(
+            Header { needs_rust, kernel, ..self.call.header(Kind::Argument, certainty) },
+            || {
+                let position = declarations::of(self.call, self.kernel).position(self.index);
+                let (name, quoted) = (self.call.name(), self.argument.quoted());
+                Finding::from(format!("{name}: {position} is {quoted}, but the value is {value}"))
+                    .with(self.meaning())
+                    .with(advice)
+            },
+        );
     }
 }
 
 impl Mismatch {
     fn sure(value: String) -> Self {
-        Self { certainty: Certainty::Sure, value, advice: Vec::new() }
+        Self { certainty: Certainty::Sure, needs_rust: false, value, advice: Vec::new() }
     }
 
     fn likely(value: String) -> Self {

@@ -4,23 +4,14 @@ use super::FailedCall;
 use crate::debug::functions::{Class, P};
 use crate::debug::{driver::about, record::RECORD, reports::Detail};
 use crate::headers::*;
-use alloc::{format, string::String, vec::Vec};
-use core::cell::Cell;
+use alloc::{format, string::String};
 
 /// Drivers have one code for a key that they do not know, and for too little room.
 pub(super) fn key_or_size(FailedCall { call, .. }: &FailedCall<'_>) -> Option<String> {
     let room = call.size(P::param_value_size).filter(|_| call.word(P::input_value).is_none())?;
-    call.word(P::param_name).zip(call.word(P::param_value_size_ret))?;
-    let mut needed = 0_usize;
-    let place = &raw mut needed as usize as u64;
-    let for_the_size = call.arguments().map(|(parameter, word)| match parameter.key {
-        Some(P::param_value_size | P::param_value) => 0,
-        Some(P::param_value_size_ret) => place,
-        _ => word,
-    });
-    match (call.pass)(&Vec::from_iter(for_the_size.map(Cell::new)))? as cl_int {
-        CL_INVALID_VALUE => Some("the driver has no answer for this key".into()),
-        CL_SUCCESS if needed > room => {
+    match call.ask_for_size()? {
+        Err(CL_INVALID_VALUE) => Some("the driver has no answer for this key".into()),
+        Ok(needed) if needed > room => {
             Some(format!("the answer has {needed} bytes, but there is room for {room}"))
         }
         _ => None,

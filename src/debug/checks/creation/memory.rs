@@ -3,7 +3,7 @@
 use crate::debug::call::Call;
 use crate::debug::driver::about;
 use crate::debug::functions::{Action, P};
-use crate::debug::record::{Layout, Memory, MemoryType, Object, Storage};
+use crate::debug::record::{Layout, Memory, MemoryType, Object, Storage, RECORD};
 use crate::debug::system::lock;
 use crate::headers::*;
 use alloc::sync::Arc;
@@ -15,7 +15,9 @@ pub(super) fn new(call: &Call<'_>, address: usize) -> Memory {
     let unknown = |memory_type| Memory::new(memory_type, flags, 0, Storage::default());
     match call.function.action {
         Action::MakesBuffer => {
-            let storage = Storage::default();
+            let host = call.size(P::host_ptr).filter(|_| flags & CL_MEM_USE_HOST_PTR != 0);
+            let allocation = host.and_then(|it| RECORD.allocation_at(it)).filter(|it| it.is_live());
+            let storage = Storage { allocation, ..Storage::default() };
             if let Some(elements) = call.data().filter(|_| call.is_set(P::host_ptr)) {
                 lock(&storage.contents).put(elements, 0..size);
             }

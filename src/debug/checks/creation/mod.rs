@@ -7,7 +7,7 @@ mod synchronization;
 use super::versions;
 use crate::debug::call::{self, Call, Outcome};
 use crate::debug::functions::{Action, Class, Returns, Role, P};
-use crate::debug::record::{Context, Inherited, Kernel, Object, State, RECORD};
+use crate::debug::record::{foreign_objects, Context, Inherited, Kernel, Object, State, RECORD};
 use crate::debug::system::word::read;
 use crate::headers::*;
 use alloc::sync::Arc;
@@ -29,6 +29,7 @@ impl Creation {
     pub(super) fn record_before(&mut self, call: &Call<'_>) {
         if calls_back_with_its_program(call) {
             RECORD.forget_released(Class::Program);
+            foreign_objects::expect_programs();
         }
     }
 
@@ -36,7 +37,7 @@ impl Creation {
         // A link that fails may still give a program.
         if outcome.status.is_ok() || matches!(call.function.action, Action::Links) {
             outcome.made = note_result(call, outcome.result as usize);
-        } else if matches!(call.function.returns, Returns::Made(_)) {
+        } else if matches!(call.function.returns, Returns::Made(_)) && outcome.result != 0 {
             // PoCL gives a context with CL_DEVICE_NOT_FOUND, which clinfo releases.
             RECORD.forget(outcome.result as usize);
         }

@@ -1,5 +1,6 @@
 //! A kernel's declaration, from the driver's queries.
 
+use super::complete_types::is_in_word;
 use crate::calls::Error;
 use crate::debug::driver::{about, Driver};
 use crate::debug::functions::Version;
@@ -78,8 +79,4 @@ fn has_own_type(argument: &Argument) -> bool {
     matches!(argument.kind, ArgumentKind::Value | ArgumentKind::Buffer)
         && !["", "void"].contains(&name)
         && name.bytes().all(is_in_word)
-}
-
-pub(super) fn is_in_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
 }

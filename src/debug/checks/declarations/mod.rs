@@ -1,6 +1,7 @@
 //! How a kernel is declared. What the driver does not tell comes from a private copy of its program.
 
 mod argument_info;
+mod complete_types;
 mod private_copy;
 mod program_kernels;
 mod type_probes;

@@ -2,10 +2,12 @@
 
 use super::argument_info;
 use super::private_copy::{self, SourceEdit};
-use crate::debug::driver::Driver;
+use crate::debug::driver::{about, Driver};
 use crate::debug::record::{Build, Declaration};
+use crate::headers::{cl_uint, CL_DEVICE_VENDOR_ID};
 use alloc::{format, string::String, vec, vec::Vec};
 
+const NVIDIA: cl_uint = 0x10DE;
 /// A name that no program has.
 const UNUSED: &str = "libopencl_unused";
 
@@ -24,10 +26,14 @@ pub(super) fn kernels(driver: Driver, build: &Build) -> Option<Vec<Declaration>>
 }
 
 /// NVIDIA refuses the option if a kernel has no arguments, so a macro gives each such kernel one.
+/// That would break a call of such a kernel, and other compilers print their errors.
 fn from_copy(driver: Driver, build: &Build, known: &[Declaration]) -> Option<Vec<Declaration>> {
     let define =
         |Declaration { name, .. }: &_| format!("#define {name}({UNUSED}) {name}(int {UNUSED}_)\n");
-    let before = String::from_iter(known.iter().filter(|it| has_no_arguments(it)).map(define));
+    let device = *build.devices.first()?;
+    let vendor = about!(driver, clGetDeviceInfo(device)).number(CL_DEVICE_VENDOR_ID);
+    let refused = known.iter().filter(|it| has_no_arguments(it) && vendor == Some(NVIDIA));
+    let before = String::from_iter(refused.map(define));
     of_copy(
         driver,
         build,

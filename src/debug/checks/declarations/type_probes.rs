@@ -1,10 +1,10 @@
 //! Asks the compiler what a program's own types mean. A copy gets an empty kernel for each, whose
 //! required work-group size is the answer. Nothing is launched.
 
-use super::argument_info::is_in_word;
+use super::complete_types::Definitions;
 use super::private_copy::{self, SourceEdit};
 use crate::debug::driver::{about, Driver};
-use crate::debug::record::{Build, TranslationUnit, TypeInfo};
+use crate::debug::record::{ArgumentKind, Build, TranslationUnit, TypeInfo};
 use crate::headers::*;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{format, string::String, vec::Vec};
@@ -21,9 +21,12 @@ const PREAMBLE: &str = "
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define LIBOPENCL_IS_WIDE LIBOPENCL_IS
+#define LIBOPENCL_SIZE_WIDE sizeof
 #else
 #define LIBOPENCL_IS_WIDE(own, wide) 0
+#define LIBOPENCL_SIZE_WIDE(wide) 0
 #endif
+#define LIBOPENCL_SIZE sizeof
 ";
 
 /// By the names of the kernel and of the type.
@@ -31,28 +34,32 @@ pub(super) fn type_infos(
     driver: Driver,
     build: &Build,
 ) -> Option<BTreeMap<(String, String), TypeInfo>> {
-    let words: Vec<_> = build.units.iter().map(words).collect::<Option<_>>()?;
+    let sources: Vec<_> = build.units.iter().map(definitions).collect::<Option<_>>()?;
     // Each unit has its own types. So all that may hold the kernel are asked, and must agree.
-    let mut wanted = BTreeMap::new();
+    let (mut wanted, mut passed_by_value) = (BTreeMap::new(), BTreeSet::new());
     for kernel in build.kernels.get()? {
         for argument in kernel.arguments.iter().filter(|it| it.type_info.get().is_none()) {
             let name = argument.element();
             let has_both = |&unit: &usize| {
-                [&*kernel.name, last_word(name)]
-                    .iter()
-                    .all(|it| words[unit].contains(it.as_bytes()))
+                [&*kernel.name, last_word(name)].iter().all(|&it| sources[unit].words.contains(it))
             };
-            let units = (0..words.len()).filter(|unit| words.len() == 1 || has_both(unit));
-            wanted.insert((&*kernel.name, name), Vec::from_iter(units.map(|unit| (unit, name))));
+            let units = (0..sources.len()).filter(|unit| sources.len() == 1 || has_both(unit));
+            let probes = Vec::from_iter(units.map(|unit| (unit, name)));
+            if argument.kind == ArgumentKind::Value && probes.len() == 1 {
+                passed_by_value.insert(probes[0]);
+            }
+            wanted.insert((&*kernel.name, name), probes);
         }
     }
     let probes = Vec::from_iter(BTreeSet::from_iter(wanted.values().flatten().copied()));
     if probes.is_empty() {
         return None;
     }
-    let edits = Vec::from_iter((0..words.len()).map(|unit| {
+    let edits = Vec::from_iter((0..sources.len()).map(|unit| {
         let own = probes.iter().enumerate().filter(|(_, probe)| probe.0 == unit);
-        let kernels = String::from_iter(own.map(|(number, (_, name))| text(number, name)));
+        let kernels = String::from_iter(own.map(|(number, probe @ (_, name))| {
+            text(number, name, passed_by_value.contains(probe) || sources[unit].is_complete(name))
+        }));
         SourceEdit { after: format!("{PREAMBLE}{kernels}"), ..SourceEdit::default() }
     }));
     let answers =
@@ -64,11 +71,13 @@ pub(super) fn type_infos(
     Some(type_infos.collect())
 }
 
-fn words(unit: &TranslationUnit) -> Option<BTreeSet<Vec<u8>>> {
-    let files = private_copy::files(unit)?;
-    let texts = unit.texts().chain(files.iter().map(Vec::as_slice)).chain([&*unit.options]);
-    let words = BTreeSet::from_iter(texts.flat_map(|text| text.split(|&byte| !is_in_word(byte))));
-    Some(words.into_iter().map(Vec::from).collect())
+fn definitions(unit: &TranslationUnit) -> Option<Definitions> {
+    let (files, mut definitions) = (private_copy::files(unit)?, Definitions::default());
+    unit.texts()
+        .chain(files.iter().map(Vec::as_slice))
+        .chain([&*unit.options])
+        .for_each(|it| definitions.add(it));
+    Some(definitions)
 }
 
 /// `point` of `struct point`.
@@ -84,14 +93,24 @@ fn built_ins() -> impl Iterator<Item = String> {
     scalars.into_iter().flat_map(vectors).chain(["sampler_t".into()])
 }
 
-/// The first size is the type's, and the second counts in [`built_ins`]. Neither may be 0.
-fn text(number: usize, name: &str) -> String {
-    let test = |(index, other): (usize, String)| {
-        let ending = if other.starts_with("double") { "_WIDE" } else { "" };
-        format!("LIBOPENCL_IS{ending}({name}, {other}) ? {} : ", index + 2)
+/// The first size is the type's, and the second counts in [`built_ins`]. Neither may be 0. A type that
+/// may be incomplete has a size only if it is one of those.
+fn text(number: usize, name: &str, is_complete: bool) -> String {
+    let ending = |other: &str| if other.starts_with("double") { "_WIDE" } else { "" };
+    let test = |other: &str| format!("LIBOPENCL_IS{}({name}, {other})", ending(other));
+    let which = built_ins().zip(2..).map(|(other, index)| format!("{} ? {index} : ", test(&other)));
+    let (which, word) = (String::from_iter(which), last_word(name));
+    let size = match is_complete {
+        true => format!("sizeof({name})"),
+        false => {
+            let numbers = built_ins().filter(|it| it != "sampler_t");
+            let size = |other: String| {
+                format!("{} * LIBOPENCL_SIZE{}({other}) + ", test(&other), ending(&other))
+            };
+            String::from_iter(numbers.map(size)) + "0"
+        }
     };
-    let (which, word) = (String::from_iter(built_ins().enumerate().map(test)), last_word(name));
-    let sizes = format!("reqd_work_group_size(sizeof({name}) + 1, {which}1, 1)");
+    let sizes = format!("reqd_work_group_size({size} + 1, {which}1, 1)");
     format!(
         "#undef {word}\n__kernel __attribute__(({sizes})) void {PROBE}{number}(int {PROBE}) {{}}\n"
     )

@@ -1,23 +1,25 @@
 //! The memory that a call's command accesses.
 
-use crate::debug::call::Call;
+use crate::debug::call::{self, Call};
 use crate::debug::checks::declarations;
 use crate::debug::functions::action::Allocation;
 use crate::debug::functions::command::{Command, CommandKind, Operand, OperandMode};
 use crate::debug::functions::P;
 use crate::debug::order::{AccessMode, Region};
 use crate::debug::record::{
-    Access, AccessTarget, Argument, CommandInfo, CommandType, Memory, MemoryType, Object,
+    Access, AccessTarget, Argument, Binding, CommandInfo, CommandType, Memory, MemoryType, Object,
     TrackedCommand,
 };
 use crate::debug::record::{HOST, RECORD};
+use crate::debug::system::{lock, word::read};
 use crate::headers::*;
 use alloc::{sync::Arc, vec::Vec};
 use core::sync::atomic::Ordering::Relaxed;
 
 /// It has no place yet. Nothing if it is the launch of a kernel that is not in the record.
 pub(super) fn of(call: &Call<'_>, command: &Command) -> Option<TrackedCommand> {
-    let accessed = |mode| command.operands.iter().filter_map(move |it| accessed(call, it, mode));
+    let accessed =
+        |mode| command.operands.iter().filter_map(move |it| accessed(call, command, it, mode));
     let (command_type, accesses) = match command.kind {
         CommandKind::Launch(kernel) => launch(call, call.object(kernel)?)?,
         CommandKind::Map(flags) => {
@@ -37,9 +39,37 @@ pub(super) fn of(call: &Call<'_>, command: &Command) -> Option<TrackedCommand> {
             let free = |it| Some(Access { is_exact: true, ..whole(it, AccessMode::Writes, None)? });
             (CommandType::Free, call.objects(allocations).filter_map(free).collect())
         }
-        _ => (CommandType::Plain, accessed(AccessMode::MayWrite).collect()),
+        CommandKind::Migrate(flags) => {
+            (CommandType::Plain, accessed(migration(call, flags)).collect())
+        }
+        CommandKind::MigrateObjects(objects, flags) => {
+            let mode = Some(migration(call, flags)).filter(|mode| mode.may_write());
+            let access = |it| Some(Access { is_exact: true, ..whole(it, mode?, None)? });
+            (CommandType::Plain, call.objects(objects).filter_map(access).collect())
+        }
+        CommandKind::MigrateRanges(count, pointers, sizes, flags) => {
+            let (mode, sizes) = (migration(call, flags), call.word(sizes)?);
+            let access = |(index, pointer)| {
+                // SAFETY: the program passes a size for each pointer, or null.
+                let region = match unsafe { read(sizes, index) } {
+                    None | Some(0) => extent(&*RECORD.allocation_at(pointer)?),
+                    Some(size) => Region::bytes(pointer, size),
+                };
+                at_address(region?, mode, call.has_system_memory() != Some(false))
+            };
+            let pointers = call::list(call.word(pointers)?, call.word(count)?);
+            (CommandType::Plain, pointers.enumerate().filter_map(access).collect())
+        }
+        _ => (CommandType::Plain, accessed(AccessMode::Needs).collect()),
     };
     Some(TrackedCommand { info: CommandInfo::new(call.name(), None, command_type), accesses })
+}
+
+fn migration(call: &Call<'_>, flags: P) -> AccessMode {
+    match call.word(flags).unwrap_or(0) & CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED {
+        0 => AccessMode::Needs,
+        _ => AccessMode::Writes,
+    }
 }
 
 pub(super) fn memory(access: &Access) -> Option<&Memory> {
@@ -74,51 +104,72 @@ pub(super) fn extent(object: &Object) -> Option<Region> {
 }
 
 fn whole(object: &Arc<Object>, mode: AccessMode, argument: Option<u32>) -> Option<Access> {
-    let target = AccessTarget { object: Some(object.clone()), argument };
+    let target = AccessTarget { object: Some(object.clone()), argument, may_be_reused: false };
     let (space, region) = (object.memory()?.space(), extent(object)?);
     Some(Access { space, region, mode, is_exact: false, target })
 }
 
-/// Nothing for a range outside its object, which the driver refuses.
-fn accessed(call: &Call<'_>, operand: &Operand, mapping: AccessMode) -> Option<Access> {
+/// `by_flags` is the mode of an operand that is neither read nor written in every call.
+fn accessed(
+    call: &Call<'_>,
+    command: &Command,
+    operand: &Operand,
+    by_flags: AccessMode,
+) -> Option<Access> {
     let mode = match operand.mode {
         OperandMode::Reads => AccessMode::Reads,
         OperandMode::Writes => AccessMode::Writes,
-        OperandMode::Maps => mapping,
+        OperandMode::Maps | OperandMode::Needs => by_flags,
     };
-    let (object, region) = match call.pointer(operand) {
-        Some(0) => return None,
+    match call.pointer(operand) {
+        Some(0) => None,
         Some(pointer) => {
-            let region = call.region(operand)?.moved(pointer)?;
-            match RECORD.allocation_at(pointer) {
-                Some(allocation) if allocation.is_live() => (allocation, region),
-                // It may or may not have been freed, and the host's own memory may lie there.
-                Some(allocation) if !allocation.is_destroyed() => return None,
-                _ => {
-                    let target = AccessTarget { object: None, argument: None };
-                    return Some(Access { space: HOST, region, mode, is_exact: true, target });
-                }
-            }
+            let takes_host_memory =
+                command.operands.len() > 1 || call.has_system_memory() != Some(false);
+            at_address(call.region(operand)?.moved(pointer)?, mode, takes_host_memory)
         }
         None => {
             let object = call.object(operand.memory)?;
-            (object.clone(), call.region(operand)?.moved(object.memory()?.offset)?)
+            part(object, call.region(operand)?.moved(object.memory()?.offset)?, mode)
         }
+    }
+}
+
+fn at_address(region: Region, mode: AccessMode, takes_host_memory: bool) -> Option<Access> {
+    let Some(allocation) = RECORD.allocation_at(region.start()).filter(|it| !it.is_destroyed())
+    else {
+        let target = AccessTarget { object: None, argument: None, may_be_reused: false };
+        return Some(Access { space: HOST, region, mode, is_exact: true, target });
     };
-    let whole = whole(&object, mode, None).filter(|it| it.region.covers(&region))?;
+    let mut access = part(&allocation, region, mode)?;
+    access.target.may_be_reused = takes_host_memory && !allocation.is_live();
+    Some(access)
+}
+
+/// Nothing for a range outside its object, which the driver refuses.
+fn part(object: &Arc<Object>, region: Region, mode: AccessMode) -> Option<Access> {
+    let whole = whole(object, mode, None).filter(|it| it.region.covers(&region))?;
     Some(Access { region, is_exact: true, ..whole })
 }
 
 fn launch(call: &Call<'_>, kernel: &Arc<Object>) -> Option<(CommandType, Vec<Access>)> {
     let (state, mut accesses) = (kernel.kernel()?, Vec::new());
-    if call.sizes(P::global_work_size).is_some_and(|sizes| sizes.contains(&0)) {
+    let has_no_size = call.word(P::global_work_size) == Some(0);
+    if has_no_size || call.sizes(P::global_work_size).is_some_and(|sizes| sizes.contains(&0)) {
         return Some((CommandType::Plain, accesses));
     }
-    for (index, object) in state.objects(|it| it.memory().is_some() && !it.is_destroyed()) {
+    for Binding { index, object, .. } in
+        state.bindings(|it| it.memory().is_some() && !it.is_destroyed())
+    {
         let mode = mode(declarations::of(call, kernel).argument(index), object.memory()?.flags);
         accesses.extend(whole(&object, mode, Some(index)));
     }
     let is_indirect = state.is_indirect.load(Relaxed);
+    if is_indirect {
+        // Programs list all that a kernel could reach, so this is no sign of a race.
+        let listed = lock(&state.exec_info).clone().into_iter().filter(|(_, it)| it.is_live());
+        accesses.extend(listed.filter_map(|(_, it)| whole(&it, AccessMode::Needs, None)));
+    }
     Some((CommandType::Launch { kernel: kernel.clone(), is_indirect }, accesses))
 }
 

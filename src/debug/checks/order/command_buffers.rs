@@ -9,6 +9,7 @@ use crate::debug::record::{
     new_queue_key, BlindSpot, CommandBuffer, CommandInfo, Object, Recorded,
 };
 use crate::debug::system::{lock, word::read};
+use crate::headers::*;
 use alloc::{collections::BTreeMap, sync::Arc, vec::Vec};
 
 /// Notes a call that may change what a command buffer does.
@@ -70,11 +71,9 @@ pub(super) fn expand(
         Dependencies { is_blind: dependencies.is_blind || commands.is_none(), ..dependencies },
         mark(),
     );
-    let recorded_in = buffer.queue.as_ref().and_then(|it| it.queue()).map(|it| it.queue_key);
-    let is_in_order = [dependencies.queue_key, recorded_in]
-        .iter()
-        .flatten()
-        .any(|queue_key| queue_key.is_in_order);
+    // The queue of the replay has no say in this.
+    let recorded_in = buffer.queue.as_ref().and_then(|it| it.queue());
+    let is_in_order = recorded_in.is_none_or(|it| it.queue_key.is_in_order);
     let inside =
         Dependencies { queue_key: Some(new_queue_key(is_in_order)), ..Dependencies::default() };
     tracker.enqueue(Dependencies { waits: &[start], is_barrier: true, ..inside }, mark());
@@ -109,6 +108,18 @@ pub(super) fn expand(
         },
         mark(),
     );
-    *lock(&buffer.end) = Some(end);
+    let mut ends = lock(&buffer.ends);
+    ends.retain(|&earlier| !tracker.model.graph().is_before(earlier, end));
+    ends.push(end);
     end
+}
+
+/// Whether the answer to a question about a command buffer's state says that no replay is pending.
+pub(super) fn is_idle(call: &Call<'_>) -> bool {
+    /// From this revision on, there is no state "pending".
+    const WITHOUT_PENDING: cl_version = CL_MAKE_VERSION(0, 9, 8);
+    let device = || buffer(call)?.queue.as_ref()?.device();
+    let revision = || call.driver.revision(device()?, "cl_khr_command_buffer");
+    call.target(P::param_value) == Some(CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR)
+        && revision() < Some(WITHOUT_PENDING)
 }

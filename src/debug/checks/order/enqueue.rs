@@ -1,19 +1,20 @@
 //! Commands that go into a queue.
 
-use super::hazards::Hazard;
 use super::tracker::{self, Awaited, Tracker, HAS_BLOCKED};
 use super::{accesses, command_buffers, early_frees, waits};
+use super::{hazards::Hazard, mappings::MapResult};
 use crate::debug::call::{Call, Outcome};
 use crate::debug::functions::command::{Command, CommandKind};
 use crate::debug::functions::P;
 use crate::debug::order::{Dependencies, Id, Space};
 use crate::debug::record::{
-    BlindSpot, CommandInfo, CommandType, EventState, MemoryType, Object, Queue, SemaphoreState,
-    TrackedCommand, HOST, RECORD,
+    Access, BlindSpot, CommandInfo, CommandType, EventState, Memory, MemoryType, Object, Queue,
+    SemaphoreState, TrackedCommand, HOST, RECORD,
 };
 use crate::debug::reports::collects_suspicions;
 use crate::debug::reports::Place;
 use crate::debug::system::lock;
+use crate::headers::CL_MAP_READ;
 use alloc::{sync::Arc, vec::Vec};
 use core::sync::atomic::Ordering::Relaxed;
 
@@ -87,7 +88,7 @@ impl Enqueue {
             });
         }
         if let Some(event) = outcome.made.as_ref().and_then(|it| it.event()) {
-            *lock(event) = EventState::Command(last);
+            *lock(&event.state) = EventState::Command(last);
         }
         let unmapped = unmapped(call).map(|it| (it, call.place().clone()));
         if blocks || mapped.is_some() || unmapped.is_some() {
@@ -95,7 +96,13 @@ impl Enqueue {
                 if let Some(space) = mapped {
                     let pointer =
                         call.pointer(&command.operands[0]).unwrap_or(outcome.result as usize);
-                    tracker.mappings.point(last, space, pointer);
+                    let region = call.mapped_region(&command.operands[0], pointer);
+                    let is_read_only = matches!(command.kind, CommandKind::Map(flags) if call.word(flags) == Some(CL_MAP_READ));
+                    tracker.mappings.set_result(
+                        last,
+                        space,
+                        MapResult { pointer, region, is_read_only },
+                    );
                 }
                 if let Some(((object, pointer), place)) = unmapped {
                     tracker.mappings.remember(object, pointer, place);
@@ -170,22 +177,10 @@ fn add(
         _ => {}
     }
     if let Some(((object, pointer), place)) = unmapped(call).zip(tracked.info.place.clone()) {
-        tracked.accesses.extend(tracker.mappings.close((first, place), &object, pointer));
-        match object.memory().map(|it| (it.memory_type, it.size)) {
-            Some((MemoryType::Allocation(_), _)) => {}
-            Some((MemoryType::Buffer, size)) => {
-                _ = tracker.host_accesses.invalidate(&(pointer..pointer.saturating_add(size)))
-            }
-            // An image's rows may be far apart in the host's memory.
-            _ => _ = tracker.host_accesses.invalidate(&(pointer..usize::MAX)),
-        }
+        tracked.accesses.extend(unmap(tracker, (first, place), &object, pointer));
     }
-    // A queue that is out of order may or may not hold to these for a semaphore.
-    let follows_all = match command.kind {
-        CommandKind::Marker | CommandKind::Barrier => awaited == 0,
-        kind => matches!(kind, CommandKind::Signal(_)),
-    };
-    let is_barrier = matches!(command.kind, CommandKind::Barrier | CommandKind::Wait(_));
+    let is_barrier = matches!(command.kind, CommandKind::Barrier);
+    let follows_all = (is_barrier || matches!(command.kind, CommandKind::Marker)) && awaited == 0;
     let dependencies =
         Dependencies { waits: &waits, follows_all, is_barrier, is_blind, ..dependencies };
     let blocks = tracked.info.blocks;
@@ -197,6 +192,31 @@ fn add(
         waits::prepare(tracker, &[last]);
     }
     (first, last)
+}
+
+/// Ends a mapping, and gives the unmap's access.
+fn unmap(
+    tracker: &mut Tracker,
+    unmap: (Id, Place),
+    object: &Arc<Object>,
+    pointer: usize,
+) -> Option<Access> {
+    let mapping = tracker.mappings.close(unmap, object, pointer);
+    let end = match (object.memory()?, mapping.as_ref().and_then(|it| it.result?.region)) {
+        // An allocation keeps its addresses.
+        (Memory { memory_type: MemoryType::Allocation(_), .. }, _) => pointer,
+        (_, Some(region)) => region.end(),
+        (Memory { memory_type: MemoryType::Buffer, size, .. }, None) => {
+            pointer.saturating_add(*size)
+        }
+        // An image's rows may be far apart in the host's memory.
+        (_, None) => usize::MAX,
+    };
+    tracker.host_accesses.invalidate(&(pointer..end));
+    let mapping = mapping?;
+    let access = mapping.access.clone();
+    tracker.found.extend(mapping.is_changed.then_some(Hazard::ChangedMapping(mapping)));
+    Some(access)
 }
 
 /// Says whether all the semaphores are known.

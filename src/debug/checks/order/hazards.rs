@@ -1,10 +1,11 @@
 //! The hazards that the tracker finds, and their reports.
 
+use super::accesses;
 use super::{host_accesses::Deallocation, mappings::Mapping, messages::CommandAccess};
 use crate::debug::call::Call;
-use crate::debug::checks::use_after_release::released;
+use crate::debug::checks::use_after_release::{released, MAY_BE_REUSED};
 use crate::debug::order::{AccessMode, Certainty};
-use crate::debug::record::CommandInfo;
+use crate::debug::record::{foreign_objects, CommandInfo};
 use crate::debug::reports::{self, Detail, Finding, Header, Kind, Place};
 use alloc::{format, string::String, sync::Arc};
 
@@ -12,6 +13,8 @@ pub(super) enum Hazard {
     /// The command that may start now, and the one that could before.
     Race(Certainty, CommandAccess, CommandAccess),
     Mapped(Certainty, CommandAccess, Mapping),
+    /// The host has changed a mapping that is only for reading.
+    ChangedMapping(Mapping),
     /// The host's memory has changed under a transfer.
     Changed(CommandAccess),
     EarlyFree(Deallocation, CommandAccess),
@@ -38,6 +41,7 @@ impl Hazard {
             Self::UninitializedRead(_) | Self::Unflushed(_) | Self::OwnUserEvent(_) => {
                 Certainty::Likely
             }
+            Self::AfterFree(first) if first.access.target.may_be_reused => Certainty::Likely,
             _ => Certainty::Sure,
         }
     }
@@ -47,7 +51,7 @@ impl Hazard {
             Self::UninitializedRead(_) | Self::Unflushed(_) | Self::OwnUserEvent(_) => {
                 Kind::Suspicion
             }
-            Self::Mapped(..) => Kind::Mapped,
+            Self::Mapped(..) | Self::ChangedMapping(_) => Kind::Mapped,
             Self::AfterFree(_) => Kind::Released,
             Self::Abandoned { .. } => Kind::Leak,
             _ => Kind::Race,
@@ -74,10 +78,19 @@ impl Hazard {
 
     pub(super) fn report(&self, call: Option<&Call<'_>>) {
         if let Some(place) = self.place(call) {
-            let (kind, certainty, kernel) = (self.kind(), self.certainty(), self.kernel());
-            let header = Header { kind, certainty, place: &place, kernel };
-            reports::report(header, || self.finding(place.function(), call));
+            let (kind, certainty, kernel) =
+                (self.kind(), self.certainty().min(foreign_objects::certainty()), self.kernel());
+            let header =
+                Header { kind, certainty, place: &place, kernel, needs_rust: self.needs_rust() };
+            // A report of a released object has that line already.
+            let doubt = foreign_objects::doubt().filter(|_| kind != Kind::Released);
+            reports::report(header, || self.finding(place.function(), call).with(doubt));
         }
+    }
+
+    /// Whether it has come from Rust's allocator, which is no function of OpenCL's.
+    fn needs_rust(&self) -> bool {
+        matches!(self, Self::EarlyFree(it, _) | Self::FreedBacking(_, it) if it.place.function().is_empty())
     }
 
     fn kernel(&self) -> Option<String> {
@@ -90,6 +103,7 @@ impl Hazard {
                 &first.info
             }
             Self::EarlyFree(_, user) => &user.info,
+            Self::ChangedMapping(_) => return None,
             Self::Unflushed(info)
             | Self::OwnUserEvent(info)
             | Self::Abandoned { first: info, .. } => info,
@@ -101,6 +115,11 @@ impl Hazard {
         match self {
             Self::Race(certainty, first, other) => race(*certainty, first, other),
             Self::Mapped(certainty, first, mapping) => mapped(*certainty, first, mapping),
+            Self::ChangedMapping(mapping) => {
+                Finding::from(format!("{function}: the host has changed memory that is mapped only for reading"))
+                    .with(["a GPU may drop the change. Map it with CL_MAP_WRITE too"])
+                    .with([Detail::call("mapped by", &mapping.place)])
+            }
             Self::Changed(first) => {
                 let noticed = call.map_or("the change was noticed in a callback".into(), |call| {
                     Detail::call("the change was noticed in", call.place())
@@ -114,7 +133,8 @@ impl Hazard {
             Self::AfterFree(first) => {
                 let Some(allocation) = &first.access.target.object else { return first.description().into() };
                 let subject = first.info.name() + " uses";
-                released(function, &subject, allocation, first.argument()).with(first.info.replayed())
+                let doubt = first.access.target.may_be_reused.then(|| MAY_BE_REUSED.into());
+                released(function, &subject, allocation, first.argument().or(doubt)).with(first.info.replayed())
             }
             Self::FreedBacking(first, Deallocation { verb, place }) => {
                 Finding::from(format!("{} whose host memory was {verb}", first.description()))
@@ -154,7 +174,7 @@ fn made(event: &CommandInfo) -> Option<Detail> {
 }
 
 fn race(certainty: Certainty, first: &CommandAccess, other: &CommandAccess) -> Finding {
-    let advice_for_const = (certainty == Certainty::Likely).then(|| {
+    let advice = (certainty == Certainty::Likely).then(|| {
         let parts = "if the two use different parts of it, give each a sub-buffer or an allocation of its own";
         first.advice_for_const().or(other.advice_for_const()).map_or(parts.into(), |it| format!("{it}. Or, {parts}"))
     });
@@ -162,7 +182,7 @@ fn race(certainty: Certainty, first: &CommandAccess, other: &CommandAccess) -> F
         .with(first.argument())
         .with(other.argument())
         .with([why_no_order(first, other)])
-        .with(advice_for_const)
+        .with(advice)
         .with(other.info.origin())
         .with(first.info.replayed().filter(|_| !is_same(&first.info.replay, &other.info.replay)))
 }
@@ -203,16 +223,22 @@ fn mapped(certainty: Certainty, first: &CommandAccess, mapping: &Mapping) -> Fin
         Some(_) => "nothing makes it wait for the unmap. Put the unmap's event in its wait list",
         None => "the host has it until it is unmapped. Unmap it first",
     };
-    let is_apart = !first.access.region.overlaps(&mapping.access.region);
-    let advice_for_const =
-        first.advice_for_const().filter(|_| mapping.access.mode == AccessMode::Reads);
-    let advice_for_const = advice_for_const
-        .unwrap_or("if the kernel uses another part, give that an allocation of its own".into());
+    let is_apart = first.access.space == mapping.access.space
+        && !first.access.region.overlaps(&mapping.access.region);
+    let claim = match accesses::allocation(&mapping.access) {
+        Some(_) => "a mapping claims the whole allocation. To use another part meanwhile, give each an allocation",
+        None => "a mapping claims the whole object. To use another part meanwhile, make each a sub-buffer",
+    };
+    let is_over_svm = first.access.space != mapping.access.space;
+    let advice = first
+        .advice_for_const()
+        .unwrap_or("a driver may copy the device's values, and not the host's".into());
     Finding::from(format!("{} that is mapped for {purpose}", first.description()))
         .with(first.argument())
+        .with(is_over_svm.then_some("it lies in an SVM allocation, whose mapping claims it too"))
         .with([cure])
-        .with(is_apart.then_some("a mapping claims the whole object. To use another part meanwhile, make each a sub-buffer"))
-        .with((certainty == Certainty::Likely).then_some(advice_for_const))
+        .with(is_apart.then_some(claim))
+        .with((certainty == Certainty::Likely).then_some(advice))
         .with([Detail::call("mapped by", &mapping.place)])
         .with(mapping.unmap.as_ref().map(|(_, place)| Detail::call("unmapped by", place)))
         .with(first.info.replayed())

@@ -3,7 +3,7 @@
 
 use super::accesses;
 use crate::debug::functions::action::Allocation;
-use crate::debug::order::{AccessMode, Id, Space};
+use crate::debug::order::{Id, IdSet, RangeIndex, Space};
 use crate::debug::record::{CommandType, TrackedCommand, HOST};
 use crate::debug::reports::Place;
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -11,21 +11,22 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 /// Where a command may change the host's memory without a known address.
-const ANYWHERE: Range<usize> = 0..usize::MAX;
+pub(super) const ANYWHERE: Range<usize> = 0..usize::MAX;
 
 pub(super) struct HostAccesses {
-    /// By where each starts, its command, and the index of that command's access.
-    host_accesses: BTreeMap<(usize, Id, usize), HostAccess>,
-    /// The reverse: by command, index and start.
-    commands: BTreeSet<(Id, usize, usize)>,
+    /// By their command and the index of its access.
+    ranges: BTreeMap<(Id, usize), Range<usize>>,
+    /// The same by where each starts.
+    by_start: BTreeSet<(usize, Id, usize)>,
+    /// Those of them that may be written.
+    written: RangeIndex<(Id, usize)>,
+    /// The commands that may write [`ANYWHERE`].
+    pub unbounded: IdSet,
+    /// The maps and unmaps, whose driver fills memory that is not known yet.
+    mapping: IdSet,
     backings: BTreeMap<Space, Backing>,
     /// Where each backing starts.
     starts: BTreeSet<(usize, Space)>,
-}
-
-struct HostAccess {
-    end: usize,
-    may_be_written: bool,
 }
 
 /// The memory of a `CL_MEM_USE_HOST_PTR` object.
@@ -45,47 +46,61 @@ pub(super) struct Deallocation {
 impl HostAccesses {
     pub(super) const fn new() -> Self {
         Self {
-            host_accesses: BTreeMap::new(),
-            commands: BTreeSet::new(),
+            ranges: BTreeMap::new(),
+            by_start: BTreeSet::new(),
+            written: RangeIndex::new(),
+            unbounded: IdSet::new(),
+            mapping: IdSet::new(),
             backings: BTreeMap::new(),
             starts: BTreeSet::new(),
         }
     }
 
+    /// Whether no address is known.
     pub(super) fn is_empty(&self) -> bool {
-        self.host_accesses.is_empty() && self.starts.is_empty()
+        self.ranges.is_empty() && self.starts.is_empty()
     }
 
-    /// Gives the ranges that the command may write.
-    pub(super) fn add(&mut self, id: Id, tracked: &TrackedCommand) -> Vec<Range<usize>> {
+    /// Gives the known ranges that the command may write.
+    pub(super) fn add(
+        &mut self,
+        id: Id,
+        TrackedCommand { info, accesses }: &TrackedCommand,
+    ) -> Vec<Range<usize>> {
         let mut written = Vec::new();
-        let mut add = |index, range: Range<usize>, may_be_written| {
-            self.commands.insert((id, index, range.start));
-            self.host_accesses
-                .insert((range.start, id, index), HostAccess { end: range.end, may_be_written });
-            written.extend(may_be_written.then_some(range));
-        };
-        for (index, access) in tracked.accesses.iter().enumerate() {
+        for (index, access) in accesses.iter().enumerate() {
             let is_live = access.target.object.as_ref().is_some_and(|it| it.is_live());
-            if access.space == HOST || accesses::allocation(access).is_some() && is_live {
-                add(index, access.region.span(), access.mode != AccessMode::Reads);
-            } else if let Some(Backing { range, deallocation: None }) =
-                self.backings.get(&access.space)
-            {
-                // A driver may bring that memory up to date at any use.
-                add(index, range.clone(), true);
-            } else if accesses::is_backed(access) {
-                // It is released, but a sub-buffer or a command buffer still has it.
-                add(index, ANYWHERE, true);
+            let (range, may_write) =
+                if access.space == HOST || accesses::allocation(access).is_some() && is_live {
+                    (access.region.span(), access.mode.may_write())
+                } else if let Some(Backing { range, deallocation: None }) =
+                    self.backings.get(&access.space)
+                {
+                    // A driver may bring that memory up to date at any use.
+                    (range.clone(), true)
+                } else {
+                    // A backed object is released, but a sub-buffer or a command buffer still has it.
+                    if accesses::is_backed(access) || access.target.may_be_reused {
+                        self.unbounded.insert(id);
+                    }
+                    continue;
+                };
+            if may_write {
+                self.written.insert(range.clone(), (id, index));
+                written.push(range.clone());
             }
+            self.by_start.insert((range.start, id, index));
+            self.ranges.insert((id, index), range);
         }
         // Shared virtual memory may hold pointers to any other.
         let has_svm =
-            || tracked.accesses.iter().any(|it| accesses::allocation(it) == Some(Allocation::Svm));
-        match tracked.info.command_type {
-            CommandType::Map | CommandType::Unmap => add(usize::MAX, ANYWHERE, true),
-            CommandType::Launch { is_indirect, .. } if is_indirect || has_svm() => {
-                add(usize::MAX, ANYWHERE, true)
+            || accesses.iter().any(|it| accesses::allocation(it) == Some(Allocation::Svm));
+        match info.command_type {
+            CommandType::Map | CommandType::Unmap => self.mapping.insert(id),
+            CommandType::Launch { is_indirect, .. }
+                if is_indirect || info.has_system_memory() || has_svm() =>
+            {
+                self.unbounded.insert(id)
             }
             _ => {}
         }
@@ -93,39 +108,46 @@ impl HostAccesses {
     }
 
     pub(super) fn remove(&mut self, id: Id) {
-        while let Some(&(id, index, start)) = self.commands.range((id, 0, 0)..(id + 1, 0, 0)).next()
-        {
-            self.commands.remove(&(id, index, start));
-            self.host_accesses.remove(&(start, id, index));
+        self.unbounded.remove(id);
+        self.mapping.remove(id);
+        while let Some((&key, _)) = self.ranges.range((id, 0)..(id + 1, 0)).next() {
+            self.remove_access(key);
+        }
+    }
+
+    fn remove_access(&mut self, (id, index): (Id, usize)) {
+        if let Some(range) = self.ranges.remove(&(id, index)) {
+            self.by_start.remove(&(range.start, id, index));
+            self.written.remove(range, (id, index));
         }
     }
 
     /// The driver frees the block in its own time, and its addresses may then be another's. Gives
     /// the commands that had a part of it.
     pub(super) fn invalidate(&mut self, block: &Range<usize>) -> Vec<Id> {
-        let inside = self.host_accesses.range((block.start, 0, 0)..(block.end, 0, 0));
-        let keys = Vec::from_iter(inside.map(|(&key, _)| key));
-        for &(start, id, index) in &keys {
-            self.commands.remove(&(id, index, start));
-            self.host_accesses.remove(&(start, id, index));
-        }
-        keys.into_iter().map(|(_, id, _)| id).collect()
+        let users = self.users(block);
+        users.iter().for_each(|&key| self.remove_access(key));
+        users.into_iter().map(|(id, _)| id).collect()
     }
 
     /// Whether the addresses of a command's access still stand for the same memory.
     pub(super) fn has(&self, id: Id, index: usize) -> bool {
-        self.commands.range((id, index, 0)..=(id, index, usize::MAX)).next().is_some()
+        self.ranges.contains_key(&(id, index))
     }
 
-    pub(super) fn may_be_written(&self, range: &Range<usize>) -> bool {
-        let mut earlier = self.host_accesses.range(..(range.end, 0, 0));
-        earlier.any(|(_, host_access)| host_access.may_be_written && range.start < host_access.end)
+    /// By any command but a map or an unmap.
+    pub(super) fn may_be_written(&self, range: Range<usize>) -> bool {
+        !self.unbounded.is_empty() || self.written.overlapping(range).next().is_some()
+    }
+
+    pub(super) fn has_mapping_commands(&self) -> bool {
+        !self.mapping.is_empty()
     }
 
     /// The commands that use a part of this block, each with the index of its access.
     pub(super) fn users(&self, block: &Range<usize>) -> Vec<(Id, usize)> {
-        let inside = self.host_accesses.range((block.start, 0, 0)..(block.end, 0, 0));
-        inside.map(|(&(_, id, index), _)| (id, index)).collect()
+        let inside = self.by_start.range((block.start, 0, 0)..(block.end, 0, 0));
+        inside.map(|&(_, id, index)| (id, index)).collect()
     }
 
     pub(super) fn back(&mut self, space: Space, range: Range<usize>) {

@@ -1,4 +1,5 @@
-//! Samples of the host's memory that unfinished transfers read, which must stay as they are.
+//! Samples of the host's memory that must stay as it is: what unfinished transfers read, and what is
+//! mapped only for reading.
 
 use crate::debug::order::{Id, Region};
 use crate::debug::system::memory;
@@ -20,6 +21,7 @@ pub(super) struct Sample {
     bytes: Vec<u8>,
 }
 
+/// In the order of their commands.
 pub(super) struct Samples(VecDeque<Sample>);
 
 impl Samples {
@@ -33,7 +35,8 @@ impl Samples {
         if self.0.len() == KEPT {
             self.0.pop_front();
         }
-        self.0.push_back(Sample { id, access, range: region.span(), pieces, bytes });
+        let at = self.0.partition_point(|it| it.id < id);
+        self.0.insert(at, Sample { id, access, range: region.span(), pieces, bytes });
     }
 
     /// This memory may change from now on. Gives the commands and accesses whose part has already.
@@ -50,7 +53,8 @@ impl Samples {
     }
 
     pub(super) fn remove(&mut self, id: Id) -> Option<Sample> {
-        self.0.remove(self.0.iter().position(|it| it.id == id)?)
+        let at = self.0.binary_search_by_key(&id, |it| it.id).ok()?;
+        self.0.remove(at)
     }
 }
 

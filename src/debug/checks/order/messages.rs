@@ -60,7 +60,7 @@ impl CommandAccess {
             (CommandType::Free, _) => ["frees", "freeing"],
             (_, AccessMode::Reads) => ["reads", "reading"],
             (_, AccessMode::Writes) => ["writes", "writing"],
-            (_, AccessMode::MayWrite) => ["uses", "using"],
+            (_, AccessMode::MayWrite | AccessMode::Needs) => ["uses", "using"],
         }
     }
 

@@ -3,11 +3,11 @@
 use super::hazards::Hazard;
 use super::host_accesses::Deallocation;
 use super::{accesses, early_frees, tracker, waits};
-use crate::debug::call::{Call, Outcome};
+use crate::debug::call::{self, Call, Outcome};
 use crate::debug::functions::action::{Allocation, ArgumentValue};
 use crate::debug::functions::{Action, Class, Returns, Role, P};
 use crate::debug::order::Id;
-use crate::debug::record::{EventState, Memory, MemoryType, Object, RECORD};
+use crate::debug::record::{CommandType, EventState, Memory, MemoryType, Object, RECORD};
 use crate::debug::reports::collects_suspicions;
 use crate::debug::system::lock;
 use crate::headers::*;
@@ -16,6 +16,7 @@ use core::{ops::Range, sync::atomic::Ordering::Relaxed};
 
 pub(super) enum LifetimeEvent {
     MakesMemory,
+    SetsExecInfo,
     /// With the commands that the free waits for.
     Frees(Arc<Object>, Vec<Id>),
     Releases(Arc<Object>),
@@ -23,36 +24,21 @@ pub(super) enum LifetimeEvent {
 
 impl LifetimeEvent {
     pub(super) fn record_before(call: &Call<'_>, found: &mut Vec<Hazard>) -> Option<Self> {
-        let mut frees = |waits: bool| {
-            let allocation = call.first(Class::Allocation)?;
-            let block = addresses(allocation)?;
-            if !waits {
-                let deallocation = Deallocation { verb: "freed", place: call.place().clone() };
-                tracker::with(found, |tracker| {
-                    early_frees::deallocate(tracker, &block, deallocation)
-                });
-                return Some(Self::Frees(allocation.clone(), Vec::new()));
-            }
-            let users = tracker::with(found, |tracker| {
-                tracker.close_samples(&block);
-                tracker.host_accesses.invalidate(&block)
-            });
-            Some(Self::Frees(allocation.clone(), users))
-        };
         match (call.function.action, call.function.returns) {
             (Action::SetsArgument(ArgumentValue::Value), _) => None,
             (Action::SetsArgument(ArgumentValue::Pointer), _)
-                if is_in_sight(call.size(P::arg_value)?) =>
+                if is_known(call.size(P::arg_value)?) =>
             {
                 None
             }
             (Action::SetsArgument(_) | Action::SetsUpKernel, _) => {
                 call.first(Class::Kernel)?.kernel()?.is_indirect.store(true, Relaxed);
-                None
+                matches!(call.function.action, Action::SetsUpKernel).then_some(Self::SetsExecInfo)
             }
-            (Action::Frees, _) => frees(false),
-            (Action::FreesAfterUse, _) => frees(true),
-            (Action::FreesSomehow, _) => frees(call.is_set(P::flags) || call.is_set(P::properties)),
+            (Action::Frees | Action::FreesAfterUse | Action::FreesSomehow, _) => {
+                let allocation = call.first(Class::Allocation)?;
+                Some(Self::Frees(allocation.clone(), free(call, &addresses(allocation)?, found)))
+            }
             (_, Returns::Made(Class::MemoryObject | Class::Allocation)) => Some(Self::MakesMemory),
             (Action::Other, _) => {
                 let released = call.live().find(|it| matches!(it.role, Role::Released(_)))?;
@@ -72,6 +58,7 @@ impl LifetimeEvent {
                     make(call, memory, found);
                 }
             }
+            Self::SetsExecInfo => _ = list_pointers(call),
             Self::Frees(allocation, users) => {
                 tracker::with(found, |it| users.into_iter().for_each(|id| it.model.end(id)));
                 release(&allocation, found);
@@ -81,11 +68,46 @@ impl LifetimeEvent {
     }
 }
 
+/// Gives the commands that the free waits for.
+fn free(call: &Call<'_>, block: &Range<usize>, found: &mut Vec<Hazard>) -> Vec<Id> {
+    if !call.frees_after_use() {
+        let deallocation = Deallocation { verb: "freed", place: call.place().clone() };
+        tracker::with(found, |tracker| early_frees::deallocate(tracker, block, deallocation));
+        return Vec::new();
+    }
+    tracker::with(found, |tracker| {
+        tracker.close_samples(block);
+        let is_indirect = |&id: &Id| {
+            let command_type = tracker.model.graph().info(id).map(|it| &it.info.command_type);
+            matches!(command_type, Some(CommandType::Launch { is_indirect: true, .. }))
+        };
+        let indirect = tracker.host_accesses.unbounded.all().into_iter().filter(is_indirect);
+        indirect.chain(tracker.host_accesses.invalidate(block)).collect()
+    })
+}
+
+/// Notes the allocations that a kernel may reach through pointers in its memory.
+fn list_pointers(call: &Call<'_>) -> Option<()> {
+    const LISTS: [cl_uint; 3] = [
+        CL_KERNEL_EXEC_INFO_SVM_PTRS,
+        CL_KERNEL_EXEC_INFO_SVM_PTRS_ARM,
+        CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL,
+    ];
+    let key = Some(call.word(P::param_name)? as cl_uint).filter(|key| LISTS.contains(key))?;
+    let count = call.size(P::param_value_size)? / size_of::<usize>();
+    let pointers = call::list(call.word(P::param_value)?, count as u64);
+    let listed = Vec::from_iter(pointers.filter_map(|it| Some((key, RECORD.allocation_at(it)?))));
+    let mut exec_info = lock(&call.first(Class::Kernel)?.kernel()?.exec_info);
+    exec_info.retain(|&(earlier, _)| earlier != key);
+    exec_info.extend(listed);
+    Some(())
+}
+
 fn addresses(allocation: &Object) -> Option<Range<usize>> {
     accesses::extent(allocation).map(|region| region.span())
 }
 
-fn is_in_sight(pointer: usize) -> bool {
+fn is_known(pointer: usize) -> bool {
     pointer == 0 || RECORD.allocation_at(pointer).is_some_and(|it| !it.is_destroyed())
 }
 
@@ -108,12 +130,7 @@ fn make(call: &Call<'_>, memory: &Memory, found: &mut Vec<Hazard>) {
             false => tracker.model.mark_initialized(space),
         }
         if is_backed {
-            // An image's rows may be far apart in the host's memory.
-            let end = if memory.memory_type == MemoryType::Buffer {
-                host.saturating_add(memory.size)
-            } else {
-                usize::MAX
-            };
+            let end = host.saturating_add(call.host_size(memory).unwrap_or(usize::MAX));
             tracker.host_accesses.back(space, host..end);
         }
     });
@@ -139,10 +156,13 @@ fn release(object: &Object, found: &mut Vec<Hazard>) {
         tracker::with(found, |tracker| {
             tracker.model.mark_initialized(memory.space());
             tracker.host_accesses.stop_backing(memory.space());
+            if object.class == Class::Allocation {
+                tracker.mappings.forget_allocation(memory.space());
+            }
         });
     }
     if let Some(EventState::Open { user_event: Some(user_event), .. }) =
-        object.event().map(|it| *lock(it))
+        object.event().map(|it| *lock(&it.state))
     {
         tracker::with(found, |tracker| {
             let graph = tracker.model.graph();

@@ -1,6 +1,6 @@
 //! All that is known of the commands that have not ended, behind one lock.
 
-use super::host_accesses::HostAccesses;
+use super::host_accesses::{HostAccesses, ANYWHERE};
 use super::mappings::Mappings;
 use super::{accesses, host_samples::Samples};
 use super::{hazards::Hazard, messages::CommandAccess};
@@ -9,8 +9,8 @@ use crate::debug::order::{
     AccessMode, Certainty, Dependencies, Id, Model, RemovalCause, Removed, Space,
 };
 use crate::debug::record::{
-    unwatched_functions, Access, AccessTarget, BlindSpot, CommandInfo, CommandType, EventState,
-    Object, TrackedCommand, HOST,
+    unwatched_functions, Access, AccessTarget, BlindSpot, CommandInfo, CommandType, Event,
+    EventState, Object, TrackedCommand, HOST,
 };
 use crate::debug::reports::collects_suspicions;
 use crate::debug::reports::Place;
@@ -58,7 +58,7 @@ pub(super) fn with<T>(found: &mut Vec<Hazard>, change: impl FnOnce(&mut Tracker)
     let mut tracker = lock(&TRACKER);
     if HAS_MISSED.load(Relaxed) && HAS_MISSED.swap(false, Relaxed) {
         tracker.lose_track(BlindSpot::MissedCallback);
-    } else if is_bypassed() {
+    } else if unwatched_functions::may_hide_commands() {
         // The look-up was counted.
         tracker.forget_all();
     }
@@ -68,11 +68,6 @@ pub(super) fn with<T>(found: &mut Vec<Hazard>, change: impl FnOnce(&mut Tracker)
     HAS_BLOCKED.store(tracker.model.graph().has_blocked(), Relaxed);
     found.append(&mut tracker.found);
     value
-}
-
-/// Whether the program has addresses through which it can enqueue or set arguments unseen.
-fn is_bypassed() -> bool {
-    unwatched_functions::may_hide(Class::Event) || unwatched_functions::may_hide(Class::Kernel)
 }
 
 #[inline]
@@ -121,8 +116,8 @@ impl Tracker {
     }
 
     pub(super) fn awaited(&mut self, event: &Object) -> Awaited {
-        let Some(event_state) = event.event() else { return Awaited::Unknown };
-        match &mut *lock(event_state) {
+        let Some(Event { state, .. }) = event.event() else { return Awaited::Unknown };
+        match &mut *lock(state) {
             EventState::Command(id) => Awaited::Node(*id),
             EventState::Open { thread, user_event } => {
                 Awaited::Node(*user_event.get_or_insert_with(|| {
@@ -143,17 +138,30 @@ impl Tracker {
     pub(super) fn enqueue(
         &mut self,
         mut dependencies: Dependencies<'_>,
-        tracked: TrackedCommand,
+        mut tracked: TrackedCommand,
     ) -> Id {
-        dependencies.is_blind |= is_bypassed();
+        dependencies.is_blind |= unwatched_functions::may_hide_commands();
         if dependencies.is_blind
             || matches!(tracked.info.command_type, CommandType::Launch { is_indirect: true, .. })
         {
             self.model.mark_all_initialized();
         }
         let id = self.model.graph().next();
+        for access in tracked.accesses.iter_mut().filter(|it| it.target.may_be_reused) {
+            match self.frees.get(&access.space).is_some_and(|&it| self.model.graph().is_blocked(it))
+            {
+                // The free cannot have run.
+                true => access.target.may_be_reused = false,
+                false => access.mode = AccessMode::Needs,
+            }
+        }
         let written = self.host_accesses.add(id, &tracked);
+        let is_unbounded = self.host_accesses.unbounded.contains(id) || dependencies.is_blind;
+        let is_mapping = matches!(tracked.info.command_type, CommandType::Map | CommandType::Unmap);
         for access in &tracked.accesses {
+            if access.mode.may_write() || matches!(tracked.info.command_type, CommandType::Map) {
+                self.mappings.close_samples_of(access.space);
+            }
             match (&tracked.info.command_type, &tracked.info.place) {
                 (CommandType::Map, Some(place)) => {
                     self.mappings.open(id, access.clone(), place.clone())
@@ -167,7 +175,13 @@ impl Tracker {
         }
         self.model.add(dependencies, tracked);
         self.retire();
-        written.iter().for_each(|range| self.close_samples(range));
+        for range in written.iter().chain(is_unbounded.then_some(&ANYWHERE)) {
+            self.close_samples(range);
+            self.mappings.close_samples(range);
+        }
+        if is_mapping {
+            self.close_samples(&ANYWHERE);
+        }
         if self.model.graph().is_ready(id) {
             self.judge(id);
         }
@@ -198,25 +212,26 @@ impl Tracker {
             if let Some(deallocation) = self.host_accesses.take_deallocation(access.space) {
                 found.push(Hazard::FreedBacking(access_of(access), deallocation));
             }
-            if self.is_freed(id, access) {
+            let is_only_listed = access.mode == AccessMode::Needs && !access.is_exact;
+            if !is_only_listed && self.is_freed(id, access) {
                 found.push(Hazard::AfterFree(access_of(access)));
             }
-            // To a copy, an allocation that is mapped is the host's memory.
-            let is_hosts = accesses.len() > 1 && accesses::allocation(access).is_some();
-            if matches!(
-                (&info.command_type, is_hosts),
-                (CommandType::Plain, false) | (CommandType::Launch { .. }, _)
-            ) {
+            if let Some(most) = certainty_of_a_mapping(info, accesses, access) {
                 if let Some((certainty, mapping)) =
                     self.mappings.against(self.model.graph(), id, access)
                 {
-                    found.push(Hazard::Mapped(certainty, access_of(access), mapping.clone()));
+                    found.push(Hazard::Mapped(
+                        certainty.min(most),
+                        access_of(access),
+                        mapping.clone(),
+                    ));
                 }
             }
             let is_sent = !info.blocks && is_sent_from_the_host(access);
             if is_sent
                 && self.host_accesses.has(id, index)
-                && !self.host_accesses.may_be_written(&access.region.span())
+                && !self.host_accesses.has_mapping_commands()
+                && !self.host_accesses.may_be_written(access.region.span())
             {
                 self.samples.take(id, index, &access.region);
             }
@@ -268,7 +283,12 @@ impl Tracker {
             for access in accesses {
                 match info.command_type {
                     CommandType::Map | CommandType::Unmap => {
-                        self.mappings.retire(id, access.space, cause)
+                        self.mappings.retire(id, access.space, cause);
+                        if cause == RemovalCause::Ended && !self.model.has_writer(access.space) {
+                            self.mappings.sample(id, access.space, |it| {
+                                self.host_accesses.may_be_written(it)
+                            });
+                        }
                     }
                     CommandType::Free => {
                         self.frees.remove(&access.space);
@@ -276,20 +296,41 @@ impl Tracker {
                             (cause, &access.target.object)
                         {
                             allocation.mark_destroyed();
+                            self.mappings.forget_allocation(access.space);
                         }
                     }
                     _ if !info.blocks && is_sent_from_the_host(&access) => {
                         let sample =
                             self.samples.remove(id).filter(|_| cause == RemovalCause::Ended);
                         if sample.is_some_and(|it| it.has_changed()) {
-                            let access_of = CommandAccess { id, info: info.clone(), access };
-                            self.found.push(Hazard::Changed(access_of));
+                            let changed = CommandAccess { id, info: info.clone(), access };
+                            self.found.push(Hazard::Changed(changed));
                         }
                     }
                     _ => {}
                 }
             }
         }
+    }
+}
+
+/// How sure a mistake it is at most, if the memory of this one of a command's accesses is mapped.
+fn certainty_of_a_mapping(
+    info: &CommandInfo,
+    all: &[Access],
+    access: &Access,
+) -> Option<Certainty> {
+    let is_of_a_memory_object =
+        |it: &Access| it.space != HOST && accesses::allocation(it).is_none();
+    match info.command_type {
+        CommandType::Launch { .. } => Some(Certainty::Sure),
+        CommandType::Plain if accesses::allocation(access).is_none() => Some(Certainty::Sure),
+        // To a buffer's transfer, an allocation that is mapped is the host's memory.
+        CommandType::Plain if all.iter().any(is_of_a_memory_object) => None,
+        // It may be that to a copy from it, too.
+        CommandType::Plain if access.mode == AccessMode::Reads => Some(Certainty::Likely),
+        CommandType::Plain => Some(Certainty::Sure),
+        _ => None,
     }
 }
 

@@ -20,8 +20,8 @@ pub(super) enum Wait {
     Events,
     Status,
     Times,
-    /// The state of a command buffer tells whether its replay has ended.
-    Replay(Id),
+    /// The state of a command buffer tells whether these replays have ended.
+    Replays(Vec<Id>),
     /// It may tell the host of the end of anything.
     Unseen(BlindSpot),
     FromExtensionMacro,
@@ -52,6 +52,9 @@ impl Wait {
             }
             Action::Waits => {
                 if collects_suspicions() {
+                    // Also where the event's command has ended.
+                    let events = call.objects(P::event_list).filter_map(|it| it.event());
+                    events.filter_map(|it| it.queue.as_deref()).for_each(flush);
                     tracker::with(found, |tracker| {
                         let awaited = call.objects(P::event_list).map(|it| tracker.awaited(it));
                         let ids = awaited.filter_map(|it| {
@@ -78,6 +81,7 @@ impl Wait {
 
     pub(super) fn record_after(self, call: &Call<'_>, outcome: &Outcome, found: &mut Vec<Hazard>) {
         let has_failed = match (outcome.status, &self) {
+            (Ok(()), Self::Replays(_)) if !command_buffers::is_idle(call) => return,
             (Ok(()), _) => false,
             (Err(error), Self::Finish(..) | Self::Events | Self::FromExtensionMacro)
                 if !is_refusal(error) =>
@@ -106,7 +110,7 @@ impl Wait {
                 Self::Times => {
                     learn(tracker, call.first(Class::Event).map(|it| &**it), CL_COMPLETE)
                 }
-                Self::Replay(end) => tracker.model.end(end),
+                Self::Replays(ends) => ends.into_iter().for_each(|end| tracker.model.end(end)),
                 Self::Unseen(reason) => tracker.lose_sight(reason),
                 Self::FromExtensionMacro => pass_unseen(tracker, call),
             }
@@ -129,7 +133,7 @@ fn question(call: &Call<'_>) -> Option<Wait> {
             Some(Wait::Times)
         }
         CL_COMMAND_BUFFER_STATE_KHR => match command_buffers::buffer(call) {
-            Some(buffer) => lock(&buffer.end).map(Wait::Replay),
+            Some(buffer) => Some(Wait::Replays(lock(&buffer.ends).clone())),
             None => Some(Wait::Unseen(BlindSpot::UnknownObject)),
         },
         CL_SEMAPHORE_PAYLOAD_KHR => Some(Wait::Unseen(BlindSpot::Semaphore)),
@@ -142,7 +146,8 @@ pub(super) fn learn(tracker: &mut Tracker, event: Option<&Object>, status: cl_in
     if status > CL_RUNNING {
         return;
     }
-    let event_state = event.and_then(Object::event).map_or(EventState::Unknown, |it| *lock(it));
+    let event_state =
+        event.and_then(Object::event).map_or(EventState::Unknown, |it| *lock(&it.state));
     match event_state {
         _ if status < CL_COMPLETE => tracker.lose_sight(BlindSpot::FailedCommand),
         EventState::Unknown | EventState::Open { .. } => {
@@ -162,7 +167,7 @@ pub(super) fn learn(tracker: &mut Tracker, event: Option<&Object>, status: cl_in
 /// The commands behind a user event are judged before the driver may start them.
 fn set(call: &Call<'_>, found: &mut Vec<Hazard>) -> Option<()> {
     let (event_state, status) =
-        (call.first(Class::Event)?.event()?, call.word(P::execution_status)? as cl_int);
+        (&call.first(Class::Event)?.event()?.state, call.word(P::execution_status)? as cl_int);
     tracker::with(found, |tracker| {
         let mut event_state = lock(event_state);
         let (EventState::Open { user_event, .. }, ..=CL_COMPLETE) = (*event_state, status) else {

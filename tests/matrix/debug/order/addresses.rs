@@ -55,3 +55,45 @@ pub unsafe fn a_free_that_waits_changes_nothing_under_a_transfer(s: &Session) {
     ok(usm.clMemBlockingFreeINTEL(s.context, staging));
     r.is_right();
 }
+
+pub unsafe fn an_image_claims_no_addresses_beyond_its_rows(s: &Session) {
+    static ORIGIN: [usize; 3] = [0; 3];
+    static REGION: [usize; 3] = [8, 8, 1];
+    let r = Rig::new(s);
+    // The image has the first half, and the other half lies right above it.
+    let memory = vec![0_u32; 2 * SIZE / 4].leak().as_mut_ptr().cast::<c_void>();
+    let format =
+        cl_image_format { image_channel_order: CL_RGBA, image_channel_data_type: CL_UNORM_INT8 };
+    let image = create(|status| {
+        clCreateImage2D(s.context, CL_MEM_USE_HOST_PTR, &format, 8, 8, 32, memory, status)
+    });
+    let (origin, region, none) = (ORIGIN.as_ptr(), REGION.as_ptr(), null_mut());
+    let mapped = create(|status| {
+        clEnqueueMapImage(
+            r.a,
+            image,
+            1,
+            CL_MAP_WRITE,
+            origin,
+            region,
+            &mut 0,
+            none,
+            0,
+            null(),
+            null_mut(),
+            status,
+        )
+    });
+    enqueue!(clEnqueueReadBuffer(r.b, r.filled(), 0, 0, SIZE, memory.add(SIZE)));
+    enqueue!(clEnqueueUnmapMemObject(r.a, image, mapped));
+    let second = seen(enqueue!(clEnqueueReadBuffer(r.a, r.filled(), 0, 0, SIZE, memory.add(SIZE))));
+    second.is(Race, READ, &["host memory"]);
+    r.is_right();
+
+    // Nor does a command on it count as a write of what lies above.
+    let (_, sent) =
+        placed(enqueue!(clEnqueueWriteBuffer(r.a, r.filled(), 0, 0, SIZE, memory.add(SIZE))));
+    enqueue!(clEnqueueReadImage(r.a, image, 0, origin, region, 0, 0, host()));
+    memory.add(SIZE).write_bytes(9, SIZE);
+    seen(s.finish()).at(&sent).is(Race, WRITE, &["changed"]);
+}

@@ -39,7 +39,9 @@ pub unsafe fn svm_races_and_is_mapped_as_a_buffer_is(s: &Session) {
     r.is_right();
 
     enqueue!(clEnqueueSVMMap(r.a, 1, CL_MAP_WRITE, memory, 64));
-    launch!(r.a, kernel);
+    seen(launch!(r.a, kernel)).is(Mapped, LAUNCH, &["mapped for writing"]);
+    let fill = seen(enqueue!(clEnqueueSVMMemFill(r.a, memory.add(128), pointer(&0), 4, 4)));
+    fill.is(Mapped, "clEnqueueSVMMemFill", &["claims the whole allocation"]);
     enqueue!(clEnqueueSVMUnmap(r.a, memory));
     r.is_right();
     enqueue!(clEnqueueSVMMap(r.a, 1, CL_MAP_WRITE, memory, SIZE));
@@ -157,6 +159,8 @@ pub unsafe fn usm_races_and_stages_as_other_memory_does(s: &Session) {
     staging.write_bytes(1, SIZE);
     let (_, sent) = placed(enqueue!(usm.clEnqueueMemcpyINTEL(r.a, 0, device, staging, SIZE)));
     seen(launch!(r.b, kernel)).is(Race, LAUNCH, &["kernel `k` reads an allocation that", &sent]);
+    r.is_right();
+    let (_, sent) = placed(enqueue!(usm.clEnqueueMemcpyINTEL(r.a, 0, device, staging, SIZE)));
     staging.write_bytes(2, SIZE);
     seen(s.finish()).at(&sent).is(Race, copy, &["changed"]);
     r.is_right();
@@ -168,7 +172,143 @@ pub unsafe fn mapped_svm_may_serve_as_the_hosts_memory(s: &Session) {
     enqueue!(clEnqueueSVMMap(r.a, 1, CL_MAP_READ | CL_MAP_WRITE, memory, SIZE));
     enqueue!(clEnqueueReadBuffer(r.a, buffer, 1, 0, SIZE, memory));
     enqueue!(clEnqueueWriteBuffer(r.a, buffer, 1, 0, SIZE, memory));
-    enqueue!(clEnqueueSVMMemcpy(r.a, 1, host(), memory, SIZE));
+    seen(enqueue!(clEnqueueSVMMemcpy(r.a, 1, host(), memory, SIZE))).is_nothing();
+    let copy = seen(enqueue!(clEnqueueSVMMemcpy(r.a, 1, memory, host(), SIZE)));
+    copy.is(Mapped, "clEnqueueSVMMemcpy", &["writes an allocation that is mapped"]);
     enqueue!(clEnqueueSVMUnmap(r.a, memory));
     r.is_right();
+}
+
+pub unsafe fn a_mapping_of_svm_claims_a_buffer_over_it(s: &Session) {
+    let r = Rig::new(s);
+    let memory = clSVMAlloc(s.context, CL_MEM_READ_WRITE, SIZE, 0);
+    let kernel = r.user(create(|status| {
+        clCreateBuffer(s.context, CL_MEM_USE_HOST_PTR, SIZE, memory, status)
+    }));
+    enqueue!(clEnqueueSVMMap(r.a, 1, CL_MAP_WRITE, memory, 4));
+    seen(launch!(r.a, kernel)).is(Mapped, LAUNCH, &["it lies in an SVM allocation"]);
+    enqueue!(clEnqueueSVMUnmap(r.a, memory));
+    launch!(r.a, kernel);
+    r.is_right();
+}
+
+pub unsafe fn svm_may_be_freed_while_it_is_mapped(s: &Session) {
+    let r = Rig::new(s);
+    let mapped =
+        || debug::leaks().iter().filter(|leak| leak.to_string().contains("never unmapped")).count();
+    for is_enqueued in [false, true] {
+        let mut memory = clSVMAlloc(s.context, CL_MEM_READ_WRITE, SIZE, 0);
+        enqueue!(clEnqueueSVMMap(r.a, 1, CL_MAP_WRITE, memory, SIZE));
+        assert_eq!(mapped(), 1);
+        match is_enqueued {
+            true => _ = enqueue!(clEnqueueSVMFree(r.a, 1, &mut memory, None, null_mut())),
+            false => clSVMFree(s.context, memory),
+        }
+        assert_eq!(mapped(), 0);
+        r.is_right();
+    }
+}
+
+pub unsafe fn any_command_after_an_enqueued_free_is_too_late(s: &Session) {
+    listen();
+    let commands: [(&str, unsafe fn(cl_command_queue, *mut c_void) -> cl_event); 3] = [
+        ("clEnqueueSVMMemFill", |q, memory| {
+            enqueue!(clEnqueueSVMMemFill(q, memory.add(128), pointer(&0), 4, 4))
+        }),
+        ("clEnqueueSVMMemcpy", |q, memory| {
+            enqueue!(clEnqueueSVMMemcpy(q, 0, host(), memory, SIZE))
+        }),
+        ("clEnqueueSVMMap", |q, memory| enqueue!(clEnqueueSVMMap(q, 0, CL_MAP_READ, memory, SIZE))),
+    ];
+    for (function, command) in commands {
+        let (q, start) = (queue::create(s.context, s.device, false).unwrap(), s.user_event());
+        let list = Box::leak(Box::new(clSVMAlloc(s.context, CL_MEM_READ_WRITE, SIZE, 0)));
+        enqueue!(clEnqueueSVMFree(q, 1, list, None, null_mut()) after start);
+        command(q, *list);
+        // Only the copy of the process sets the event, so the commands never run.
+        let parts = [function, "an allocation that was already freed"];
+        is_reported_first(|| clSetUserEventStatus(start, CL_COMPLETE), Released, &parts);
+    }
+}
+
+pub unsafe fn svm_must_outlive_a_migration_and_a_kernel_that_lists_it(s: &Session) {
+    let r = Rig::new(s);
+    for waits in [false, true] {
+        let [migrated, listed] =
+            [(); 2].map(|()| clSVMAlloc(s.context, CL_MEM_READ_WRITE, SIZE, 0));
+        let kernel = r.user(r.filled());
+        ok(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, 8, pointer(&listed)));
+        enqueue!(clEnqueueSVMMigrateMem(r.a, 1, &mut migrated.cast_const(), null(), 0));
+        launch!(r.a, kernel);
+        // Neither is known to read or write it.
+        for memory in [migrated, listed] {
+            enqueue!(clEnqueueSVMMemFill(r.b, memory, pointer(&0), 4, SIZE));
+        }
+        seen(ok(clFinish(r.b))).is_nothing();
+        r.finish_unseen();
+        if waits {
+            s.finish();
+        }
+        for (memory, user) in
+            [(migrated, "clEnqueueSVMMigrateMem may still"), (listed, "kernel `k` may still")]
+        {
+            let found = seen(clSVMFree(s.context, memory));
+            if waits {
+                found.is_nothing()
+            } else {
+                found.is(Race, "clSVMFree", &[user])
+            }
+        }
+        r.is_right();
+    }
+}
+
+pub unsafe fn a_blocking_free_ends_only_when_it_returns(s: &Session) {
+    let (r, usm) = (Rig::new(s), ext::IntelUnifiedSharedMemory::load(s.platform).unwrap());
+    let memory =
+        create(|status| usm.clDeviceMemAllocINTEL(s.context, s.device, null(), SIZE, 0, status));
+    let start = Sendable::new(s.user_event());
+    enqueue!(usm.clEnqueueMemFillINTEL(r.a, memory, pointer(&7), 4, SIZE) after start.get());
+    ok(clFlush(r.a));
+    let setter = std::thread::spawn(move || {
+        pause();
+        ok(clSetUserEventStatus(start.get(), CL_COMPLETE))
+    });
+    ok(usm.clMemBlockingFreeINTEL(s.context, memory));
+    setter.join().unwrap();
+    r.is_right();
+    is_reported_first(
+        || usm.clMemBlockingFreeINTEL(s.context, memory),
+        Released,
+        &["already freed"],
+    );
+}
+
+pub unsafe fn a_blocking_free_waits_for_a_kernel_with_indirect_access(s: &Session) {
+    let (r, usm) = (Rig::new(s), ext::IntelUnifiedSharedMemory::load(s.platform).unwrap());
+    for is_indirect in [false, true] {
+        let memory = create(|status| {
+            usm.clDeviceMemAllocINTEL(s.context, s.device, null(), SIZE, 0, status)
+        });
+        let output = r.empty(CL_MEM_WRITE_ONLY);
+        let kernel = r.user(output);
+        if is_indirect {
+            ok(clSetKernelExecInfo(
+                kernel,
+                CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL,
+                4,
+                pointer(&CL_TRUE),
+            ));
+        }
+        launch!(r.a, kernel);
+        r.finish_unseen();
+        ok(usm.clMemBlockingFreeINTEL(s.context, memory));
+        let found = seen(download!(r.b, output, ALL));
+        if is_indirect {
+            found.is_nothing()
+        } else {
+            found.is(Race, READ, &[])
+        }
+        r.is_right();
+    }
 }

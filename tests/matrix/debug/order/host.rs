@@ -189,3 +189,19 @@ pub unsafe fn a_race_between_contexts_needs_a_wait_on_the_host(s: &Session) {
     enqueue!(clEnqueueWriteBuffer(queue, buffer, 1, 0, SIZE, memory));
     r.is_right();
 }
+
+pub unsafe fn with_system_svm_any_kernel_may_change_the_hosts_memory(s: &Session) {
+    let r = Rig::new(s);
+    let capabilities = cl::info::<CL_DEVICE_SVM_CAPABILITIES>(s.device).unwrap();
+    let (buffer, staging) = (r.filled(), host());
+    let (_, sent) = placed(enqueue!(clEnqueueWriteBuffer(r.a, buffer, 0, 0, SIZE, staging)));
+    launch!(r.a, r.reader(buffer));
+    r.finish_unseen();
+    // As the kernel could have, through a pointer in its buffer.
+    staging.write_bytes(1, SIZE);
+    let found = seen(s.finish());
+    match capabilities & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM {
+        0 => found.at(&sent).is(Race, WRITE, &["changed"]),
+        _ => found.is_nothing(),
+    }
+}

@@ -122,6 +122,18 @@ pub unsafe fn a_semaphore_orders_what_is_around_it(s: &Session) {
     seen(download!(r.b, before, ALL)).is_nothing();
     seen(download!(r.b, after, ALL)).is(Race, READ, &[]);
     r.is_right();
+
+    // In a queue that is out of order, neither command is a barrier.
+    let q = r.out_of_order();
+    let written = upload!(q, before, ALL);
+    upload!(q, after, ALL);
+    enqueue!(t.clEnqueueSignalSemaphoresKHR(q, 1, &semaphore, null()) after written);
+    ok(clFlush(q));
+    let waited = enqueue!(t.clEnqueueWaitSemaphoresKHR(q, 1, &semaphore, null()));
+    seen(download!(q, before, ALL, after waited)).is_nothing();
+    seen(download!(q, after, ALL, after waited)).is(Race, READ, &[]);
+    seen(download!(q, before, ALL)).is(Race, READ, &[]);
+    ok(clFinish(q));
 }
 
 pub unsafe fn a_command_from_a_users_table_may_order_anything(s: &Session) {

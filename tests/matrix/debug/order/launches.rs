@@ -168,5 +168,23 @@ pub unsafe fn a_launch_of_no_work_items_touches_nothing(s: &Session) {
     let buffer = r.filled();
     upload!(r.b, buffer, ALL);
     enqueue!(clEnqueueNDRangeKernel(r.a, r.reader(buffer), 1, null(), &0, null()));
+    enqueue!(clEnqueueNDRangeKernel(r.a, r.reader(buffer), 1, null(), null(), null()));
+    r.is_right();
+}
+
+pub unsafe fn a_clone_counts_as_a_change_of_its_kernel(s: &Session) {
+    let r = Rig::new(s);
+    let (buffer, (sender, receiver)) = (r.filled(), std::sync::mpsc::channel());
+    let kernel = Sendable::new(r.user(buffer));
+    // The report of a race keeps this thread inside its launch.
+    debug::set_reporter(move |_| {
+        listen();
+        let other = move || seen(clCloneKernel(kernel.get(), null_mut()));
+        sender.send(std::thread::spawn(other).join().unwrap()).unwrap();
+    });
+    upload!(r.b, buffer, ALL);
+    launch!(r.a, kernel.get());
+    receiver.recv().unwrap().is(Race, "clCloneKernel", &["another thread is inside"]);
+    clCloneKernel(kernel.get(), null_mut());
     r.is_right();
 }

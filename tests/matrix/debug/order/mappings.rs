@@ -108,3 +108,47 @@ pub unsafe fn a_refused_unmap_leaves_its_mapping(s: &Session) {
     download!(q, buffer, ALL);
     r.is_right();
 }
+
+pub unsafe fn an_unmap_ends_only_its_own_objects_mapping(s: &Session) {
+    const HALF: usize = 4096;
+    let r = Rig::new(s);
+    for waits in [true, false] {
+        let all = s.buffer(&[0_u8; 2 * HALF]);
+        let (low, high) = (part(all, 0..HALF), part(all, HALF..2 * HALF));
+        let (of_low, of_all) =
+            (map!(r.a, low, CL_MAP_READ, (0..HALF)), map!(r.b, all, CL_MAP_READ, (0..2 * HALF)));
+        enqueue!(clEnqueueUnmapMemObject(r.a, low, of_low));
+        enqueue!(clEnqueueUnmapMemObject(r.b, all, of_all));
+        let found = seen(upload!(if waits { r.b } else { r.a }, high, ALL));
+        if waits {
+            found.is_nothing()
+        } else {
+            found.is(Mapped, WRITE, &["wait for the unmap"])
+        }
+        r.is_right();
+    }
+}
+
+pub unsafe fn the_host_may_not_change_what_is_mapped_for_reading(s: &Session) {
+    const UNMAP: &str = "clEnqueueUnmapMemObject";
+    let r = Rig::new(s);
+    let (buffer, other) = (r.filled(), s.buffer(&[7_u8; SIZE]));
+    let (memory, mapped) = placed(map!(r.a, buffer, CL_MAP_READ, HIGH));
+    memory.write_bytes(1, 1);
+    // The change still counts after a command that could have made one.
+    launch!(r.a, r.reader(other));
+    let parts = ["the host has changed memory that is mapped only for reading", &mapped];
+    seen(enqueue!(clEnqueueUnmapMemObject(r.a, buffer, memory))).is(Mapped, UNMAP, &parts);
+    r.is_right();
+
+    for flags in [CL_MAP_READ | CL_MAP_WRITE, CL_MAP_READ] {
+        let memory = map!(r.a, buffer, flags, ALL);
+        match flags {
+            // The driver may write there, as in pinned memory that stages a read.
+            CL_MAP_READ => _ = enqueue!(clEnqueueReadBuffer(r.a, other, 1, 0, SIZE, memory)),
+            _ => memory.write_bytes(2, SIZE),
+        }
+        enqueue!(clEnqueueUnmapMemObject(r.a, buffer, memory));
+        r.is_right();
+    }
+}

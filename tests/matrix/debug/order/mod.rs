@@ -34,6 +34,8 @@ pub const GROUPS: &[Group] = &[
             debug::order::transfers::a_refused_command_leaves_nothing_behind,
             debug::order::transfers::another_librarys_event_or_queue_may_order_anything,
             debug::order::transfers::a_lone_queues_later_commands_have_no_line,
+            debug::order::transfers::a_migration_writes_only_if_it_drops_the_contents,
+            debug::order::transfers::one_overlap_shows_among_many_small_writes,
             debug::order::launches::a_read_of_a_kernels_result_must_wait_for_it,
             debug::order::launches::an_upload_must_wait_for_a_kernel_and_a_kernel_for_it,
             debug::order::launches::parts_and_pointers_that_may_be_right_get_no_report,
@@ -53,6 +55,8 @@ pub const GROUPS: &[Group] = &[
             debug::order::mappings::a_buffer_that_is_mapped_for_reading_may_not_be_written,
             debug::order::mappings::a_mapped_buffer_may_serve_others,
             debug::order::mappings::a_mapping_leaks_until_it_is_unmapped,
+            debug::order::mappings::an_unmap_ends_only_its_own_objects_mapping,
+            debug::order::mappings::the_host_may_not_change_what_is_mapped_for_reading,
             debug::order::strict::what_a_kernel_may_do_counts_as_a_write_of_the_whole,
             debug::order::strict::what_nothing_has_filled_should_not_be_read,
             debug::order::strict::a_read_only_buffer_should_go_to_const,
@@ -98,6 +102,7 @@ pub const GROUPS: &[Group] = &[
         scenarios![
             debug::order::launches::an_image_has_its_access_and_its_pixels,
             debug::order::launches::an_image_of_a_buffer_is_a_part_of_it,
+            debug::order::addresses::an_image_claims_no_addresses_beyond_its_rows,
         ],
     ),
     (
@@ -110,6 +115,12 @@ pub const GROUPS: &[Group] = &[
             debug::order::allocations::mapped_svm_may_serve_as_the_hosts_memory,
             debug::order::addresses::an_enqueued_free_ends_the_claims_on_its_address,
             debug::order::allocations::a_frees_callback_may_free,
+            debug::order::allocations::a_mapping_of_svm_claims_a_buffer_over_it,
+            debug::order::allocations::svm_may_be_freed_while_it_is_mapped,
+            debug::order::allocations::any_command_after_an_enqueued_free_is_too_late,
+            debug::order::allocations::svm_must_outlive_a_migration_and_a_kernel_that_lists_it,
+            debug::order::host::with_system_svm_any_kernel_may_change_the_hosts_memory,
+            debug::order::launches::a_clone_counts_as_a_change_of_its_kernel,
         ],
     ),
     (
@@ -122,6 +133,8 @@ pub const GROUPS: &[Group] = &[
         scenarios![
             debug::order::allocations::usm_must_outlive_its_commands_unless_the_free_waits,
             debug::order::allocations::usm_races_and_stages_as_other_memory_does,
+            debug::order::allocations::a_blocking_free_ends_only_when_it_returns,
+            debug::order::allocations::a_blocking_free_waits_for_a_kernel_with_indirect_access,
             debug::order::addresses::a_free_that_waits_changes_nothing_under_a_transfer,
             debug::order::knowledge::a_command_from_a_users_table_may_order_anything,
         ],
@@ -131,6 +144,8 @@ pub const GROUPS: &[Group] = &[
         scenarios![
             debug::order::replays::a_replay_touches_what_its_commands_do,
             debug::order::replays::a_sync_point_or_a_barrier_orders_recorded_commands,
+            debug::order::replays::only_a_state_that_is_not_pending_ends_a_replay,
+            debug::order::replays::only_the_recording_queue_orders_recorded_commands,
         ],
     ),
     (

@@ -111,3 +111,69 @@ pub unsafe fn a_sync_point_or_a_barrier_orders_recorded_commands(s: &Session) {
         ok(clFinish(q));
     }
 }
+
+/// A command buffer of so many fills of all of `buffer`, and the line of each.
+unsafe fn fills(
+    t: &KhrCommandBuffer,
+    q: cl_command_queue,
+    buffer: cl_mem,
+    count: usize,
+) -> (cl_command_buffer_khr, String) {
+    let commands = create(|status| t.clCreateCommandBufferKHR(1, &q, null(), status));
+    let t = t.checked();
+    let fill = |_| {
+        placed(t.clCommandFillBufferKHR(
+            commands,
+            null_mut(),
+            &[],
+            buffer,
+            &7,
+            0,
+            SIZE,
+            &[],
+            None,
+            None,
+        ))
+    };
+    let (recorded, place) = (0..count).map(fill).last().unwrap();
+    recorded.and(t.clFinalizeCommandBufferKHR(commands)).unwrap();
+    (commands, place)
+}
+
+pub unsafe fn only_a_state_that_is_not_pending_ends_a_replay(s: &Session) {
+    let (r, t) = (Rig::new(s), KhrCommandBuffer::load(s.platform).unwrap());
+    let (buffer, start) = (r.filled(), s.user_event());
+    let (commands, _) = fills(&t, r.a, buffer, 1);
+    let state = || -> cl_command_buffer_state_khr {
+        answer(|size, value, written| {
+            t.clGetCommandBufferInfoKHR(commands, CL_COMMAND_BUFFER_STATE_KHR, size, value, written)
+        })
+    };
+    enqueue!(t.clEnqueueCommandBufferKHR(0, null_mut(), commands) after start);
+    state();
+    ok(clSetUserEventStatus(start, CL_COMPLETE));
+    seen(download!(r.b, buffer, ALL)).is(Race, READ, &["replayed by"]);
+    r.finish_unseen();
+    eventually(|| state() == CL_COMMAND_BUFFER_STATE_EXECUTABLE_KHR);
+    let found = seen(download!(r.b, buffer, ALL));
+    // Later revisions have no state "pending", so theirs tells nothing.
+    match s.driver.command_buffer < Some((0, 9, 8)) {
+        true => found.is_nothing(),
+        false => found.is(Race, READ, &["replayed by"]),
+    }
+    r.is_right();
+}
+
+pub unsafe fn only_the_recording_queue_orders_recorded_commands(s: &Session) {
+    let (r, t) = (Rig::new(s), KhrCommandBuffer::load(s.platform).unwrap());
+    let (commands, place) = fills(&t, r.out_of_order(), r.filled(), 2);
+    let mut queues = [r.a];
+    // Some drivers then refuse the other queue.
+    let found =
+        seen(t.clEnqueueCommandBufferKHR(1, queues.as_mut_ptr(), commands, 0, null(), null_mut()));
+    found.at(&place).is(Race, "clCommandFillBufferKHR", &["no sync point joins them"]);
+    r.is_right();
+    let (commands, _) = fills(&t, r.a, r.filled(), 2);
+    enqueue!(t.clEnqueueCommandBufferKHR(1, queues.as_mut_ptr(), commands));
+    r.is_right();
+}

@@ -1,6 +1,6 @@
 //! Shorthands for commands that do not block. Each gives its event, and counts as the line that uses it.
 
-pub(super) use super::super::{behind_the_crate, seen::*};
+pub(super) use super::super::{behind_the_crate, is_reported_first, seen::*};
 pub(super) use crate::session::*;
 pub(super) use libopencl_sys::debug::Kind::*;
 pub(super) use libopencl_sys::{checked as cl, *};

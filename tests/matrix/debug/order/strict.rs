@@ -57,6 +57,13 @@ pub unsafe fn another_queue_should_be_flushed_before_a_wait(s: &Session) {
     let written = upload!(r.b, buffer, ALL);
     download!(r.a, buffer, ALL, after written);
     r.is_right();
+    // A wait flushes its event's queue, even if that event has ended.
+    let ended = enqueue!(clEnqueueWriteBuffer(r.b, buffer, 1, 0, SIZE, host()));
+    let written = upload!(r.b, buffer, ALL);
+    ok(clWaitForEvents(1, &ended));
+    ok(behind_the_crate(s).clFlush.unwrap()(r.b));
+    download!(r.a, buffer, ALL, after written);
+    seen(clFinish(r.a)).is_nothing();
     // A wait for both flushes both.
     let written = upload!(r.b, buffer, ALL);
     let both = [written, download!(r.a, buffer, ALL, after written)];

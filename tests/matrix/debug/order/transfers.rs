@@ -137,8 +137,6 @@ pub unsafe fn another_librarys_event_or_queue_may_order_anything(s: &Session) {
     ok(clFinish(theirs));
     download!(r.b, buffer, ALL);
     seen(()).is_nothing();
-    // It has its sight back.
-    seen(upload!(r.a, buffer, ALL)).is(Race, WRITE, &[]);
     r.is_right();
 }
 
@@ -157,5 +155,32 @@ pub unsafe fn a_lone_queues_later_commands_have_no_line(s: &Session) {
     r.is_right();
     ok(fill());
     seen(download!(r.b, buffer, ALL)).is(Race, READ, &["enqueued by clEnqueueFillBuffer at"]);
+    r.is_right();
+}
+
+pub unsafe fn a_migration_writes_only_if_it_drops_the_contents(s: &Session) {
+    const MIGRATE: &str = "clEnqueueMigrateMemObjects";
+    let r = Rig::new(s);
+    let buffer = r.filled();
+    download!(r.a, buffer, ALL);
+    seen(enqueue!(clEnqueueMigrateMemObjects(r.b, 1, &buffer, 0))).is_nothing();
+    let flags = CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
+    seen(enqueue!(clEnqueueMigrateMemObjects(r.b, 1, &buffer, flags))).is(
+        Race,
+        MIGRATE,
+        &["writes a buffer"],
+    );
+    r.is_right();
+}
+
+pub unsafe fn one_overlap_shows_among_many_small_writes(s: &Session) {
+    let r = Rig::new(s);
+    let buffer = r.filled();
+    for at in (0..SIZE).step_by(4) {
+        upload!(r.a, buffer, (at..at + 2));
+        upload!(r.b, buffer, (at + 2..at + 4));
+    }
+    seen(()).is_nothing();
+    seen(upload!(r.b, buffer, (101..102))).is(Race, WRITE, &[]);
     r.is_right();
 }

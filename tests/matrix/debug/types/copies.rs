@@ -9,14 +9,13 @@ pub unsafe fn the_copy_does_not_show(s: &Session) {
     static HEARD: AtomicUsize = AtomicUsize::new(0);
     let hear = |_: &CStr, _: &[u8]| _ = HEARD.fetch_add(1, SeqCst);
     let with_callback = cl::clCreateContext(&[], &[s.device], Some(hear)).unwrap();
-    // The probe for `struct hidden` does not compile, since that has no size.
     let sources = [
-        (s.context, "kernel void k(real r) {}", true),
-        (with_callback, "kernel void k(real r) {}", true),
-        (with_callback, "struct hidden; kernel void k(real r, global struct hidden *h) {}", false),
+        (s.context, "kernel void k(real r) {}"),
+        (with_callback, "kernel void k(real r) {}"),
+        (with_callback, "struct hidden; kernel void k(real r, global struct hidden *h) {}"),
     ];
     let hasher = RandomState::new();
-    for (context, source, is_judged) in sources {
+    for (context, source) in sources {
         let program = program(context, source, TOLD);
         let k = kernel(program, c"k");
         let state = || {
@@ -35,12 +34,25 @@ pub unsafe fn the_copy_does_not_show(s: &Session) {
             (texts.map(Result::unwrap), counts.map(Result::unwrap), binaries, HEARD.load(SeqCst))
         };
         let before = state();
-        let reports = seen(cl::clSetKernelArg(k, 0, &2).unwrap());
-        match is_judged {
-            true => reports.is(Argument, SET, &["`real` is `float`"]),
-            false => reports.is_nothing(),
-        }
+        seen(cl::clSetKernelArg(k, 0, &2).unwrap()).is(Argument, SET, &["`real` is `float`"]);
         assert_eq!(state(), before, "{source}");
+    }
+}
+
+pub unsafe fn the_copy_makes_no_compiler_print(s: &Session) {
+    // Standard error is the test's log.
+    let printed = || std::fs::read_to_string("/proc/self/fd/2").unwrap();
+    let sources = [
+        "typedef struct hidden handle; typedef void nothing;
+        kernel void k(real r, global handle *h, global struct hidden *again, global nothing *n) {}",
+        "kernel void none() {} kernel void k(real r) { none(); }",
+    ];
+    // NVIDIA tells no types beside a kernel without arguments that is called.
+    for source in sources.into_iter().take(if s.driver.name == "nvidia" { 1 } else { 2 }) {
+        let (k, before) = (kernel(program(s.context, source, UNTOLD), c"k"), printed());
+        let reports = seen(cl::clSetKernelArg(k, 0, &2).unwrap());
+        assert_eq!(printed(), before);
+        reports.is(Argument, SET, &["`real` is `float`"]);
     }
 }
 

@@ -12,12 +12,12 @@ pub unsafe fn a_buffers_elements_are_held_against_the_kernels(s: &Session) {
     let k = kernel(program(s.context, source, UNTOLD), c"k");
     let triples = || filled(s, &[[0.0_f32; 3]; 8]);
     let vector = ["a buffer of [f32; 3] values, of 12 bytes each", "16 bytes", "`cl_float3`"];
-    seen(cl::clSetKernelArg(k, 0, &triples())).is(Argument, SET, &vector);
+    launched_with(s, k, 0, triples()).is(Argument, LAUNCH, &vector);
     let tight = filled(s, &[Tight::default(); 12]);
     let sizes = ["a buffer of Tight values, of 28 bytes each", "`particle` has 48 bytes"];
-    seen(cl::clSetKernelArg(k, 1, &tight)).is(Argument, SET, &sizes);
-    seen(cl::clSetKernelArg(k, 1, &filled(s, &[Tight::default()]))).is(Argument, SET, &sizes);
-    seen(cl::clSetKernelArg(k, 2, &filled(s, &[1.0]))).is(Argument, SET, &[OF_F64, "is `float`"]);
+    launched_with(s, k, 1, tight).is(Argument, LAUNCH, &sizes);
+    launched_with(s, k, 1, filled(s, &[Tight::default()])).is(Argument, LAUNCH, &sizes);
+    launched_with(s, k, 2, filled(s, &[1.0])).is(Argument, LAUNCH, &[OF_F64, "is `float`"]);
 
     let right = [
         (0, filled(s, &[[0.0_f32; 4]; 8])),
@@ -37,7 +37,7 @@ pub unsafe fn a_buffers_elements_are_held_against_the_kernels(s: &Session) {
         (6, triples()),
     ];
     for (index, buffer) in right {
-        seen(cl::clSetKernelArg(k, index, &buffer).unwrap()).is_nothing();
+        launched_with(s, k, index, buffer).is_nothing();
     }
 }
 
@@ -60,7 +60,7 @@ pub unsafe fn contents_count_from_their_write_to_their_use(s: &Session) {
     let blank = || cl::clCreateBuffer(s.context, 0, 64).unwrap();
     let buffer = blank();
     queue::write(q, buffer, &[1.0; 8]).unwrap();
-    seen(cl::clSetKernelArg(narrow, 0, &buffer)).is(Argument, SET, &[OF_F64]);
+    launched_with(s, narrow, 0, buffer).is(Argument, LAUNCH, &[OF_F64]);
     seen(queue::enqueue_kernel(q, narrow, &[1], None, &[], None).unwrap()).is_nothing();
 
     // Written after it was set: in two pieces, and by a fill.
@@ -74,60 +74,74 @@ pub unsafe fn contents_count_from_their_write_to_their_use(s: &Session) {
     seen(queue::enqueue_kernel(q, narrow, &[1], None, &[], None)).is(Argument, LAUNCH, &[OF_F64]);
 
     // Zeros, a part that is meant for another kernel, and values that a copy has taken away.
-    let launch = |kernel| queue::enqueue_kernel(q, kernel, &[1], None, &[], None).unwrap();
     cl::clEnqueueFillBuffer(q, buffer, &0.0, 0, 64, &[], None).unwrap();
-    seen(launch(narrow)).is_nothing();
+    launch(s, narrow).is_nothing();
     queue::write(q, buffer, &[1.0; 4]).unwrap();
-    seen(launch(narrow)).is_nothing();
+    launch(s, narrow).is_nothing();
     queue::write(q, buffer, &[1.0; 8]).unwrap();
     cl::clEnqueueCopyBuffer(q, buffer, blank(), 0, 0, 64, &[], None).unwrap();
-    seen(launch(narrow)).is_nothing();
+    launch(s, narrow).is_nothing();
 
-    // It has served one kernel, and is then the other's output.
+    // It is one kernel's input, and is bound early as the other's output.
     let buffer = filled(s, &[1.0; 8]);
-    cl::clSetKernelArg(wide, 0, &buffer).unwrap();
     for _ in 0..2 {
         cl::clSetKernelArg(narrow, 0, &buffer).unwrap();
-        launch(wide);
-        launch(narrow);
+        cl::clSetKernelArg(wide, 0, &buffer).unwrap();
+        launch(s, wide).is_nothing();
+        launch(s, narrow).is_nothing();
         seen(queue::write(q, buffer, &[1.0; 8]).unwrap()).is_nothing();
     }
 
     // A sub-buffer has its parent's contents, and changes them.
     let (whole, region) = (filled(s, &[1.0; 8]), cl_buffer_region { origin: 0, size: 32 });
     let part = cl::clCreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &region).unwrap();
-    seen(cl::clSetKernelArg(narrow, 0, &part)).is(Argument, SET, &[OF_F64]);
+    launched_with(s, narrow, 0, part).is(Argument, LAUNCH, &[OF_F64]);
     queue::write(q, part, &[1.0_f32; 8]).unwrap();
     cl::clSetKernelArg(narrow, 0, &whole).unwrap();
-    seen(launch(narrow)).is_nothing();
+    launch(s, narrow).is_nothing();
     s.finish();
 }
 
-pub unsafe fn a_replay_may_have_used_the_contents(s: &Session) {
+pub unsafe fn a_replay_is_judged_and_uses_the_contents(s: &Session) {
     let ([narrow, wide], q) = (narrow_and_wide(s), s.queue);
     let buffer = filled(s, &[1.0; 8]);
     cl::clSetKernelArg(wide, 0, &buffer).unwrap();
     cl::clSetKernelArg(narrow, 0, &buffer).unwrap();
     let table = KhrCommandBuffer::load(s.platform).unwrap().checked();
     let commands = table.clCreateCommandBufferKHR(&[q], &[]).unwrap();
-    table
-        .clCommandNDRangeKernelKHR(
-            commands,
-            null_mut(),
-            &[],
-            wide,
-            None,
-            &[1],
-            None,
-            &[],
-            None,
-            None,
-        )
-        .unwrap();
+    let record = |commands, kernel| {
+        table
+            .clCommandNDRangeKernelKHR(
+                commands,
+                null_mut(),
+                &[],
+                kernel,
+                None,
+                &[1],
+                None,
+                &[],
+                None,
+                None,
+            )
+            .unwrap()
+    };
+    record(commands, wide);
+    record(commands, narrow);
     table.clFinalizeCommandBufferKHR(commands).unwrap();
     queue::write(q, buffer, &[1.0; 8]).unwrap();
     table.clEnqueueCommandBufferKHR(&[], commands, &[], None).unwrap();
     seen(queue::enqueue_kernel(q, narrow, &[1], None, &[], None).unwrap()).is_nothing();
+    s.finish();
+
+    let commands = table.clCreateCommandBufferKHR(&[q], &[]).unwrap();
+    record(commands, narrow);
+    table.clFinalizeCommandBufferKHR(commands).unwrap();
+    queue::write(q, buffer, &[1.0; 8]).unwrap();
+    seen(table.clEnqueueCommandBufferKHR(&[], commands, &[], None)).is(
+        Argument,
+        "clEnqueueCommandBufferKHR",
+        &[OF_F64],
+    );
     s.finish();
 }
 

@@ -7,7 +7,7 @@ mod recipes;
 mod strict;
 mod values;
 
-use super::seen::*;
+use super::{is_reported_first, seen::*};
 use crate::session::Session;
 use crate::{debug, scenarios, Group, Scenario};
 use libopencl_sys::debug::Kind::Argument;
@@ -25,10 +25,12 @@ pub const GROUPS: &[Group] = &[
             debug::types::elements::an_output_may_be_the_kernels_own_input_of_another_type,
             debug::types::objects::a_write_only_buffer_is_no_input,
             debug::types::strict::integers_for_floats_are_a_suspicion,
+            debug::types::strict::an_integer_with_a_floats_bits_is_a_suspicion,
             debug::types::recipes::included_files_count_while_they_are_unchanged,
             debug::types::recipes::each_linked_unit_has_its_own_types,
             debug::types::recipes::kernels_without_arguments_hide_no_others,
             debug::types::copies::the_copy_does_not_show,
+            debug::types::copies::the_copy_makes_no_compiler_print,
             debug::types::copies::a_callback_builds_no_copy,
             debug::types::copies::a_thread_with_a_small_stack_gets_its_report,
         ],
@@ -40,7 +42,7 @@ pub const GROUPS: &[Group] = &[
     (|driver| driver.name == "intel-cpu", scenarios![debug::types::objects::a_pipe_is_no_buffer]),
     (
         |driver| driver.command_buffer.is_some(),
-        scenarios![debug::types::elements::a_replay_may_have_used_the_contents],
+        scenarios![debug::types::elements::a_replay_is_judged_and_uses_the_contents],
     ),
 ];
 
@@ -85,23 +87,22 @@ unsafe fn filled<T: Copy>(s: &Session, values: &[T]) -> cl_mem {
     cl::clCreateBuffer(s.context, CL_MEM_COPY_HOST_PTR, values).unwrap()
 }
 
-/// For a call that some drivers crash in. A copy of the process makes it, and ends at the report.
-#[track_caller]
-fn is_reported_first<T>(call: impl FnOnce() -> T, parts: &[&str]) {
-    extern "C" {
-        fn _exit(status: i32) -> !;
+/// Sets one argument, and launches. All others are null.
+unsafe fn launched_with(s: &Session, kernel: cl_kernel, index: u32, buffer: cl_mem) -> Seen {
+    for other in 0..cl::info::<CL_KERNEL_NUM_ARGS>(kernel).unwrap() {
+        cl::clSetKernelArg(
+            kernel,
+            other,
+            &if other == index { buffer } else { std::ptr::null_mut() },
+        )
+        .unwrap();
     }
-    let file = kit::scratch().join("report");
-    let status = kit::forked(|| {
-        let file = file.clone();
-        libopencl_sys::debug::set_reporter(move |report| {
-            kit::write(file.clone(), format!("{:?}: {report}", report.kind()));
-            unsafe { _exit(7) }
-        });
-        call()
-    });
-    assert_eq!(status.code(), Some(7), "no report");
-    let report = std::fs::read_to_string(file).unwrap();
-    kit::assert_contains(&report, &["Argument: OpenCL: clSetKernelArg: "]);
-    kit::assert_contains(&report, parts);
+    seen(()).is_nothing();
+    let found = launch(s, kernel);
+    s.finish();
+    found
+}
+
+unsafe fn launch(s: &Session, kernel: cl_kernel) -> Seen {
+    seen(queue::enqueue_kernel(s.queue, kernel, &[1], None, &[], None).unwrap())
 }

@@ -57,7 +57,7 @@ pub unsafe fn images_and_samplers_have_their_class_and_access(s: &Session) {
         (4, input, "an image, and no sampler"),
     ];
     for (index, handle, mistake) in wrong {
-        is_reported_first(|| set_argument(k, index, &handle), &[mistake]);
+        is_reported_first(|| set_argument(k, index, &handle), Argument, &[mistake]);
     }
 }
 
@@ -67,6 +67,10 @@ pub unsafe fn a_pipe_is_no_buffer(s: &Session) {
     let (pipe, buffer) = (cl::clCreatePipe(s.context, 0, 4, 8, &[]).unwrap(), s.buffer(&[0; 8]));
     set_argument(k, 0, &pipe);
     seen(set_argument(k, 1, &buffer)).is_nothing();
-    is_reported_first(|| set_argument(k, 0, &buffer), &["`pipe int p`", "a buffer, and no pipe"]);
-    is_reported_first(|| set_argument(k, 1, &pipe), &["a pipe, and no buffer"]);
+    is_reported_first(
+        || set_argument(k, 0, &buffer),
+        Argument,
+        &["`pipe int p`", "a buffer, and no pipe"],
+    );
+    is_reported_first(|| set_argument(k, 1, &pipe), Argument, &["a pipe, and no buffer"]);
 }

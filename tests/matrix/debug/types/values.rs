@@ -32,11 +32,9 @@ unsafe fn judge(s: &Session, options: &CStr) {
     seen(cl::clSetKernelArg(k, 3, &Tight::default())).is(Argument, SET, &tight);
     seen(clSetKernelArg(k, 3, 36, pointer(&[0_u8; 48]))).is(Argument, SET, &["36 bytes", tight[1]]);
     seen(cl::clSetKernelArg(k, 4, &[0; 3])).is(Argument, SET, &["Use `cl_uint3`"]);
-    seen(cl::clSetKernelArg(k, 4, &[0.0_f32; 4])).is(Argument, SET, &["`cell` is `uint3`"]);
+    seen(cl::clSetKernelArg(k, 4, &[1.0_f32; 4])).is(Argument, SET, &["`cell` is `uint3`"]);
     let number = "`global const float* in`, but the value is a usize, and no buffer";
-    is_reported_first(|| cl::clSetKernelArg(k, 7, &64_usize), &[number]);
-    let large = filled(s, &[[0; 2999]; 2]);
-    seen(cl::clSetKernelArg(k, 8, &large)).is(Argument, SET, &["large` has 12000 bytes"]);
+    is_reported_first(|| cl::clSetKernelArg(k, 7, &64_usize), Argument, &[number]);
 
     cl::clSetKernelArg(k, 0, &2.0_f32).unwrap();
     cl::clSetKernelArg(k, 1, &2.0_f32).unwrap();
@@ -50,5 +48,9 @@ unsafe fn judge(s: &Session, options: &CStr) {
     cl::clSetKernelArg(k, 5, &Colour::default()).unwrap();
     cl::clSetKernelArg(k, 6, &0).unwrap();
     cl::clSetKernelArg(k, 7, &0_usize).unwrap();
-    seen(cl::clSetKernelArg(k, 8, &filled(s, &[[0; 3000]; 2])).unwrap()).is_nothing();
+    cl::clSetKernelArg(k, 8, &filled(s, &[[0; 3000]; 2])).unwrap();
+    launch(s, k).is_nothing();
+    cl::clSetKernelArg(k, 8, &filled(s, &[[0; 2999]; 2])).unwrap();
+    launch(s, k).is(Argument, LAUNCH, &["large` has 12000 bytes"]);
+    s.finish();
 }
