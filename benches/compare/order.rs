@@ -14,7 +14,7 @@ pub fn costs() {
     }
 
     let driver = *chosen().last().unwrap();
-    let row = |title: &str, count: usize, mode| {
+    let row = |title: &str, count: usize, mode: &str| {
         let [plain, watched] = [&off, &on].map(|program| figures(driver, program, count, mode));
         println!(
             "| {title} | {:.1} | {:.1} | {:.0} | {:.0} |",
@@ -33,6 +33,9 @@ pub fn costs() {
         for count in [100_000, 1_000_000] {
             row(&format!("{count} launches, {title}"), count / 100, mode);
         }
+    }
+    for (title, mode) in ways {
+        row(&format!("100000 small writes, {title}"), 1000, &format!("writes-{mode}"));
     }
     // From the second size on, the copy leaves the caches cold.
     for mebibytes in [1, 64, 1024] {

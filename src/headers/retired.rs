@@ -1,4 +1,4 @@
-//! Names that Khronos has removed from the headers. They stay, so that programs keep compiling.
+//! Constants that Khronos has removed from the headers, and that old drivers still return.
 
 use super::types::*;
 
@@ -9,10 +9,6 @@ use super::types::*;
             for CL_COMMAND_BUFFER_STATE_FINALIZED_KHR"
 )]
 pub const CL_COMMAND_BUFFER_STATE_PENDING_KHR: cl_command_buffer_state_khr = 2;
-
-/// `cl_khr_command_buffer` before revision 0.9.5.
-#[deprecated(note = "renamed to cl_command_properties_khr")]
-pub type cl_ndrange_kernel_command_properties_khr = cl_command_properties_khr;
 
 /// `cl_khr_command_buffer` before revision 0.9.3: the command buffer is invalid.
 #[deprecated(note = "only drivers before cl_khr_command_buffer 0.9.3 return this")]

@@ -9,8 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 const LISTS: [&str; 3] = ["features", "implements", "re-exports"];
 const WIDTH: usize = 100;
 
-const HEADING: &str =
-    "# The public API. Only scripts/record-api writes here, and it only adds lines.";
+const HEADING: &str = "# The public API. Only scripts/record-api writes here.";
 
 type Features = BTreeSet<String>;
 
@@ -64,6 +63,21 @@ impl Record {
         Self { lines, facts }
     }
 
+    /// Less the lines of this item and of its members. A line that re-exports it goes too, and
+    /// [`Self::grown_by`] brings back the rest of that.
+    pub fn without(&self, name: &str) -> Result<Self, String> {
+        let is_it = |path: &str| {
+            path.strip_prefix(name)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', ':', '<']))
+        };
+        let is_kept = |line: &&str| !Self::parse(line).paths().iter().any(|path| is_it(path));
+        let kept = Vec::from_iter(self.lines.iter().map(String::as_str).filter(is_kept));
+        match kept.len() < self.lines.len() {
+            true => Ok(Self::parse(&kept.join("\n"))),
+            false => Err(format!("{FILE} has no item {name:?}. Give its path as it stands there.")),
+        }
+    }
+
     /// The paths under which items are recorded.
     pub fn items(&self) -> HashSet<&str> {
         self.facts.keys().map(|fact| fact.path.as_str()).collect()
@@ -97,16 +111,19 @@ impl Record {
                 fact.claim
             ));
         }
-        verdict(&changes, &format!(
-            "A released item never changes. Put it back as it was, and give the new form a new name: \
+        verdict(
+            &changes,
+            &format!(
+            "A released item has changed. Put it back, or else run scripts/record-api --drop NAME: \
              see \"The released API\" in docs/contributing.md. Do not edit {FILE}."
-        ))
+        ),
+        )
     }
 
     /// Fails if something is public but not recorded.
     pub fn covers(&self, apis: &[Api]) -> Result<(), String> {
         let remedy =
-            "This is public but not recorded. If it is to stay for good, run scripts/record-api.";
+            "This is public but not recorded. If it is meant for users, run scripts/record-api.";
         verdict(&self.additions(apis), remedy)
     }
 

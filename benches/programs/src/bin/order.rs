@@ -5,6 +5,7 @@
 //! on one queue, and for `joined`, on two queues in turn, each after the other's event. It waits after
 //! each hundred for `batches`, which is otherwise `joined`, and after each thousand for `unordered`, on
 //! a queue that is out of order. With `send`, it times the calls of 20 writes of COUNT MiB.
+//! With `writes-` before a mode, the commands are small writes to different places, with no event and no wait.
 
 #[path = "../../../../examples/common/mod.rs"]
 mod common;
@@ -19,8 +20,11 @@ fn main() -> std::process::ExitCode {
 
 unsafe fn run(count: usize, mode: &str) -> Result<()> {
     let setup = Setup::first()?;
-    let rate =
-        if mode == "send" { send(&setup, count << 20) } else { launch(&setup, 100 * count, mode) };
+    let rate = match mode.strip_prefix("writes-") {
+        Some(mode) => write(&setup, 100 * count, mode),
+        None if mode == "send" => send(&setup, count << 20),
+        None => launch(&setup, 100 * count, mode),
+    };
     println!("{}\n{}", rate?, programs::most_memory()?);
     Ok(())
 }
@@ -55,6 +59,30 @@ unsafe fn launch(setup: &Setup, count: usize, mode: &str) -> Result<f64> {
     let mut launches = [0_u32];
     queue::read(queue, buffer, &mut launches)?;
     assert_eq!(launches[0] as usize, count + 1);
+    Ok(count as f64 / seconds)
+}
+
+unsafe fn write(
+    &Setup { context, device, queue, .. }: &Setup,
+    count: usize,
+    mode: &str,
+) -> Result<f64> {
+    let another = |properties| cl::clCreateCommandQueue(context, device, properties);
+    let queues = match mode {
+        "alone" => vec![queue],
+        "joined" => vec![queue, another(0)?],
+        _ => vec![another(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)?],
+    };
+    let values = Vec::from_iter(0..count as u32);
+    let buffer = cl::clCreateBuffer(context, 0, size_of_val(&values[..]))?;
+    let start = Instant::now();
+    for (at, &queue) in (0..count).zip(queues.iter().cycle()) {
+        queue::enqueue_write(queue, buffer, at, &values[at..=at], false, &[], None)?;
+    }
+    queue::finish(&queues)?;
+    let (seconds, mut written) = (start.elapsed().as_secs_f64(), vec![0; count]);
+    queue::read(queue, buffer, &mut written)?;
+    assert!(written == values);
     Ok(count as f64 / seconds)
 }
 

@@ -54,5 +54,4 @@ fn every_required_name_is_public() {
 #[allow(deprecated)]
 fn retired_names_keep_their_last_meaning() {
     assert_eq!(libopencl_sys::CL_COMMAND_BUFFER_STATE_PENDING_KHR, 2_u32);
-    assert_eq!(libopencl_sys::cl_ndrange_kernel_command_properties_khr::MAX, u64::MAX);
 }

@@ -70,7 +70,7 @@ fn a_retyped_constant_a_changed_parameter_and_a_removed_field_are_each_caught() 
             "CL_QUEUE_FAMILY_INTEL\n  was: const u64\n  now: const u32\n",
             "clFlush\n  was: unsafe extern \"system\" fn(*mut _cl_command_queue) -> i32\n  now: ",
             "cl_image_desc.num_samples\n  was: u32\n  now: gone\n",
-            "A released item never changes. Put it back",
+            "A released item has changed. Put it back",
         ],
     );
 }
@@ -159,4 +159,12 @@ fn an_addition_is_no_break_and_only_adds_lines() {
     assert_eq!(grown.is_kept_by(&apis).and(grown.covers(&apis)), Ok(()));
     apis[1].facts.retain(|fact| fact.path != "LIMIT");
     assert_contains(&grown.is_kept_by(&apis).unwrap_err(), &["LIMIT #[more]\n"]);
+}
+
+#[test]
+fn only_the_item_that_is_named_is_dropped() {
+    let record =
+        Record::parse("Point: struct\nPoint.x: u32\nPoint::new: fn()\nPointer: type = u8\n");
+    assert_eq!(record.without("Point").unwrap().items(), ["Pointer"].into());
+    assert_contains(&record.without("Poin").err().unwrap(), &["no item \"Poin\""]);
 }
