@@ -6,6 +6,7 @@ mod loaders;
 mod options;
 mod processes;
 mod python;
+mod simulator;
 mod support;
 
 fn main() -> std::process::ExitCode {
@@ -17,7 +18,12 @@ fn main() -> std::process::ExitCode {
         loaders::cases(),
         files::cases(),
         python::cases(),
+        simulator::cases(),
     ];
-    let on_pocl = |case: kit::Case| case.on(&[&kit::drivers::SYSTEM_POCL]);
-    kit::run(groups.into_iter().flatten().map(on_pocl).collect())
+    // Nothing here differs between drivers, so one is enough.
+    let driver = match std::env::var_os("OPENCL_TEST_DRIVERS") {
+        Some(_) => kit::drivers::selected()[0],
+        None => &kit::drivers::SYSTEM_POCL,
+    };
+    kit::run(groups.into_iter().flatten().map(|case| case.on(&[driver])).collect())
 }
