@@ -2,6 +2,7 @@
 //! may be of another release, so a version's structs never change.
 
 use crate::command::{self, Repeats};
+use crate::handed_over;
 use libopencl_sys::debug::__private::host;
 use std::ffi::{c_char, CStr};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -89,5 +90,10 @@ unsafe extern "C" fn report(report: &Report) -> bool {
         is_single_leak: false,
         overrun_argument: None,
     };
-    command::link().is_none_or(|link| link.report(report) == Repeats::Enough)
+    let key = handed_over::key(&report);
+    let answer = command::link().map_or(Repeats::Enough, |link| link.report(report));
+    if let Some(key) = key {
+        handed_over::remember(key, answer);
+    }
+    answer == Repeats::Enough
 }

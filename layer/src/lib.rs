@@ -11,6 +11,8 @@
 // Each module imports only from those above it.
 mod command;
 
+mod handed_over;
+
 mod interface;
 #[cfg(all(target_os = "linux", target_pointer_width = "64"))]
 mod python;

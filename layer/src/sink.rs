@@ -1,6 +1,7 @@
 //! Passes what the debug mode finds on to the command.
 
 use crate::command::{self, Link, Repeats};
+use crate::handed_over;
 use libopencl_sys::debug::__private::host::{self, ReportData, Sink, Summary};
 use libopencl_sys::debug::Kind;
 use protocol::Report;
@@ -24,10 +25,11 @@ impl Sink for Link {
             is_single_leak: report.is_single_leak,
             overrun_argument: None,
         };
-        Link::report(self, report)
+        handed_over::answer_to(&report).unwrap_or_else(|| Link::report(self, report))
     }
 
     fn call(&self, is_launch: bool) {
+        handed_over::start_call();
         self.counters().add(1, is_launch.into());
     }
 

@@ -18,11 +18,8 @@ pub fn cases() -> Vec<Case> {
         json_that_cannot_be_written_fails_the_run,
         a_log_and_a_name_stay_text,
         trace_prints_each_call_and_counts_none_as_a_report,
+        strict_shows_suspicions_and_single_leaks,
     ]
-    .into_iter()
-    .chain([Case::new("strict", strict_shows_suspicions_and_single_leaks)
-        .skip("the mode marks no single leaks yet")])
-    .collect()
 }
 
 fn steps(options: &[&str], steps: &[&str]) -> Run {
