@@ -16,9 +16,12 @@ macro_rules! pages {
 [layer]: crate::manual::layer
 [missing functions]: crate::manual::extensions#missing-functions
 [order]: crate::manual::order
+[performance]: crate::manual::performance
 [reports]: crate::manual::reports
+[simulator]: crate::manual::simulator
 [threads]: crate::manual::threads
 [types]: crate::manual::types
+[watch]: crate::manual::watch
 [matmul]: crate::manual::matmul
 [saxpy]: crate::manual::saxpy
 "]
@@ -35,12 +38,14 @@ pages! {
     checked: "The checked form: slices, closures, `Result` and typed queries.",
     drivers: "What each driver supports, and its faults.",
     extensions: "Tables, revisions, and tables of your own.",
-    layer: "The debug mode for any program, as a layer of the ICD loader.",
+    layer: "The layer of the ICD loader, without the command.",
     migrating: "From opencl-sys, cl-sys and cl3, and beside `opencl3` and `ocl`.",
     opengl: "Sharing memory with OpenGL.",
     performance: "What calls and builds cost.",
     platforms: "Linking, run-time loading, and targets.",
+    simulator: "The command's replays of launches in Oclgrind.",
     threads: "What may be called from several threads, and how to send a handle.",
+    watch: "The command that finds the mistakes in any program.",
 }
 
 #[cfg(any(not(doctest), all(feature = "checked", feature = "debug")))]

@@ -1,7 +1,7 @@
 //! A script's places are its own lines. pyopencl's wheel brings its own ICD loader.
 
 use crate::support::*;
-use kit::{assert_contains, cache, Case};
+use kit::{assert_contains, cache, root, Case};
 use std::env::join_paths;
 
 const TESTS: &str = "test_copies.py";
@@ -16,6 +16,8 @@ pub fn cases() -> Vec<Case> {
                 .needs(what, is_installed == [true; 2])
         },
     ));
+    let example = Case::new("python::example", example).needs("pyopencl", is_installed[0]);
+    cases.push(example.needs_program("oclgrind"));
     cases.push(Case::new("python::ctypes", ctypes).needs_program("python3"));
     cases
 }
@@ -48,4 +50,14 @@ fn ctypes() {
         run(watch(&["--allow=failure:größe", "python3"]).arg(source(file))).headlines(),
         [""; 0]
     );
+}
+
+/// It gives the report that the README shows.
+fn example() {
+    let mut command = watch(&["--error-exitcode=1", "python3", "smooth.py"]);
+    command.current_dir(root().join("examples")).env("PYTHONPATH", cache().join("pyopencl"));
+    let run = run(command.env("PYOPENCL_NO_CACHE", "1"));
+    assert_eq!((run.status.code(), run.headlines().len()), (Some(1), 1), "{run:#?}");
+    let report = run.errors.split_once("OpenCL: ").unwrap().1.split("OpenCL: ").next().unwrap();
+    assert_contains(include_str!("../../../README.md"), &[report]);
 }
