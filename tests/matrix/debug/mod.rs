@@ -24,13 +24,18 @@ mod versions;
 
 use crate::session::Session;
 use crate::{debug, scenarios, Group, Scenario};
-use kit::drivers::Fault::*;
+use kit::drivers::{Driver, Fault::*};
 use libopencl_sys::{checked as cl, debug as debug_mode, *};
 use seen::*;
 
+/// The PoCLs in between add nothing to the oldest and the newest.
+fn differs(driver: &Driver) -> bool {
+    !["pocl-5.0", "pocl-6.0"].contains(&driver.name)
+}
+
 pub const GROUPS: &[Group] = &[
     (
-        |_| true,
+        differs,
         scenarios![
             debug::arguments::a_value_of_the_wrong_kind_is_reported,
             debug::arguments::an_integer_is_sure_only_if_no_float_has_its_bits,

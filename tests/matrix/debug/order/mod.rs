@@ -14,13 +14,9 @@ mod rig;
 mod strict;
 mod transfers;
 
+use super::differs;
 use crate::{debug, scenarios, Group, Scenario};
-use kit::drivers::{Driver, Fault::*};
-
-/// The PoCLs in between add nothing to the oldest and the newest.
-fn differs(driver: &Driver) -> bool {
-    !["pocl-5.0", "pocl-6.0"].contains(&driver.name)
-}
+use kit::drivers::Fault::*;
 
 pub const GROUPS: &[Group] = &[
     (

@@ -16,7 +16,7 @@ use std::ffi::CStr;
 
 pub const GROUPS: &[Group] = &[
     (
-        |_| true,
+        super::differs,
         scenarios![
             debug::types::values::values_are_judged_by_what_the_driver_tells,
             debug::types::values::values_are_judged_without_the_build_option,
