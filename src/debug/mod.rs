@@ -10,7 +10,7 @@
 //!
 //! The mode only reports: every call has the outcome that it has without it. The
 //! [manual](crate::manual::debugging) leads from a symptom to its report, and
-//! [lists](crate::manual::reports) what the mode cannot see. This module is for a program that
+//! [says](crate::manual::feature) what the feature adds. This module is for a program that
 //! wants the reports itself.
 
 // `P` has C's names, such as `size`, which are fit for variables too.

@@ -13,6 +13,7 @@ macro_rules! pages {
 [debugging]: crate::manual::debugging
 [drivers]: crate::manual::drivers
 [extensions]: crate::manual::extensions
+[feature]: crate::manual::feature
 [layer]: crate::manual::layer
 [missing functions]: crate::manual::extensions#missing-functions
 [order]: crate::manual::order
@@ -51,8 +52,9 @@ pages! {
 #[cfg(any(not(doctest), all(feature = "checked", feature = "debug")))]
 pages! {
     debugging: "From a symptom to its cause, with the debug mode.",
+    feature: "The debug mode inside a Rust program: its types, its allocator and its tests.",
     order: "The debug mode's checks of races, early frees and mappings.",
-    reports: "The debug mode's variables, places, use in tests, cost and limits.",
+    reports: "The debug mode's variables, places and limits.",
     types: "The debug mode's checks of a kernel's arguments, and their cost.",
 }
 
