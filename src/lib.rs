@@ -39,7 +39,7 @@
 //! |---|---|
 //! | Constants, types and raw functions | The [reference](mod@reference), with a page for each version, from [OpenCL 1.0](reference::opencl_1_0) on, and for each extension |
 //! | Slices, closures and typed queries | [The checked form](manual::checked), and the module `checked` |
-//! | Finding out what went wrong | [Feature `debug`](manual::debugging), and feature `names`, which prints values by name |
+//! | Finding out what went wrong | [Feature `debug`](manual::feature), and feature `names`, which prints values by name |
 //! | Extension functions | The tables in [`ext`], and [`extension!`] for your own |
 //! | Starting on a machine without OpenCL | [Feature `dynamic`](manual::platforms#run-time-loading) |
 //! | Threads, OpenGL, drivers' faults, other bindings | The [manual] |
