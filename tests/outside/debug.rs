@@ -111,8 +111,11 @@ fn reports_are_printed(features: &str) {
 
 fn debug_under_the_command_gets_each_report_once() {
     succeeds(with_debug("'checked', 'debug'", MISTAKES).args(["build", "-q"]));
+    // Where the command's own tests build it.
+    let build = ["build", "--quiet", "--locked", "--package=opencl-watch", "--target-dir=target"];
+    succeeds(Command::new("cargo").current_dir(root()).args(build));
     let watched = |name| {
-        let mut command = Command::new(root().join("scripts/watch"));
+        let mut command = Command::new(root().join("target/debug/opencl-watch"));
         command.env_remove("LD_LIBRARY_PATH").arg("--strict").arg(program()).arg(name);
         succeeds(command.current_dir(scratch().join("project")))
     };
