@@ -51,7 +51,7 @@ std::thread_local!(static IS_IN_REPORTER: Cell<bool> = const { Cell::new(false) 
 /// error and the program goes on, unless that is built with `panic = "abort"`.
 ///
 /// To fail a test run, a reporter may call `std::process::exit`, but not for a [`Kind::Leak`]: the
-/// process may be exiting already, and would abort. Call [`leaks`](super::leaks()) before the end instead.
+/// process may be exiting already, and would abort. Call [`leaks`](crate::debug::leaks()) before the end instead.
 ///
 /// ```
 /// use libopencl_sys::debug::{self, Kind};

@@ -132,7 +132,7 @@ impl Hazard {
             Self::EarlyFree(deallocation, user) => early_free(deallocation, user, call.is_some()),
             Self::AfterFree(first) => {
                 let Some(allocation) = &first.access.target.object else { return first.description().into() };
-                let subject = first.info.name() + " uses";
+                let subject = first.info.declaration().map_or("the command".into(), |it| it.kernel()) + " uses";
                 let doubt = first.access.target.may_be_reused.then(|| MAY_BE_REUSED.into());
                 released(function, &subject, allocation, first.argument().or(doubt)).with(first.info.replayed())
             }

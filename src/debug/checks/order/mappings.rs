@@ -69,7 +69,11 @@ impl Mappings {
         space: Space,
         may_be_written: impl Fn(Range<usize>) -> bool,
     ) {
-        let has_writer = self.of(space).any(|it| it.access.mode.may_write());
+        // The host may write to the SVM under a buffer through its own pointer.
+        let is_over_svm = |it: &Mapping| {
+            accesses::memory(&it.access).is_some_and(|it| it.storage.allocation.is_some())
+        };
+        let has_writer = self.of(space).any(|it| it.access.mode.may_write() || is_over_svm(it));
         let result =
             self.of(space).find(|it| it.map == map && it.unmap.is_none()).and_then(|it| it.result);
         if let Some(MapResult { region: Some(region), is_read_only: true, .. }) = result {

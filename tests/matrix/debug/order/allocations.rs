@@ -211,7 +211,8 @@ pub unsafe fn svm_may_be_freed_while_it_is_mapped(s: &Session) {
 
 pub unsafe fn any_command_after_an_enqueued_free_is_too_late(s: &Session) {
     listen();
-    let commands: [(&str, unsafe fn(cl_command_queue, *mut c_void) -> cl_event); 3] = [
+    type Enqueue = unsafe fn(cl_command_queue, *mut c_void) -> cl_event;
+    let commands: [(&str, Enqueue); 3] = [
         ("clEnqueueSVMMemFill", |q, memory| {
             enqueue!(clEnqueueSVMMemFill(q, memory.add(128), pointer(&0), 4, 4))
         }),

@@ -112,7 +112,7 @@ pub unsafe fn a_sync_point_or_a_barrier_orders_recorded_commands(s: &Session) {
     }
 }
 
-/// A command buffer of so many fills of all of `buffer`, and the line of each.
+/// A command buffer of so many fills of all of `buffer`, and their line.
 unsafe fn fills(
     t: &KhrCommandBuffer,
     q: cl_command_queue,
@@ -135,7 +135,7 @@ unsafe fn fills(
             None,
         ))
     };
-    let (recorded, place) = (0..count).map(fill).last().unwrap();
+    let (recorded, place) = Vec::from_iter((0..count).map(fill)).pop().unwrap();
     recorded.and(t.clFinalizeCommandBufferKHR(commands)).unwrap();
     (commands, place)
 }
