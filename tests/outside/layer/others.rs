@@ -32,8 +32,7 @@ pub fn cases() -> Vec<Case> {
     cases
 }
 
-/// Gives the program's standard output. A call that fails is no false report: programs try keys and
-/// kinds of devices to learn whether the driver has them.
+/// Gives the program's standard output.
 #[track_caller]
 fn is_unchanged(program: impl AsRef<OsStr>, set_up: fn(&mut Command) -> &mut Command) -> String {
     let [plain, with_layer] = [Command::new(&program), watched(&program)].map(|mut command| {
@@ -45,7 +44,7 @@ fn is_unchanged(program: impl AsRef<OsStr>, set_up: fn(&mut Command) -> &mut Com
     assert!(plain.status.success() && with_layer.status.success(), "{plain:?}\n{output}{errors}");
     assert_eq!(output, expected);
     let (reports, calls) = reports(&errors);
-    assert!(calls > 10 && reports.iter().all(|it| it.contains(" failed with CL_")), "{errors}");
+    assert!(calls > 10 && reports.is_empty(), "{errors}");
     output
 }
 

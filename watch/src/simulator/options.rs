@@ -41,8 +41,9 @@ pub fn for_the_simulator(options: &str) -> String {
             kept.extend(words.next());
         }
     }
-    // Without the optimiser, each access is one that the source has, and keeps its line.
-    kept.extend(["-I.", "-w", "-cl-opt-disable"]);
+    // Without the optimiser, each access is one that the source has, and keeps its line. Even the
+    // pass for `always_inline` leaves calls that Oclgrind cannot run.
+    kept.extend(["-I.", "-w", "-cl-opt-disable", "-disable-llvm-passes"]);
     kept.join(" ")
 }
 
@@ -53,7 +54,8 @@ mod tests {
     #[test]
     fn definitions_and_folders_stay_and_a_vendors_options_go() {
         let options = "-cl-nv-verbose -D A=1\n-DB=\"x y\" -Werror -I \"a b\" -cl-std=CL2.0 -Iinc";
-        let kept = "-D A=1 -DB=\"x y\" -I \"a b\" -Iinc -I. -w -cl-opt-disable";
+        let kept =
+            "-D A=1 -DB=\"x y\" -I \"a b\" -Iinc -I. -w -cl-opt-disable -disable-llvm-passes";
         assert_eq!(for_the_simulator(options), kept);
         assert_eq!(values(options, "-I"), ["\"a b\"", "inc"]);
         assert_eq!(standard(options), Some("CL2.0"));

@@ -40,7 +40,9 @@ fn input_output_folder_and_status_are_the_programs() {
 }
 
 fn signal_masks_and_descriptors_are_the_programs() {
-    let tools = ["grep -E '^Sig(Blk|Ign)' /proc/self/status", "ls /proc/self/fd"];
+    // The first 28 signals. Some later ones are the C library's own.
+    let masks = r"sed -nE 's/^(SigBlk|SigIgn).*(.{7})$/\1 \2/p' /proc/self/status";
+    let tools = [masks, "ls /proc/self/fd"];
     let set_ups = ["", "trap '' PIPE HUP INT CHLD; exec <&- 7</dev/null;"];
     for (set_up, tool) in set_ups.into_iter().flat_map(|it| tools.map(|tool| (it, tool))) {
         let [plain, watched] = ["", COMMAND].map(|wrapper| {

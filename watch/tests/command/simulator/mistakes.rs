@@ -188,6 +188,12 @@ const RIGHT: &[(&str, &str, &str)] = &[
         "buffer:8 same null run:8:8",
     ),
     (
+        "inlined_function_with_restrict",
+        "inline __attribute__((always_inline)) void set(global int *restrict to) { *to = 1; }
+        kernel void k(global int *v) {{ set(v + i); }",
+        "buffer:8 run:8:8",
+    ),
+    (
         "rows_of_an_array_as_one",
         "kernel void k(global int *v) {{ local int t[2][4]; t[0][i] = i; v[i] = t[0][i]; }",
         "buffer:8 run:8:8",
