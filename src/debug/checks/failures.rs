@@ -46,6 +46,8 @@ pub(super) fn judge(call: &Call<'_>, outcome: &Outcome) {
 fn is_answered_with_no(call: &Call<'_>, Error(code): Error) -> bool {
     match code {
         CL_DEVICE_NOT_FOUND => call.word(P::device_type).is_some_and(|it| it != CL_DEVICE_TYPE_ALL),
+        // NVIDIA's driver does not know this type, which came with OpenCL 1.2.
+        CL_INVALID_DEVICE_TYPE => call.word(P::device_type) == Some(CL_DEVICE_TYPE_CUSTOM),
         CL_KERNEL_ARG_INFO_NOT_AVAILABLE => true,
         // Drivers give the second for a query of a feature that the device lacks.
         CL_INVALID_VALUE | CL_INVALID_OPERATION

@@ -131,9 +131,10 @@ unsafe fn ask_in_vain(s: &Session) -> Vec<debug_mode::Report> {
         assert_eq!(clGetDeviceInfo(s.device, key, 0, null_mut(), &mut 0), CL_INVALID_VALUE);
     }
     assert!(cl::info::<CL_DEVICE_JOB_SLOTS_ARM>(s.device).is_err());
-    let types = [CL_DEVICE_TYPE_CUSTOM, CL_DEVICE_TYPE_ACCELERATOR, CL_DEVICE_TYPE_GPU];
-    let count = |kind| clGetDeviceIDs(s.platform, kind, 0, null_mut(), &mut 0);
-    assert!(types.into_iter().any(|kind| count(kind) == CL_DEVICE_NOT_FOUND));
+    assert_ne!(
+        clGetDeviceIDs(s.platform, CL_DEVICE_TYPE_CUSTOM, 0, null_mut(), &mut 0),
+        CL_SUCCESS
+    );
     seen(()).reports
 }
 

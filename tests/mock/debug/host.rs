@@ -45,7 +45,7 @@ pub unsafe fn a_sink_gets_each_report_as_data_until_it_has_enough(mock: &Mock) {
     attach(|_| {});
     let (buffer, made) = placed(lone_buffer!(mock, 0));
     let (_, released) = placed(cl::release(buffer));
-    let (_, used) = (0..3).map(|_| placed(clReleaseMemObject(buffer))).last().unwrap();
+    let [(_, used), ..] = [(); 3].map(|()| placed(clReleaseMemObject(buffer)));
     let reports = REPORTS.lock().unwrap().split_off(0);
     let [report] = &reports[..] else { panic!("{} reports", reports.len()) };
     assert_eq!(
