@@ -1,9 +1,10 @@
 //! Measures this crate beside C and its peers, and prints the tables of docs/performance.md.
 //! Arguments choose among `calls`, `checked`, `load`, `build`, `size`, `launches`, `debug`,
-//! `order`, `layer`, `command` and `simulator`.
+//! `order`, `layer`, `command`, `device` and `simulator`.
 
 mod build;
 mod command;
+mod device;
 mod instructions;
 mod launches;
 mod layer;
@@ -12,7 +13,7 @@ mod programs;
 
 use std::process::ExitCode;
 
-const PARTS: [(&str, fn()); 11] = [
+const PARTS: [(&str, fn()); 12] = [
     ("calls", instructions::calls),
     ("checked", instructions::checked),
     ("load", instructions::load),
@@ -23,6 +24,7 @@ const PARTS: [(&str, fn()); 11] = [
     ("order", order::costs),
     ("layer", layer::rates),
     ("command", command::start_and_calls),
+    ("device", device::costs),
     ("simulator", command::simulator),
 ];
 

@@ -140,23 +140,19 @@ impl Request<'_> {
                 (self.create)(flags | CL_MEM_USE_HOST_PTR, size, memory.at(start).cast(), &mut 0);
             own_memory(buffer).inspect(|_| keep_with(buffer, memory.clone()))
         };
-        // A buffer's memory must be aligned.
-        let (end, unaligned) = (offset + self.size, self.size % context.padding);
-        let front = over(0, 0, offset)?.counted_in(&context.own_objects);
-        let back =
-            over(0, end - unaligned, unaligned + ZONE_SIZE)?.counted_in(&context.own_objects);
+        let whole = over(0, 0, offset + self.size + ZONE_SIZE)?.counted_in(&context.own_objects);
         // That is what PoCL reports for no flags.
         let flags = if self.flags == 0 { CL_MEM_READ_WRITE } else { self.flags };
         let buffer = over(flags & !HOST_POINTER, offset, self.size)?;
-        let at = |buffer: &OwnedMemory, start| (Base::Buffer(buffer.handle as usize), start);
         let mut guard = Guard::new(
             id,
             MemoryKind::Buffer,
+            Base::Buffer(whole.handle as usize),
+            offset,
             self.size,
-            Some(at(&front, offset - ZONE_SIZE)),
-            at(&back, unaligned),
         )?;
-        guard.buffers = vec![front, back];
+        guard.buffer = Some(whole);
+        guard.needs_shared_memory = true;
         guard.state.is_filled.store(true, SeqCst);
         Some((buffer, guard, None))
     }
@@ -176,11 +172,9 @@ impl Request<'_> {
             own_memory(sub_buffer(whole, self.flags & !HOST_POINTER, offset, self.size, &mut 0))?;
         let references: cl_uint =
             driver::info(next::clGetMemObjectInfo, whole, CL_MEM_REFERENCE_COUNT)?;
-        let base = Base::Buffer(whole as usize);
-        let front = offset.checked_sub(ZONE_SIZE).map(|start| (base, start));
         let mut guard =
-            Guard::new(id, MemoryKind::Buffer, self.size, front, (base, offset + self.size))?;
-        guard.buffers = vec![owned];
+            Guard::new(id, MemoryKind::Buffer, Base::Buffer(whole as usize), offset, self.size)?;
+        guard.buffer = Some(owned);
         guard.state.is_filled.store(is_copy, SeqCst);
         let outer = Outer {
             handle: whole as usize,

@@ -7,27 +7,28 @@ uchar16 pattern(uint seed, uint chunk) {
     return as_uchar16((words & 0x1F1F1F1Fu) | 0xA0A0A0A0u);
 }
 
-// `task` has the slot, its generation, the number of zones, and a bit for each zone that is new.
-kernel void opencl_watch_check(
-    global uchar *base0, global uchar *base1, global uchar *base2, global uchar *base3,
-    global uchar *base4, global uchar *base5, global uchar *base6, global uchar *base7,
-    global uint *outcomes, ulong8 start_vector, uint8 seed_vector, uint4 task
-) {
-    global uchar *bases[ZONES] = {base0, base1, base2, base3, base4, base5, base6, base7};
+// A zone's bit is in `is_new` if it is to be filled, and in `is_old` if it is to be checked.
+typedef struct {
     ulong starts[ZONES];
     uint seeds[ZONES];
-    vstore8(start_vector, 0, starts);
-    vstore8(seed_vector, 0, seeds);
+    uint slot, generation, is_new, is_old;
+} Task;
+
+// Each base has two zones. Drivers copy every argument at each launch, so these are few.
+kernel void opencl_watch_check(global uchar *base0, global uchar *base1, global uchar *base2,
+                               global uchar *base3, global uint *outcomes, Task task) {
+    global uchar *bases[ZONES / 2] = {base0, base1, base2, base3};
     uint item = get_local_id(0), items = get_local_size(0);
 
     local uint first[ZONES], last[ZONES];
     for (uint z = item; z < ZONES; z += items) first[z] = NO_BYTE, last[z] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (uint z = 0; z < task.z; z++) {
-        global uchar *zone = bases[z] + starts[z];
-        uint seed = seeds[z];
-        if (!(task.w >> z & 1)) {
+    for (uint z = 0; z < ZONES; z++) {
+        if (!((task.is_new | task.is_old) >> z & 1)) continue;
+        global uchar *zone = bases[z / 2] + task.starts[z];
+        uint seed = task.seeds[z];
+        if (task.is_old >> z & 1) {
             uchar16 changed = 0;
             for (uint c = item; c < CHUNKS; c += items) changed |= vload16(c, zone) ^ pattern(seed, c);
             if (!any(as_int4(changed) != 0)) continue;
@@ -44,6 +45,6 @@ kernel void opencl_watch_check(
 
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     for (uint w = item; w < 2 * ZONES; w += items) {
-        outcomes[2 * ZONES * task.x + w] = task.y << 16 | (w & 1 ? last[w / 2] : first[w / 2]);
+        outcomes[2 * ZONES * task.slot + w] = task.generation << 16 | (w & 1 ? last[w / 2] : first[w / 2]);
     }
 }

@@ -4,9 +4,9 @@ use super::driver::{self, checked, next, own_event, ObjectCount, Owned, OwnedEve
 use super::log::{self, Log};
 use super::pages::{Delivery, Pages, Slot};
 use super::sync::{lock, wait_until};
-use super::zones::{self, Base, Target};
+use super::zones::{self, Base, Guard, Target};
 use libopencl_sys::*;
-use protocol::device::{Check, Occasion, Position, Side, ZONES_OF_A_CHECK as ZONES, ZONE_SIZE};
+use protocol::device::{Check, Occasion, Position, ZONES_OF_A_CHECK as ZONES, ZONE_SIZE};
 use std::ffi::CString;
 use std::ptr::{self, null, null_mut};
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -15,11 +15,22 @@ use std::time::Duration;
 
 const SOURCE: &str = include_str!("check.cl");
 
-/// The kernel's arguments after its bases.
-const OUTCOMES: cl_uint = ZONES as cl_uint;
-const STARTS: cl_uint = OUTCOMES + 1;
-const SEEDS: cl_uint = OUTCOMES + 2;
-const TASK: cl_uint = OUTCOMES + 3;
+/// The kernel's arguments.
+const BASES: usize = ZONES / 2;
+const OUTCOMES: cl_uint = BASES as cl_uint;
+const TASK: cl_uint = OUTCOMES + 1;
+
+/// As in check.cl.
+#[derive(Default)]
+#[repr(C, align(8))]
+struct Task {
+    starts: [u64; ZONES],
+    seeds: [u32; ZONES],
+    slot: u32,
+    generation: u32,
+    is_new: u32,
+    is_old: u32,
+}
 
 pub struct Checker {
     /// A thread takes one while it sets its arguments.
@@ -36,7 +47,7 @@ pub struct Checker {
 /// A kernel object, and the arguments that it has.
 struct CheckKernel {
     kernel: Owned<_cl_kernel>,
-    zones: [Option<(u64, Side)>; ZONES],
+    allocations: [Option<u64>; BASES],
     outcomes: usize,
 }
 
@@ -114,6 +125,11 @@ impl Checker {
         Some(slot)
     }
 
+    /// Whether the zones that it would check are those that a kernel can write to.
+    pub fn reaches(&self, guard: &Guard) -> bool {
+        !guard.needs_shared_memory || matches!(self.pages.delivery, Delivery::Direct)
+    }
+
     pub fn own_position(&self) -> Position {
         Position { order: log::next_order(), queue: self.own_queue_id, epoch: 0, after: Vec::new() }
     }
@@ -158,10 +174,9 @@ impl Checker {
 
     /// Some drivers keep a buffer for as long as it is a kernel's argument.
     pub unsafe fn forget(&self, allocation: u64) {
-        let has_it =
-            |it: &mut CheckKernel| it.zones.iter().flatten().any(|&(id, _)| id == allocation);
+        let has_it = |it: &mut CheckKernel| it.allocations.contains(&Some(allocation));
         let mut kernels = Vec::from_iter(lock(&self.kernels).extract_if(.., has_it));
-        kernels.retain_mut(|kernel| kernel.set_zones(&[]).is_ok());
+        kernels.retain_mut(|kernel| kernel.set_bases(&[]).is_ok());
         lock(&self.kernels).append(&mut kernels);
     }
 }
@@ -209,8 +224,8 @@ impl CheckKernel {
         let kernel = next::clCreateKernel(program.handle, c"opencl_watch_check".as_ptr(), &mut 0);
         let kernel = Owned::new(kernel, next::clReleaseKernel)?;
         // No allocation has the id 0, so every argument is set.
-        let mut new = Self { kernel, zones: [Some((0, Side::Front)); ZONES], outcomes: 0 };
-        new.set_zones(&[]).ok().and(Some(new))
+        let mut new = Self { kernel, allocations: [Some(0); BASES], outcomes: 0 };
+        new.set_bases(&[]).ok().and(Some(new))
     }
 
     unsafe fn set_value<T>(&self, index: cl_uint, value: &T) -> Result<(), cl_int> {
@@ -223,39 +238,41 @@ impl CheckKernel {
     }
 
     unsafe fn set(&mut self, slot: &Slot, targets: &[Target]) -> Result<(), cl_int> {
-        self.set_zones(targets)?;
+        self.set_bases(targets)?;
         if self.outcomes != slot.buffer() as usize {
             self.set_value(OUTCOMES, &slot.buffer())?;
             self.outcomes = slot.buffer() as usize;
         }
-        let new = targets.iter().rev().fold(0, |bits, target| bits << 1 | u32::from(target.is_new));
-        let task = [slot.index as u32, slot.entry().generation(), targets.len() as u32, new];
-        self.set_value(TASK, &cl_uint4 { s: task })
+        let mut task = Task {
+            slot: slot.index as u32,
+            generation: slot.entry().generation(),
+            ..Task::default()
+        };
+        for (at, target) in targets.iter().enumerate() {
+            let Some(start) = target.start else { continue };
+            task.starts[at] = start as u64;
+            task.seeds[at] = zones::seed(target.zone.allocation, target.zone.side);
+            task.is_new |= u32::from(target.is_new) << at;
+            task.is_old |= u32::from(!target.is_new) << at;
+        }
+        self.set_value(TASK, &task)
     }
 
-    unsafe fn set_zones(&mut self, targets: &[Target]) -> Result<(), cl_int> {
-        let zones =
-            std::array::from_fn(|at| targets.get(at).map(|it| (it.zone.allocation, it.zone.side)));
-        if zones == self.zones {
-            return Ok(());
+    unsafe fn set_bases(&mut self, targets: &[Target]) -> Result<(), cl_int> {
+        for at in 0..BASES {
+            let (kernel, index, target) = (self.kernel.handle, at as cl_uint, targets.get(2 * at));
+            let allocation = target.map(|it| it.zone.allocation);
+            if self.allocations[at] != allocation {
+                match target.map_or(Base::Buffer(0), |it| it.base) {
+                    Base::Buffer(handle) => self.set_value(index, &handle),
+                    Base::Svm(address) => {
+                        checked(next::clSetKernelArgSVMPointer(kernel, index, address as _))
+                    }
+                    Base::Usm(address, set) => checked(set(kernel, index, address as _)),
+                }?;
+                self.allocations[at] = allocation;
+            }
         }
-        let (mut starts, mut seeds) = ([0; ZONES], [0; ZONES]);
-        for (at, target) in targets.iter().enumerate() {
-            starts[at] = target.location.1 as u64;
-            seeds[at] = zones::seed(target.zone.allocation, target.zone.side);
-        }
-        for at in (0..ZONES).filter(|&at| zones[at] != self.zones[at]) {
-            let (kernel, index) = (self.kernel.handle, at as cl_uint);
-            match targets.get(at).map_or(Base::Buffer(0), |it| it.location.0) {
-                Base::Buffer(handle) => self.set_value(index, &handle),
-                Base::Svm(address) => {
-                    checked(next::clSetKernelArgSVMPointer(kernel, index, address as _))
-                }
-                Base::Usm(address, set) => checked(set(kernel, index, address as _)),
-            }?;
-        }
-        self.zones = zones;
-        self.set_value(STARTS, &cl_ulong8 { s: starts })?;
-        self.set_value(SEEDS, &cl_uint8 { s: seeds })
+        Ok(())
     }
 }

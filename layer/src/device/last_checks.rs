@@ -47,7 +47,8 @@ pub unsafe fn enqueue(context: &Context, guards: &[&Guard], occasion: Occasion) 
     let (Some(checker), Some(log), false) = (checker, log::existing(), context.is_spread()) else {
         return;
     };
-    let filled = guards.iter().filter(|guard| guard.state.is_filled.load(SeqCst));
+    let filled =
+        guards.iter().filter(|guard| guard.state.is_filled.load(SeqCst) && checker.reaches(guard));
     let targets: Vec<Target> = filled.flat_map(|guard| guard.targets(log, None, true)).collect();
     for targets in targets.chunks(ZONES_OF_A_CHECK) {
         let position = checker.own_position();

@@ -92,8 +92,9 @@ impl Submission<'_> {
         for dispatch in dispatches {
             position.order = log::next_order();
             let (launch, mut uses) = dispatch.describe(&queue.context, log);
-            if queue.context.is_spread() && !uses.is_empty() {
-                log::count(Gap::SeparateDevices);
+            let is_reached = |it: &Use| it.guard().is_none_or(|guard| self.checker.reaches(guard));
+            if !uses.is_empty() && (queue.context.is_spread() || !uses.iter().all(is_reached)) {
+                log::count(Gap::SeparateMemory);
                 uses.clear();
             }
             match is_replay {

@@ -118,19 +118,12 @@ impl Request {
             ),
             _ => Base::Svm(start),
         };
-        let (front, back) = (offset.checked_sub(ZONE_SIZE), offset + self.size);
-        let mut guard = Guard::new(
-            zones::next_id(),
-            self.kind,
-            self.size,
-            front.map(|it| (base, it)),
-            (base, back),
-        )?;
+        let mut guard = Guard::new(zones::next_id(), self.kind, base, offset, self.size)?;
         if self.is_host_visible {
-            if let Some(front) = front {
+            if let Some(front) = offset.checked_sub(ZONE_SIZE) {
                 zones::fill((start + front) as _, guard.id, Side::Front);
             }
-            zones::fill((start + back) as _, guard.id, Side::Back);
+            zones::fill((start + offset + self.size) as _, guard.id, Side::Back);
             guard.state.is_filled.store(true, SeqCst);
             guard.is_host_visible = true;
         }

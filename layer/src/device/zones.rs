@@ -19,20 +19,20 @@ pub enum Base {
     Usm(usize, Next<clSetKernelArgMemPointerINTEL_fn>),
 }
 
-/// A zone starts that many bytes after its base.
-pub type Location = (Base, usize);
-
 pub struct Guard {
     pub id: u64,
     pub kind: MemoryKind,
     pub size: usize,
-    pub front: Option<Location>,
-    pub back: Location,
+    base: Base,
+    /// Where the program's bytes start after the base. At 0 there is no zone in front.
+    offset: usize,
     /// Whether the host can write to the memory with no call.
     pub is_host_visible: bool,
     pub state: Arc<State>,
-    /// The buffers that hold the zones.
-    pub buffers: Vec<OwnedMemory>,
+    /// The base, if that is a buffer.
+    pub buffer: Option<OwnedMemory>,
+    /// Whether the zones are only in the host's memory, where a remote device cannot write.
+    pub needs_shared_memory: bool,
     made: Place,
     made_text: OnceLock<TextId>,
 }
@@ -57,11 +57,13 @@ impl State {
     }
 }
 
-/// One zone of a check.
+/// One zone of a check. An allocation's two always come together.
 #[derive(Clone)]
 pub struct Target {
     pub zone: Zone,
-    pub location: Location,
+    pub base: Base,
+    /// After the base. `None` for a zone that the allocation lacks.
+    pub start: Option<usize>,
     /// It is to be filled, and not checked.
     pub is_new: bool,
     pub state: Arc<State>,
@@ -89,22 +91,17 @@ pub unsafe fn fill(zone: *mut u8, allocation: u64, side: Side) {
 
 impl Guard {
     /// Gives nothing outside a watched call, where no report could say where the memory was made.
-    pub fn new(
-        id: u64,
-        kind: MemoryKind,
-        size: usize,
-        front: Option<Location>,
-        back: Location,
-    ) -> Option<Self> {
+    pub fn new(id: u64, kind: MemoryKind, base: Base, offset: usize, size: usize) -> Option<Self> {
         Some(Self {
             id,
             kind,
             size,
-            front,
-            back,
+            base,
+            offset,
             is_host_visible: false,
             state: Arc::default(),
-            buffers: Vec::new(),
+            buffer: None,
+            needs_shared_memory: false,
             made: host::current_place()?,
             made_text: OnceLock::new(),
         })
@@ -118,10 +115,14 @@ impl Guard {
     ) -> impl Iterator<Item = Target> + '_ {
         let made = *self.made_text.get_or_init(|| log.place(&self.made));
         let Self { id: allocation, kind, size, .. } = *self;
-        let sides = [self.front.map(|it| (Side::Front, it)), Some((Side::Back, self.back))];
-        sides.into_iter().flatten().map(move |(side, location)| Target {
+        let sides = [
+            (Side::Front, self.offset.checked_sub(ZONE_SIZE)),
+            (Side::Back, Some(self.offset + size)),
+        ];
+        sides.into_iter().map(move |(side, start)| Target {
             zone: Zone { allocation, side, kind, size, made, argument, is_whole },
-            location,
+            base: self.base,
+            start,
             is_new: false,
             state: self.state.clone(),
         })

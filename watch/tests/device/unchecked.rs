@@ -50,5 +50,5 @@ fn after_an_unknown_function_new_memory_has_no_zone_in_front() {
 fn devices_with_separate_memory_get_no_checks_of_zones() {
     let run = mocked("gpu separate", &["wrong", "element_past", "two_devices"]);
     run.assert_reports("overruns", &[("element_past", &[])]);
-    run.assert_unchecked("the guard zones of 3 launches, in a context whose devices do not share");
+    run.assert_unchecked("the guard zones of 3 launches, on a remote device or on several");
 }

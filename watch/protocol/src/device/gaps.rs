@@ -10,7 +10,7 @@ pub enum Gap {
     UnknownFunction,
     DriverIgnoresOffset,
     DriverLacksSubBuffers,
-    SeparateDevices,
+    SeparateMemory,
     NoCheckKernel,
     NoRoomForCheck,
     FailedUserEvent,
@@ -29,7 +29,7 @@ impl Gap {
         Self::UnknownFunction,
         Self::DriverIgnoresOffset,
         Self::DriverLacksSubBuffers,
-        Self::SeparateDevices,
+        Self::SeparateMemory,
         Self::NoCheckKernel,
         Self::NoRoomForCheck,
         Self::FailedUserEvent,
@@ -63,8 +63,8 @@ impl Gap {
             Self::DriverLacksSubBuffers => {
                 format!("writes outside {buffers}, since guard zones need sub-buffers that act as buffers")
             }
-            Self::SeparateDevices => {
-                format!("the guard zones of {launches}, in a context whose devices do not share their memory")
+            Self::SeparateMemory => {
+                format!("the guard zones of {launches}, on a remote device or on several with separate memory")
             }
             Self::NoCheckKernel => {
                 format!("{launches} on the device, since the checking kernel could not be built or run")
