@@ -65,9 +65,9 @@ unsafe fn keep_with<T: Send>(memory: cl_mem, value: T) {
 }
 
 /// The program's buffer must outlive a `child` that the driver takes for one of the outer buffer.
-pub unsafe fn keep_buffer_for(child: cl_mem, buffer: &Memory, outer: &Outer) {
+pub unsafe fn keep_buffer_for(child: cl_mem, buffer: &Memory) {
     next::clRetainMemObject(buffer.handle as cl_mem);
-    keep_with(child, own_memory(buffer.handle as cl_mem).map(|it| it.counted_in(&outer.children)));
+    keep_with(child, own_memory(buffer.handle as cl_mem));
 }
 
 impl Request<'_> {
@@ -176,12 +176,14 @@ impl Request<'_> {
             Guard::new(id, MemoryKind::Buffer, Base::Buffer(whole as usize), offset, self.size)?;
         guard.buffer = Some(owned);
         guard.state.is_filled.store(is_copy, SeqCst);
+        // NVIDIA uploads only the range that a command uses. Without a check before the first launch,
+        // the zones would arrive after it, and cover what it has written.
+        guard.state.was_mapped.store(is_copy, SeqCst);
         let outer = Outer {
             handle: whole as usize,
             offset,
             copied_from: self.host as usize,
             counts_children: references > 1,
-            children: Arc::default(),
         };
         Some((buffer, guard, Some(outer)))
     }
@@ -257,5 +259,6 @@ pub unsafe fn clCreateBufferNV(
 ) -> cl_mem {
     let create: Create<'_> =
         &|flags, size, host, status| next(context, flags, own_flags, size, host, status);
-    Request { flags, size, host, has_properties: false, create }.make(context, status)
+    // The driver crashes with a sub-buffer of a buffer on the host.
+    Request { flags, size, host, has_properties: own_flags != 0, create }.make(context, status)
 }

@@ -47,7 +47,7 @@ unsafe fn image(
     );
     next::clReleaseMemObject(std::mem::replace(&mut image, of_outer));
     if !image.is_null() {
-        keep_buffer_for(image, parent, outer);
+        keep_buffer_for(image, parent);
     }
     made(image, MemoryKind::Image, flags, Some(parent.clone()), host)
 }

@@ -101,10 +101,8 @@ impl Submission<'_> {
                 true => saving::decline(dispatch, log, "it is launched from a command buffer"),
                 false => saving = Saving::start(queue, dispatch, launch.number, waits, log),
             }
-            if !self
-                .prepare(&position, &uses)
-                .is_some_and(|()| self.reserve(&position, launch, &uses).is_some())
-            {
+            let is_prepared = self.prepare(&position, &uses).is_some();
+            if !is_prepared || self.reserve(&position, launch, &uses).is_none() {
                 uses.iter().filter_map(Use::guard).for_each(|guard| guard.state.forget_pattern());
                 log::count(Gap::NoRoomForCheck);
             }

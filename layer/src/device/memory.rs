@@ -35,6 +35,8 @@ pub struct Memory {
     /// What the driver would say of the flags of a guarded buffer's sub-buffer.
     pub reported_flags: Option<cl_mem_flags>,
     pub shortfall: Shortfall,
+    /// How many of its references are those of its sub-buffers and images.
+    pub children: AtomicU32,
 }
 
 pub struct Guarded {
@@ -53,8 +55,6 @@ pub struct Outer {
     pub copied_from: usize,
     /// Whether the driver counts a sub-buffer as a reference to its parent.
     pub counts_children: bool,
-    /// Our references to the program's buffer, one for each of its sub-buffers.
-    pub children: Arc<AtomicU32>,
 }
 
 impl Memory {
@@ -76,11 +76,13 @@ impl Memory {
             guarded: None,
             reported_flags: None,
             shortfall: Shortfall::new(gap),
+            children: AtomicU32::new(0),
         }
     }
 
     pub fn with_parent(self, parent: Arc<Self>) -> Self {
         MEMORY.retain(parent.handle as cl_mem);
+        parent.children.fetch_add(1, SeqCst);
         Self { flags: parent.inherited(self.flags), parent: Some(parent), ..self }
     }
 
@@ -129,6 +131,7 @@ pub unsafe fn clRetainMemObject(memory: cl_mem) -> cl_int {
 pub unsafe fn clReleaseMemObject(memory: cl_mem) -> cl_int {
     let mut last = MEMORY.release(memory);
     while let Some(parent) = last.as_ref().and_then(|it| it.parent.as_ref()) {
+        parent.children.fetch_sub(1, SeqCst);
         last = MEMORY.release(parent.handle as cl_mem);
     }
     if let Some(guarded) = last.as_ref().and_then(|it| it.guarded.as_ref()) {
@@ -153,7 +156,6 @@ pub unsafe fn clEnqueueUnmapMemObject(
     next::clEnqueueUnmapMemObject(queue, memory, mapped, count, waits, event)
 }
 
-/// A driver may drop the whole of the outer buffer. To keep the contents is always allowed.
 pub unsafe fn clEnqueueMigrateMemObjects(
     queue: cl_command_queue,
     objects: cl_uint,
@@ -163,6 +165,25 @@ pub unsafe fn clEnqueueMigrateMemObjects(
     waits: *const cl_event,
     event: *mut cl_event,
 ) -> cl_int {
+    // NVIDIA crashes after the migration of a buffer that has a sub-buffer. A migration only moves early
+    // what would be moved anyway, so a twin takes the place of such a buffer.
+    let twin = |&memory: &cl_mem| {
+        let memory = MEMORY.get(memory)?;
+        memory.root().guarded.as_ref()?.outer.as_ref()?;
+        memory
+            .root()
+            .plain_twin(1)
+            .ok()
+            .filter(|_| memory.kind != MemoryKind::Image)
+            .map(|(twin, _)| twin)
+    };
+    let given = driver::slice(list, objects as usize);
+    let twins = Vec::from_iter(given.iter().map(twin));
+    let moved = Vec::from_iter(
+        given.iter().zip(&twins).map(|(&it, twin)| twin.as_ref().map_or(it, |it| it.handle)),
+    );
+    let list = if moved.is_empty() { list } else { moved.as_ptr() };
+    // A driver may drop the zones too. To keep the contents is always allowed.
     let flags = flags & !CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
     next::clEnqueueMigrateMemObjects(queue, objects, list, flags, count, waits, event)
 }

@@ -92,8 +92,8 @@ unsafe fn hide_outer_buffer(memory: &Memory, outer: &Outer, key: cl_mem_info, va
             put(value.cast(), value.cast::<usize>().read_unaligned().saturating_sub(outer.offset))
         }
         (MemoryKind::Buffer, CL_MEM_REFERENCE_COUNT) if !outer.counts_children => {
-            let count = value.cast::<cl_uint>().read_unaligned();
-            put(value.cast(), count.saturating_sub(outer.children.load(Relaxed)));
+            let all = MEMORY.references(memory.handle as cl_mem);
+            put(value.cast(), all.saturating_sub(memory.children.load(Relaxed)));
         }
         _ => {}
     }

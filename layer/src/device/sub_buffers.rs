@@ -71,7 +71,7 @@ impl Cut<'_> {
         if handle.is_null() {
             return Err(status);
         }
-        keep_buffer_for(handle, self.parent, self.outer);
+        keep_buffer_for(handle, self.parent);
         Ok((handle, reported_flags))
     }
 

@@ -8,6 +8,8 @@ use std::{env, fs};
 
 /// Names the test that a child process is to run.
 const CASE: &str = "OPENCL_TEST_CASE";
+/// Names a program under which each test's process is to run. scripts/watch-others sets it.
+const UNDER: &str = "OPENCL_TEST_UNDER";
 /// Printed after a test, so that an `exit(0)` half way is no pass.
 const FINISHED: &str = "the test ran to its end";
 
@@ -146,7 +148,8 @@ impl Case {
         fs::create_dir(&folder).unwrap();
         let log = fs::File::create(folder.join("log")).unwrap();
         let mut command = Command::new("timeout");
-        command.args(["--kill-after=5", &self.seconds.to_string()]).args(&self.wrapper);
+        command.args(["--kill-after=5", &self.seconds.to_string()]);
+        command.args(env::var_os(UNDER)).args(&self.wrapper);
         command.arg(env::current_exe().unwrap()).env(CASE, &self.name).env(SCRATCH, &folder);
         command.stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log);
         // Each changes the reports of feature `debug`. A test that wants one sets it.

@@ -21,9 +21,7 @@ pub fn cases() -> Vec<Case> {
     let each_kind = |it: &Driver| ["pocl-3.1", "intel-cpu"].contains(&it.name);
     let groups = [
         on_each("deaths::a_wild_write_is_named", runs_on_cpu, a_wild_write_is_named),
-        on_each("deaths::a_fault_is_named", is_gpu, |_| {
-            assert_fault(run(&mut watch("deaths", &["wild"])))
-        }),
+        on_each("deaths::a_fault_is_named", is_gpu, a_fault_is_named),
         on_each(
             "deaths::the_hosts_crash_is_not_the_kernels",
             each_kind,
@@ -55,19 +53,23 @@ fn a_wild_write_is_named(_: &Driver) {
     run(&mut watch("deaths", &["tame"])).succeeded().assert_reports("deaths", &[]);
 }
 
-fn assert_fault(run: Run) {
-    let read = format!("deaths.c:{}\n", line("deaths", "read"));
-    let parts = [
-        "OpenCL: kernel `wild` made the device fault\n",
-        "CL_OUT_OF_RESOURCES, was clEnqueueReadBuffer",
-        &read,
-    ];
-    run.assert_reports("deaths", &[("wild", &[&parts[..], &WILD].concat())]);
+/// `first_failure` is what the report must say of the first call to fail.
+fn assert_fault(run: Run, first_failure: &[&str]) {
+    let headline = ["OpenCL: kernel `wild` made the device fault\n"];
+    run.assert_reports("deaths", &[("wild", &[&headline[..], first_failure, &WILD].concat())]);
     assert_eq!((run.reports.len(), &*run.output), (1, "failed\n"), "{}", run.errors);
 }
 
+/// The next launch may already fail, or only the read after it.
+fn a_fault_is_named(_: &Driver) {
+    assert_fault(run(&mut watch("deaths", &["wild"])), &["the first call to fail, with"]);
+    run(&mut watch("deaths", &["tame"])).succeeded().assert_reports("deaths", &[]);
+}
+
 fn a_fault_is_named_and_its_failures_are_folded() {
-    assert_fault(run(with_mock(&mut watch("deaths", &["wild"]), "fault")));
+    let read = format!("deaths.c:{}\n", line("deaths", "read"));
+    let run = run(with_mock(&mut watch("deaths", &["wild"]), "fault"));
+    assert_fault(run, &["CL_OUT_OF_RESOURCES, was clEnqueueReadBuffer", &read]);
 }
 
 fn a_crash_in_a_child_process_is_named() {

@@ -1,4 +1,5 @@
-//! What the layer saves for the simulator. The test stands in for the command.
+//! What the layer saves for the simulator. The test stands in for the command, and so needs a loader
+//! that has layers.
 
 // A list of ranges may have only one.
 #![allow(clippy::single_range_in_vec_init)]
@@ -143,7 +144,7 @@ fn svm_and_usm(driver: &Driver) {
     let [inside, start] =
         [128, 0].map(|offset| format!("Pointer {{ allocation: 0, offset: {offset} }}"));
     let launch = saved("svm", &[0..500]);
-    assert_eq!(arguments(&launch), [&inside, &start, "Null"]);
+    assert_eq!(arguments(&launch), [&inside, &start, &start]);
     assert!(launch.allocations[0].address.is_some());
     if driver.usm {
         assert_eq!(arguments(&saved("usm", &[0..500])), [inside]);

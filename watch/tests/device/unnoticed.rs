@@ -47,6 +47,8 @@ fn in_random_calls(driver: &Driver) {
         ("images-of-parts", driver.images && driver.name != "rusticl"),
         // The emulator copies a whole buffer onto itself, but not a sub-buffer.
         ("overlaps", driver.name != "intel-fpga"),
+        // NVIDIA crashes after the migration of a buffer that has a sub-buffer.
+        ("migration", !is_gpu(driver)),
         ("svm", driver.svm),
         ("usm", driver.usm),
     ];

@@ -212,6 +212,8 @@ static void at_once(void) {
     cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
     cl_mem bins = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 400, (int[100]){0}, NULL);
     cl_kernel harmless = aimed("innocent", bins, 0), kernel = aimed("poke", bins, 99 + over);
+    LAUNCH(harmless, 1);
+    finish(queue);
     cl_event gate = clCreateUserEvent(context, NULL);
     LAUNCH_ON(queue, harmless, 1, gate, NULL); // at_once_harmless
     LAUNCH_ON(other, kernel, 1, gate, NULL); // at_once

@@ -195,7 +195,7 @@ static void map(void) {
 
 static void migrate(void) {
     struct object *it = any(WHOLE, PART);
-    if (!it) return;
+    if (!it || !has("migration")) return;
     cl_mem_migration_flags flags = PICK(0, CL_MIGRATE_MEM_OBJECT_HOST, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED, 64);
     if (flags == CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED && it->kind == PART) return;
     printf("migrate %ld %lx: %d", number(it->handle), flags, clEnqueueMigrateMemObjects(queue, 1, &it->handle, flags, 0, NULL, NULL));

@@ -63,7 +63,7 @@ static void svm(void) {
     OK(clEnqueueSVMMemcpy(queue, CL_FALSE, memory, bytes, 500, 0, NULL, NULL));
     OK(clSetKernelArgSVMPointer(kernel, 0, memory + 128));
     OK(clSetKernelArgSVMPointer(kernel, 1, memory));
-    OK(clSetKernelArgSVMPointer(kernel, 2, NULL));
+    OK(clSetKernelArgSVMPointer(kernel, 2, memory));
     LAUNCH(kernel, 1);
 }
 
