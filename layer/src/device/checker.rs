@@ -127,7 +127,8 @@ impl Checker {
 
     /// Whether the zones that it would check are those that a kernel can write to.
     pub fn reaches(&self, guard: &Guard) -> bool {
-        !guard.needs_shared_memory || matches!(self.pages.delivery, Delivery::Direct)
+        let is_direct = matches!(self.pages.delivery, Delivery::Direct);
+        (is_direct || !guard.needs_shared_memory) && !guard.state.is_given_up.load(Relaxed)
     }
 
     pub fn own_position(&self) -> Position {

@@ -27,7 +27,7 @@ pub struct Context {
     pub padding: usize,
     pub largest_allocation: usize,
     pub own_objects: ObjectCount,
-    shares_memory: bool,
+    pub shares_memory: bool,
     /// By device.
     checkers: Mutex<BTreeMap<usize, Arc<SetUp>>>,
     first_device: OnceLock<usize>,

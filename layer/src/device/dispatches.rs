@@ -93,7 +93,7 @@ impl Dispatch {
             );
         }
         let id = |it: &Use| it.guard().map(|guard| guard.id);
-        uses.retain(|it| id(it).is_some());
+        uses.retain(|it| it.guard().is_some_and(|guard| !guard.state.is_given_up.load(SeqCst)));
         uses.sort_by_key(id);
         uses.dedup_by_key(|it| id(it));
         let number = identity.launches.fetch_add(1, SeqCst) + 1;

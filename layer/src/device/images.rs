@@ -3,9 +3,11 @@
 use super::buffers::keep_buffer_for;
 use super::contexts::Layout;
 use super::driver::{self, next};
+use super::log;
 use super::memory::{Memory, Outer, MEMORY};
 use libopencl_sys::*;
-use protocol::device::MemoryKind;
+use protocol::device::{Gap, MemoryKind};
+use std::sync::atomic::Ordering::SeqCst;
 use std::{ffi::c_void, ptr::null_mut, sync::Arc};
 
 unsafe fn made(
@@ -36,6 +38,9 @@ unsafe fn image(
     let mut image = create(flags, description);
     let parent =
         description.as_ref().and_then(|it| MEMORY.get(it.buffer)).filter(|_| !image.is_null());
+    if let Some(parent) = &parent {
+        give_up_zones(parent);
+    }
     let Some((parent, outer)) = parent.as_ref().and_then(|it| Some((it, outer_at_start(it)?)))
     else {
         return made(image, MemoryKind::Image, flags, parent, host);
@@ -50,6 +55,15 @@ unsafe fn image(
         keep_buffer_for(image, parent);
     }
     made(image, MemoryKind::Image, flags, Some(parent.clone()), host)
+}
+
+/// On NVIDIA, a read of an image of a sub-buffer can fail once a kernel has had the outer buffer.
+fn give_up_zones(memory: &Memory) {
+    let Some(guarded) = &memory.root().guarded else { return };
+    let is_discrete = guarded.context.upgrade().is_some_and(|it| !it.shares_memory);
+    if is_discrete && !guarded.guard.state.is_given_up.swap(true, SeqCst) {
+        log::count(Gap::Image);
+    }
 }
 
 fn outer_at_start(memory: &Memory) -> Option<&Outer> {

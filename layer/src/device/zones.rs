@@ -46,6 +46,8 @@ pub struct State {
     pub filling_queue: AtomicU32,
     /// The host has had access since the last check.
     pub was_mapped: AtomicBool,
+    /// No further check may touch the memory.
+    pub is_given_up: AtomicBool,
     pub unfinished_checks: AtomicU32,
 }
 

@@ -144,7 +144,7 @@ fn svm_and_usm(driver: &Driver) {
     let [inside, start] =
         [128, 0].map(|offset| format!("Pointer {{ allocation: 0, offset: {offset} }}"));
     let launch = saved("svm", &[0..500]);
-    assert_eq!(arguments(&launch), [&inside, &start, &start]);
+    assert_eq!(arguments(&launch), [&*inside, &start, &start]);
     assert!(launch.allocations[0].address.is_some());
     if driver.usm {
         assert_eq!(arguments(&saved("usm", &[0..500])), [inside]);

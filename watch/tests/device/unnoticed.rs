@@ -49,6 +49,8 @@ fn in_random_calls(driver: &Driver) {
         ("overlaps", driver.name != "intel-fpga"),
         // NVIDIA crashes after the migration of a buffer that has a sub-buffer.
         ("migration", !is_gpu(driver)),
+        // Unwatched too, it crashes in a release for many seeds. With fewer releases, the first ends.
+        ("releases-with-images", !is_gpu(driver)),
         ("svm", driver.svm),
         ("usm", driver.usm),
     ];

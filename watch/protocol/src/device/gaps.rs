@@ -6,6 +6,7 @@ pub enum Gap {
     ForeignMemory,
     Properties,
     NoRoom,
+    Image,
     SubBufferEdge,
     UnknownFunction,
     DriverIgnoresOffset,
@@ -20,11 +21,12 @@ pub enum Gap {
 }
 
 impl Gap {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 16] = [
         Self::HostMemory,
         Self::ForeignMemory,
         Self::Properties,
         Self::NoRoom,
+        Self::Image,
         Self::SubBufferEdge,
         Self::UnknownFunction,
         Self::DriverIgnoresOffset,
@@ -50,6 +52,7 @@ impl Gap {
             }
             Self::Properties => format!("writes outside {buffers} with properties or a vendor's flags"),
             Self::NoRoom => format!("writes outside {allocations} with no room for guard zones"),
+            Self::Image => format!("writes outside {buffers} of which an image was made"),
             Self::SubBufferEdge => {
                 format!("writes from {} into the rest of the parent", counted("sub-buffer", "sub-buffers"))
             }

@@ -20,6 +20,8 @@ static struct object {
     void *host;
 } objects[OBJECTS];
 
+// By root.
+static char is_kept[100000];
 static uint64_t state;
 static char **features;
 static cl_kernel mix;
@@ -116,7 +118,8 @@ static void image(void) {
     cl_int status = 1;
     cl_mem made = clCreateImage(context, PICK(0, 0, CL_MEM_READ_ONLY, CL_MEM_READ_WRITE), &format, &shape, NULL, &status);
     printf("image %ld %zu: %d", number(parent->handle), shape.image_width, status);
-    if (made && shape.image_width > parent->size / 4) OK(clReleaseMemObject(made));
+    if (made && !has("releases-with-images")) is_kept[parent->root] = 1;
+    if (made && shape.image_width > parent->size / 4) OK(is_kept[parent->root] ? 0 : clReleaseMemObject(made));
     else if (made) *it = (struct object){IMAGE, made, shape.image_width * 4, parent->root, parent->host};
 }
 
@@ -217,7 +220,7 @@ static void release(void) {
     struct object *it = any(1 + below(3), WHOLE);
     if (!it) return;
     printf("release %ld:", number(it->handle));
-    printf(" %d", clReleaseMemObject(it->handle));
+    if (!is_kept[it->root]) printf(" %d", clReleaseMemObject(it->handle));
     it->kind = NONE;
 }
 
@@ -286,6 +289,7 @@ int main(int argc, char **argv) {
                                    copy, map, migrate, launch, release, release, count_references, svm, usm};
     state = strtoull(argv[1], NULL, 10) * 0x9E3779B97F4A7C15 | 1;
     features = argv + 3;
+    MUST(atoi(argv[2]) < COUNT(is_kept));
     start(source);
     mix = kernel_named("stir");
     for (int step = 0; step < atoi(argv[2]); step++) {
