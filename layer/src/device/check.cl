@@ -9,8 +9,8 @@ uchar16 pattern(uint seed, uint chunk) {
 
 // A zone's bit is in `is_new` if it is to be filled, and in `is_old` if it is to be checked.
 typedef struct {
-    ulong starts[ZONES];
-    uint seeds[ZONES];
+    ulong8 starts;
+    uint8 seeds;
     uint slot, generation, is_new, is_old;
 } Task;
 
@@ -18,6 +18,12 @@ typedef struct {
 kernel void opencl_watch_check(global uchar *base0, global uchar *base1, global uchar *base2,
                                global uchar *base3, global uint *outcomes, Task task) {
     global uchar *bases[ZONES / 2] = {base0, base1, base2, base3};
+    // rusticl crashes if an argument is indexed by a variable.
+    ulong starts[ZONES];
+    uint seeds[ZONES];
+    vstore8(task.starts, 0, starts);
+    vstore8(task.seeds, 0, seeds);
+    uint slot = task.slot, generation = task.generation, is_new = task.is_new, is_old = task.is_old;
     uint item = get_local_id(0), items = get_local_size(0);
 
     local uint first[ZONES], last[ZONES];
@@ -25,10 +31,10 @@ kernel void opencl_watch_check(global uchar *base0, global uchar *base1, global 
     barrier(CLK_LOCAL_MEM_FENCE);
 
     for (uint z = 0; z < ZONES; z++) {
-        if (!((task.is_new | task.is_old) >> z & 1)) continue;
-        global uchar *zone = bases[z / 2] + task.starts[z];
-        uint seed = task.seeds[z];
-        if (task.is_old >> z & 1) {
+        if (!((is_new | is_old) >> z & 1)) continue;
+        global uchar *zone = bases[z / 2] + starts[z];
+        uint seed = seeds[z];
+        if (is_old >> z & 1) {
             uchar16 changed = 0;
             for (uint c = item; c < CHUNKS; c += items) changed |= vload16(c, zone) ^ pattern(seed, c);
             if (!any(as_int4(changed) != 0)) continue;
@@ -45,6 +51,6 @@ kernel void opencl_watch_check(global uchar *base0, global uchar *base1, global 
 
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     for (uint w = item; w < 2 * ZONES; w += items) {
-        outcomes[2 * ZONES * task.slot + w] = task.generation << 16 | (w & 1 ? last[w / 2] : first[w / 2]);
+        outcomes[2 * ZONES * slot + w] = generation << 16 | (w & 1 ? last[w / 2] : first[w / 2]);
     }
 }

@@ -22,7 +22,7 @@ const TASK: cl_uint = OUTCOMES + 1;
 
 /// As in check.cl.
 #[derive(Default)]
-#[repr(C, align(8))]
+#[repr(C, align(64))]
 struct Task {
     starts: [u64; ZONES],
     seeds: [u32; ZONES],

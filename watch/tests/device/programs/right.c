@@ -14,6 +14,8 @@ struct counter { cl_kernel kernel; cl_mem sum; };
 static struct counter counter(const char *name) {
     struct counter made = {kernel_named(name), BUFFER(4)};
     OK(clEnqueueWriteBuffer(queue, made.sum, CL_TRUE, 0, 4, &(int){0}, 0, NULL, NULL));
+    // A blocking write need not have reached the buffer for other queues.
+    finish(queue);
     SET(made.kernel, 0, made.sum);
     return made;
 }
