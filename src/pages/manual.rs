@@ -14,6 +14,7 @@ macro_rules! pages {
 [drivers]: crate::manual::drivers
 [extensions]: crate::manual::extensions
 [feature]: crate::manual::feature
+[kernels]: crate::manual::kernels
 [layer]: crate::manual::layer
 [missing functions]: crate::manual::extensions#missing-functions
 [order]: crate::manual::order
@@ -39,6 +40,7 @@ pages! {
     checked: "The checked form: slices, closures, `Result` and typed queries.",
     drivers: "What each driver supports, and its faults.",
     extensions: "Tables, revisions, and tables of your own.",
+    kernels: "The command's checks of each launch, on the device.",
     layer: "The layer of the ICD loader, without the command.",
     migrating: "From opencl-sys, cl-sys and cl3, and beside `opencl3` and `ocl`.",
     opengl: "Sharing memory with OpenGL.",
@@ -51,7 +53,7 @@ pages! {
 
 #[cfg(any(not(doctest), all(feature = "checked", feature = "debug")))]
 pages! {
-    debugging: "From a symptom to its cause, with the debug mode.",
+    debugging: "Finding mistakes: from a symptom to its cause.",
     feature: "The debug mode inside a Rust program: its types, its allocator and its tests.",
     order: "The debug mode's checks of races, early frees and mappings.",
     reports: "The debug mode's variables, places and limits.",
