@@ -60,7 +60,7 @@ pub(crate) unsafe fn watch(
     let result = current::pass_on(&call);
     let mut outcome =
         Outcome { result, status: status(&call, result), made: None, has_made_any: false };
-    reports::look_for_command(outcome.status.is_ok());
+    reports::connect_to_opencl_watch(outcome.status.is_ok());
     checks.intercept_outcome(&call, &mut outcome);
     checks.record_after(&call, &mut outcome);
     checks.judge_outcome(&call, &outcome);

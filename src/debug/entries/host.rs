@@ -40,7 +40,7 @@ pub fn attach(Host { sink, script_frames, substitute, at_end, is_library }: Host
     }
     _ = checks::SUBSTITUTE.set(substitute);
     foreign_objects::announce_none();
-    reports::look_for_no_command();
+    reports::never_connect_to_opencl_watch();
     if is_library {
         reports::hide_own_library();
     }

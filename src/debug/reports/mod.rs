@@ -8,13 +8,13 @@ mod finding;
 
 mod report;
 
-mod command;
 mod limit;
+mod opencl_watch;
 
 mod sinks;
 
-pub(crate) use command::{look_for_command, look_for_no_command};
 pub(crate) use finding::{with_article, Detail, Finding};
+pub(crate) use opencl_watch::{connect_to_opencl_watch, never_connect_to_opencl_watch};
 pub(crate) use place::{ResolvedPlace, StackMarker, SCRIPT_FRAMES};
 pub(crate) use sinks::{printed, with_last_failure, HOST};
 pub use sinks::{set_reporter, Repeats, Sink};
@@ -46,7 +46,7 @@ pub(crate) fn collects_suspicions() -> bool {
 
 /// As [`collects_suspicions`], for those that need a Rust type.
 pub(crate) fn judges_likely_types() -> bool {
-    collects_suspicions() || command::link().is_some()
+    collects_suspicions() || opencl_watch::link().is_some()
 }
 
 /// Whether `debug::leaks()` gives this report.
@@ -119,7 +119,7 @@ fn send_to(destination: Destination, mut report: ReportData) -> Delivery {
             }
             Delivery::Taken
         }
-        Destination::Command(interface) => {
+        Destination::OpenclWatch(interface) => {
             if interface.hand_over(&report) {
                 limit::spend(&report);
             }

@@ -1,7 +1,7 @@
 //! Where reports go: to the program's reporter, to a host, or else to standard error.
 
-use super::command::{self, Interface};
 use super::finding::{Detail, Finding};
+use super::opencl_watch::{self, Interface};
 use super::report::{Kind, Report, ReportData};
 use crate::debug::system::{environment::IS_STRICT, lock, stderr, thread};
 use alloc::{string::String, sync::Arc};
@@ -69,7 +69,7 @@ pub fn set_reporter(reporter: impl Fn(&Report) + Send + Sync + 'static) {
 pub(super) enum Destination {
     Reporter(Reporter),
     Host(&'static dyn Sink),
-    Command(&'static Interface),
+    OpenclWatch(&'static Interface),
     StandardError,
 }
 
@@ -80,19 +80,19 @@ impl Destination {
         // Or a reporter that calls OpenCL would never end.
         let is_busy = kind != Kind::Call && is_in_reporter();
         let reporter = lock(&REPORTER).clone().filter(|_| !is_busy);
-        let command = command::link().filter(|_| needs_rust).map(Self::Command);
-        command.into_iter().chain(reporter.map(Self::Reporter).or_else(Self::fallback))
+        let watcher = opencl_watch::link().filter(|_| needs_rust).map(Self::OpenclWatch);
+        watcher.into_iter().chain(reporter.map(Self::Reporter).or_else(Self::fallback))
     }
 
     /// For what no reporter takes. The command prints its own reports.
     pub(super) fn fallback() -> Option<Self> {
-        command::link()
+        opencl_watch::link()
             .is_none()
             .then(|| HOST.get().map_or(Self::StandardError, |&sink| Self::Host(sink)))
     }
 
     pub(super) fn shows_suspicions(&self) -> bool {
-        *IS_STRICT || matches!(self, Self::Host(_) | Self::Command(_))
+        *IS_STRICT || matches!(self, Self::Host(_) | Self::OpenclWatch(_))
     }
 
     /// The filter.
@@ -102,7 +102,7 @@ impl Destination {
             // The trace of a reporter's own calls is of no interest.
             Self::Reporter(_) => !(report.is_remark || is_trace && is_in_reporter()),
             Self::Host(_) => !report.is_remark || is_trace,
-            Self::Command(_) | Self::StandardError => true,
+            Self::OpenclWatch(_) | Self::StandardError => true,
         };
         is_wanted && (report.is_sure || self.shows_suspicions())
     }

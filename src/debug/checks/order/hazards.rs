@@ -41,7 +41,7 @@ impl Hazard {
             Self::UninitializedRead(_) | Self::Unflushed(_) | Self::OwnUserEvent(_) => {
                 Certainty::Likely
             }
-            Self::AfterFree(first) if first.access.target.may_be_reused => Certainty::Likely,
+            Self::AfterFree(accused) if accused.access.target.may_be_reused => Certainty::Likely,
             _ => Certainty::Sure,
         }
     }
@@ -61,12 +61,12 @@ impl Hazard {
     /// Where the program is to act. That is not always in the call that brings the mistake to light.
     fn place(&self, call: Option<&Call<'_>>) -> Option<Place> {
         let own = match self {
-            Self::Race(_, first, _) | Self::Mapped(_, first, _) | Self::FreedBacking(first, _) => {
-                &first.info.place
-            }
-            Self::Changed(first) | Self::AfterFree(first) | Self::UninitializedRead(first) => {
-                &first.info.place
-            }
+            Self::Race(_, accused, _)
+            | Self::Mapped(_, accused, _)
+            | Self::FreedBacking(accused, _) => &accused.info.place,
+            Self::Changed(accused)
+            | Self::AfterFree(accused)
+            | Self::UninitializedRead(accused) => &accused.info.place,
             // A drop is no function of OpenCL's.
             Self::EarlyFree(deallocation, user) if call.is_none() => {
                 return Some(deallocation.place.of(user.info.function))
@@ -95,13 +95,13 @@ impl Hazard {
 
     fn kernel(&self) -> Option<String> {
         let info = match self {
-            Self::Race(_, first, other) if first.info.declaration().is_none() => &other.info,
-            Self::Race(_, first, _) | Self::Mapped(_, first, _) | Self::FreedBacking(first, _) => {
-                &first.info
-            }
-            Self::Changed(first) | Self::AfterFree(first) | Self::UninitializedRead(first) => {
-                &first.info
-            }
+            Self::Race(_, accused, other) if accused.info.declaration().is_none() => &other.info,
+            Self::Race(_, accused, _)
+            | Self::Mapped(_, accused, _)
+            | Self::FreedBacking(accused, _) => &accused.info,
+            Self::Changed(accused)
+            | Self::AfterFree(accused)
+            | Self::UninitializedRead(accused) => &accused.info,
             Self::EarlyFree(_, user) => &user.info,
             Self::ChangedMapping(_) => return None,
             Self::Unflushed(info)
@@ -113,41 +113,41 @@ impl Hazard {
 
     fn finding(&self, function: &str, call: Option<&Call<'_>>) -> Finding {
         match self {
-            Self::Race(certainty, first, other) => race(*certainty, first, other),
-            Self::Mapped(certainty, first, mapping) => mapped(*certainty, first, mapping),
+            Self::Race(certainty, accused, other) => race(*certainty, accused, other),
+            Self::Mapped(certainty, accused, mapping) => mapped(*certainty, accused, mapping),
             Self::ChangedMapping(mapping) => {
                 Finding::from(format!("{function}: the host has changed memory that is mapped only for reading"))
                     .with(["a GPU may drop the change. Map it with CL_MAP_WRITE too"])
                     .with([Detail::call("mapped by", &mapping.place)])
             }
-            Self::Changed(first) => {
+            Self::Changed(accused) => {
                 let noticed = call.map_or("the change was noticed in a callback".into(), |call| {
                     Detail::call("the change was noticed in", call.place())
                 });
-                Finding::from(format!("{} that was changed or freed before the transfer had ended", first.description()))
+                Finding::from(format!("{} that was changed or freed before the transfer had ended", accused.description()))
                     .with(["the call does not block, so the driver may read at any time until then. Wait for its event before you use the memory again, or make it block"])
                     .with([noticed])
-                    .with(first.info.replayed())
+                    .with(accused.info.replayed())
             }
             Self::EarlyFree(deallocation, user) => early_free(deallocation, user, call.is_some()),
-            Self::AfterFree(first) => {
-                let Some(allocation) = &first.access.target.object else { return first.description().into() };
-                let subject = first.info.declaration().map_or("the command".into(), |it| it.kernel()) + " uses";
-                let doubt = first.access.target.may_be_reused.then(|| MAY_BE_REUSED.into());
-                released(function, &subject, allocation, first.argument().or(doubt)).with(first.info.replayed())
+            Self::AfterFree(accused) => {
+                let Some(allocation) = &accused.access.target.object else { return accused.description().into() };
+                let subject = accused.info.declaration().map_or("the command".into(), |it| it.kernel()) + " uses";
+                let doubt = accused.access.target.may_be_reused.then(|| MAY_BE_REUSED.into());
+                released(function, &subject, allocation, accused.argument().or(doubt)).with(accused.info.replayed())
             }
-            Self::FreedBacking(first, Deallocation { verb, place }) => {
-                Finding::from(format!("{} whose host memory was {verb}", first.description()))
-                    .with(first.argument())
+            Self::FreedBacking(accused, Deallocation { verb, place }) => {
+                Finding::from(format!("{} whose host memory was {verb}", accused.description()))
+                    .with(accused.argument())
                     .with(["with CL_MEM_USE_HOST_PTR, that memory must stay for as long as the object is used"])
-                    .with(first.access.target.object.as_ref().and_then(|it| it.made_by()))
+                    .with(accused.access.target.object.as_ref().and_then(|it| it.made_by()))
                     .with([Detail::at(*verb, place)])
             }
-            Self::UninitializedRead(first) => Finding::from(format!("{} that nothing has filled", first.description()))
-                .with(first.argument())
+            Self::UninitializedRead(accused) => Finding::from(format!("{} that nothing has filled", accused.description()))
+                .with(accused.argument())
                 .with(["new memory has no defined values. Fill it first, even if they do not matter"])
-                .with(first.access.target.object.as_ref().and_then(|it| it.made_by()))
-                .with(first.info.replayed()),
+                .with(accused.access.target.object.as_ref().and_then(|it| it.made_by()))
+                .with(accused.info.replayed()),
             Self::Unflushed(info) => {
                 Finding::from(format!("{function} waits for a command that needs {} in a queue that was not flushed", info.name()))
                     .with(["some drivers never start it, and then hang. Call clFlush on that queue first"])
@@ -173,18 +173,20 @@ fn made(event: &CommandInfo) -> Option<Detail> {
     event.place.as_ref().map(|place| Detail::call("made by", place))
 }
 
-fn race(certainty: Certainty, first: &CommandAccess, other: &CommandAccess) -> Finding {
+fn race(certainty: Certainty, accused: &CommandAccess, other: &CommandAccess) -> Finding {
     let advice = (certainty == Certainty::Likely).then(|| {
         let parts = "if the two use different parts of it, give each a sub-buffer or an allocation of its own";
-        first.advice_for_const().or(other.advice_for_const()).map_or(parts.into(), |it| format!("{it}. Or, {parts}"))
+        accused.advice_for_const().or(other.advice_for_const()).map_or(parts.into(), |it| format!("{it}. Or, {parts}"))
     });
-    Finding::from(format!("{} that {}", first.description(), other.may_still()))
-        .with(first.argument())
+    Finding::from(format!("{} that {}", accused.description(), other.may_still()))
+        .with(accused.argument())
         .with(other.argument())
-        .with([why_no_order(first, other)])
+        .with([why_no_order(accused, other)])
         .with(advice)
         .with(other.info.origin())
-        .with(first.info.replayed().filter(|_| !is_same(&first.info.replay, &other.info.replay)))
+        .with(
+            accused.info.replayed().filter(|_| !is_same(&accused.info.replay, &other.info.replay)),
+        )
 }
 
 fn is_same<T>(one: &Option<Arc<T>>, other: &Option<Arc<T>>) -> bool {
@@ -192,8 +194,8 @@ fn is_same<T>(one: &Option<Arc<T>>, other: &Option<Arc<T>>) -> bool {
 }
 
 /// With the usual cure.
-fn why_no_order(first: &CommandAccess, other: &CommandAccess) -> String {
-    let (earlier, later) = if other.id < first.id { (other, first) } else { (first, other) };
+fn why_no_order(accused: &CommandAccess, other: &CommandAccess) -> String {
+    let (earlier, later) = if other.id < accused.id { (other, accused) } else { (accused, other) };
     let (earlier, later) = (&earlier.info, &later.info);
     if is_same(&earlier.replay, &later.replay) {
         return "the two are in a command buffer that is out of order, and no sync point joins them. Put the first one's sync point in the second one's wait list".into();
@@ -217,31 +219,31 @@ fn why_no_order(first: &CommandAccess, other: &CommandAccess) -> String {
     }
 }
 
-fn mapped(certainty: Certainty, first: &CommandAccess, mapping: &Mapping) -> Finding {
+fn mapped(certainty: Certainty, accused: &CommandAccess, mapping: &Mapping) -> Finding {
     let purpose = if mapping.access.mode == AccessMode::Reads { "reading" } else { "writing" };
     let cure = match &mapping.unmap {
         Some(_) => "nothing makes it wait for the unmap. Put the unmap's event in its wait list",
         None => "the host has it until it is unmapped. Unmap it first",
     };
-    let is_apart = first.access.space == mapping.access.space
-        && !first.access.region.overlaps(&mapping.access.region);
+    let is_apart = accused.access.space == mapping.access.space
+        && !accused.access.region.overlaps(&mapping.access.region);
     let claim = match accesses::allocation(&mapping.access) {
         Some(_) => "a mapping claims the whole allocation. To use another part meanwhile, give each an allocation",
         None => "a mapping claims the whole object. To use another part meanwhile, make each a sub-buffer",
     };
-    let is_over_svm = first.access.space != mapping.access.space;
-    let advice = first
+    let is_over_svm = accused.access.space != mapping.access.space;
+    let advice = accused
         .advice_for_const()
         .unwrap_or("a driver may copy the device's values, and not the host's".into());
-    Finding::from(format!("{} that is mapped for {purpose}", first.description()))
-        .with(first.argument())
+    Finding::from(format!("{} that is mapped for {purpose}", accused.description()))
+        .with(accused.argument())
         .with(is_over_svm.then_some("it lies in an SVM allocation, whose mapping claims it too"))
         .with([cure])
         .with(is_apart.then_some(claim))
         .with((certainty == Certainty::Likely).then_some(advice))
         .with([Detail::call("mapped by", &mapping.place)])
         .with(mapping.unmap.as_ref().map(|(_, place)| Detail::call("unmapped by", place)))
-        .with(first.info.replayed())
+        .with(accused.info.replayed())
 }
 
 fn early_free(

@@ -23,7 +23,7 @@ pub(super) enum Wait {
     /// The state of a command buffer tells whether these replays have ended.
     Replays(Vec<Id>),
     /// It may tell the host of the end of anything.
-    Unseen(BlindSpot),
+    Unknown(BlindSpot),
     FromExtensionMacro,
 }
 
@@ -36,12 +36,12 @@ impl Wait {
                 if let Some(queue) = queue() {
                     queue.has_changed_order.store(true, Relaxed);
                 }
-                return Some(Self::Unseen(BlindSpot::ChangedQueue));
+                return Some(Self::Unknown(BlindSpot::ChangedQueue));
             }
             Action::SetsUserEvent => set(call, found)?,
             Action::Finishes => {
                 let Some(queue_key) = queue().map(|it| it.queue_key) else {
-                    return Some(Self::Unseen(BlindSpot::UnknownObject));
+                    return Some(Self::Unknown(BlindSpot::UnknownObject));
                 };
                 return tracker::with(found, |tracker| {
                     if collects_suspicions() {
@@ -111,8 +111,8 @@ impl Wait {
                     learn(tracker, call.first(Class::Event).map(|it| &**it), CL_COMPLETE)
                 }
                 Self::Replays(ends) => ends.into_iter().for_each(|end| tracker.model.end(end)),
-                Self::Unseen(reason) => tracker.lose_sight(reason),
-                Self::FromExtensionMacro => pass_unseen(tracker, call),
+                Self::Unknown(reason) => tracker.lose_sight(reason),
+                Self::FromExtensionMacro => record_unknown_function(tracker, call),
             }
         });
     }
@@ -134,9 +134,9 @@ fn question(call: &Call<'_>) -> Option<Wait> {
         }
         CL_COMMAND_BUFFER_STATE_KHR => match command_buffers::buffer(call) {
             Some(buffer) => Some(Wait::Replays(lock(&buffer.ends).clone())),
-            None => Some(Wait::Unseen(BlindSpot::UnknownObject)),
+            None => Some(Wait::Unknown(BlindSpot::UnknownObject)),
         },
-        CL_SEMAPHORE_PAYLOAD_KHR => Some(Wait::Unseen(BlindSpot::Semaphore)),
+        CL_SEMAPHORE_PAYLOAD_KHR => Some(Wait::Unknown(BlindSpot::Semaphore)),
         _ => None,
     }
 }
@@ -180,10 +180,10 @@ fn set(call: &Call<'_>, found: &mut Vec<Hazard>) -> Option<()> {
                 tracker.model.fail_user_event(user_event);
             }
             Some(user_event) => {
-                let starts_unseen = tracker.model.graph().blocks_a_blind_one(user_event);
+                let starts_a_blind_one = tracker.model.graph().blocks_a_blind_one(user_event);
                 tracker.model.open(user_event).into_iter().for_each(|id| tracker.judge(id));
                 // Its reason was counted when it was enqueued.
-                if starts_unseen {
+                if starts_a_blind_one {
                     tracker.model.lose_sight();
                 }
             }
@@ -194,7 +194,7 @@ fn set(call: &Call<'_>, found: &mut Vec<Hazard>) -> Option<()> {
 }
 
 /// A function from `extension!` may have done anything, and may have left a command in its queues.
-fn pass_unseen(tracker: &mut Tracker, call: &Call<'_>) {
+fn record_unknown_function(tracker: &mut Tracker, call: &Call<'_>) {
     tracker.lose_track(BlindSpot::UnknownFunction);
     for queue in call.live().filter_map(|it| it.object.queue()) {
         let dependencies = Dependencies {

@@ -49,7 +49,7 @@ pub(super) fn link() -> Option<&'static Interface> {
 
 /// The ICD loader loads the layer during a call. Once one has succeeded, that will not come later.
 #[inline]
-pub(crate) fn look_for_command(has_succeeded: bool) {
+pub(crate) fn connect_to_opencl_watch(has_succeeded: bool) {
     if LINK.get().is_some() {
         return;
     }
@@ -63,7 +63,7 @@ pub(crate) fn look_for_command(has_succeeded: bool) {
 }
 
 /// For the copy of the mode that is in the layer itself.
-pub(crate) fn look_for_no_command() {
+pub(crate) fn never_connect_to_opencl_watch() {
     _ = LINK.set(None);
 }
 
