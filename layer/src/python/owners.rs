@@ -34,8 +34,6 @@ fn find(file: &str) -> Owner {
     let is_for_packages =
         |it: &Path| it.ends_with("site-packages") || it.ends_with("dist-packages");
     let is_standard = |it: &Path| it.join("os.py").exists() && it.join("encodings").exists();
-    // As `bin/pytest`, which only starts a package.
-    let is_launcher = |it: &Path| it.ends_with("bin") && it.join("python3").exists();
     let prompts = ["<stdin>", "<python-input", "<ipython-input"];
     if prompts.iter().any(|start| file.starts_with(start)) {
         Owner::User
@@ -45,13 +43,20 @@ fn find(file: &str) -> Owner {
         Owner::Interpreter
     } else if folders.clone().any(is_for_packages) {
         Owner::Package
-    } else if folders.clone().any(is_standard) || path.parent().is_some_and(is_launcher) {
+    } else if folders.clone().any(is_standard) || is_launcher(path) {
         Owner::Interpreter
     } else if folders.any(|folder| was_installed_in(folder, path)) {
         Owner::Package
     } else {
         Owner::User
     }
+}
+
+/// As `bin/pytest`, which only starts a package. After `pip install --user`, no Python is beside it.
+fn is_launcher(file: &Path) -> bool {
+    let is_pips = || fs::read_to_string(file).is_ok_and(|text| text.contains("sys.argv[0] = "));
+    file.parent()
+        .is_some_and(|it| it.ends_with("bin") && (it.join("python3").exists() || is_pips()))
 }
 
 /// `pip install --target` puts packages in any folder, with a record of their files.

@@ -23,7 +23,8 @@ pub fn cases() -> Vec<Case> {
 }
 
 fn pytest(options: &[&str]) {
-    let mut command = watch(&["--json=out", "python3", "-B", "-m", "pytest", "-pno:cacheprovider"]);
+    let mut command = watch(&["--json=out", "python3", "-B"]);
+    command.arg(cache().join("pytest/bin/pytest")).arg("-pno:cacheprovider");
     command
         .env("PYTHONPATH", join_paths(["pyopencl", "pytest"].map(|it| cache().join(it))).unwrap());
     let run = run(command.args(options).arg(source(TESTS)));
