@@ -12,7 +12,7 @@ The kind `unchecked` stands for the summary's list of what was not checked.";
 
 /// Runs a program, and reports the mistakes in its OpenCL calls and kernels.
 #[derive(Parser)]
-#[command(version, after_help = KINDS)]
+#[command(version, after_help = KINDS, args_override_self = true)]
 #[command(override_usage = "opencl-watch [OPTION]... [--] COMMAND [ARGUMENT]...")]
 pub struct Options {
     /// Exit with N if there was an error, or if no call was watched

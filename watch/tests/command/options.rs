@@ -140,7 +140,7 @@ fn own_errors_give_125_and_run_nothing() {
 
 fn options_end_at_the_first_other_word() {
     let words = ["printf", "%s,", "--strict", "--", "--help", "a  *"];
-    for before in [&[][..], &["--"], &["--strict"]] {
+    for before in [&[][..], &["--"], &["--strict"], &["--strict", "--strict"]] {
         assert_eq!(run(watch(before).args(words)).output, "--strict,--,--help,a  *,");
     }
     assert_eq!(run(&mut watch(&["echo", "--", "--json"])).output, "-- --json\n");
