@@ -117,9 +117,12 @@ impl Samples {
     /// For the summary's list of what was not checked.
     pub fn gaps(&self) -> Vec<String> {
         let mut by_reason = BTreeMap::<_, BTreeSet<_>>::new();
-        for (name, kernel) in self.counted() {
+        let simulated = self.counted().filter(|(_, kernel)| kernel.is_simulated);
+        let simulated = BTreeSet::from_iter(simulated.map(|(name, _)| name));
+        for ((name, program), kernel) in &self.kernels {
+            let is_partly = kernel.is_simulated || program.is_none() && simulated.contains(&**name);
             for reason in &kernel.reasons {
-                by_reason.entry((kernel.is_simulated, reason)).or_default().insert(name);
+                by_reason.entry((is_partly, reason)).or_default().insert(name.as_str());
             }
         }
         let failed = by_reason.iter().map(|((is_partly, reason), names)| {
@@ -172,6 +175,18 @@ mod tests {
         samples.end(&waiting[0], None);
         assert!(samples.accept(candidate(9, 1, OF_A_LAUNCH + 1)).is_none());
         assert!(samples.accept(candidate(10, 1, OF_A_LAUNCH)).is_some());
+    }
+
+    #[test]
+    fn a_launch_that_was_not_saved_is_listed_beside_a_simulated_one_of_its_name() {
+        let mut samples = Samples::default();
+        let sample = samples.accept(candidate(0, 1, 1)).unwrap();
+        samples.end(&sample, None);
+        samples.add_unsaved("k".into(), "it comes from a binary".into());
+        assert_eq!(
+            samples.gaps(),
+            ["one of the sampled launches of kernel `k`, since it comes from a binary"]
+        );
     }
 
     #[test]
