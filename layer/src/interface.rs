@@ -89,6 +89,7 @@ unsafe extern "C" fn report(report: &Report) -> bool {
         pid: None,
         is_single_leak: false,
         overrun_argument: None,
+        fatal_launch: None,
     };
     let key = handed_over::key(&report);
     let answer = command::link().map_or(Repeats::Enough, |link| link.report(report));

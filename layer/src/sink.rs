@@ -24,6 +24,7 @@ impl Sink for Link {
             pid: None,
             is_single_leak: report.is_single_leak,
             overrun_argument: None,
+            fatal_launch: None,
         };
         handed_over::answer_to(&report).unwrap_or_else(|| Link::report(self, report))
     }

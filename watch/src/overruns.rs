@@ -1,5 +1,5 @@
-//! The guard zones and the simulator may find the same overrun. The simulator's report has the
-//! kernel's line, so a zone's report is held while a launch of its kernel is being simulated.
+//! The simulator may find the overrun that the guard zones find, or that crashes the launch. Its
+//! report has the kernel's line, so the others are held while a launch of their kernel is simulated.
 
 use protocol::Report;
 use std::collections::{HashMap, HashSet};
@@ -17,6 +17,8 @@ pub struct Overruns {
     held: Vec<Report>,
     by_zones: HashSet<Overrun>,
     by_simulator: HashSet<Overrun>,
+    /// The process, kernel and number of each launch that has left its memory in the simulator.
+    wrong_launches: HashSet<(u32, String, u64)>,
 }
 
 fn overrun(report: &Report) -> Option<Overrun> {
@@ -39,13 +41,29 @@ impl Overruns {
         std::mem::take(&mut self.held)
     }
 
+    pub fn add_wrong_launch(&mut self, pid: u32, kernel: &str, number: u64) {
+        self.wrong_launches.insert((pid, kernel.into(), number));
+    }
+
+    /// Whether the report is of a crash or a fault whose cause the simulator has found.
+    pub fn is_explained(&self, report: &Report) -> bool {
+        let launch = || Some((report.pid?, report.kernel.clone()?, report.fatal_launch?));
+        launch().is_some_and(|it| self.wrong_launches.contains(&it))
+    }
+
     /// Gives the report back if it is to go out now.
     pub fn pass(&mut self, report: Report) -> Option<Report> {
+        let is_pending = |kernel| self.pending.get(kernel).is_some_and(|&count| count > 0);
+        let is_pending = report.kernel.as_ref().is_some_and(is_pending);
+        if is_pending && report.fatal_launch.is_some() {
+            self.held.push(report);
+            return None;
+        }
         let Some(key) = overrun(&report) else { return Some(report) };
         if self.by_simulator.contains(&key) {
             return None;
         }
-        if self.pending.get(&key.0).is_some_and(|&count| count > 0) {
+        if is_pending {
             if self.held.iter().filter(|it| overrun(it).as_ref() == Some(&key)).count() < HELD {
                 self.held.push(report);
             }

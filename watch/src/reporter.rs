@@ -41,8 +41,18 @@ impl Reporter {
     }
 
     pub fn report(&self, report: Report) -> Answer {
-        let report = self.overruns.lock().unwrap().pass(report);
-        report.map_or(Answer::Noted, |report| self.take(report, Origin::Program))
+        let Some(report) = self.overruns.lock().unwrap().pass(report) else { return Answer::Noted };
+        if self.overruns.lock().unwrap().is_explained(&report) {
+            let headline = report.text.lines().next().unwrap_or_default();
+            self.note(&format!("{}: see its report", headline.trim_start_matches("OpenCL: ")));
+            return Answer::Noted;
+        }
+        self.take(report, Origin::Program)
+    }
+
+    /// If that launch crashes or faults, the summary says so in place of a second report.
+    pub fn explain_death(&self, pid: u32, kernel: &str, number: u64) {
+        self.overruns.lock().unwrap().add_wrong_launch(pid, kernel, number);
     }
 
     /// `overruns` are the arguments outside which the kernel has written.
@@ -52,7 +62,7 @@ impl Reporter {
         }
     }
 
-    /// Holds the guard zones' reports on a kernel back, until each hold is released.
+    /// Holds the reports of a kernel's overruns and crashes back, until each hold is released.
     pub fn hold_overruns(&self, kernel: &str) {
         self.overruns.lock().unwrap().hold(kernel);
     }

@@ -9,7 +9,7 @@ use crate::{environment, folder::Folder, options::Options, reporter::Reporter};
 use anyhow::{Context, Result};
 use protocol::channel::{Answer, Listener, Message};
 use protocol::{Counters, Settings};
-use std::{io::ErrorKind, path::Path, process::ExitStatus, sync::Arc, thread};
+use std::{io::ErrorKind, process::ExitStatus, sync::Arc, thread};
 
 /// As with `env`.
 const CANNOT_RUN: i32 = 126;
@@ -63,7 +63,6 @@ pub fn run(options: &Options) -> Result<Ending> {
     if let Some(monitor) = monitor {
         monitor.finish(status);
     }
-    after_exit(folder.path(), status, &reporter);
     simulator.finish(&reporter, counters.launches() > 0, || signals.is_interrupted());
     let has_failed = reporter.finish(&counters)?;
     Ok(match options.error_exitcode {
@@ -93,6 +92,3 @@ fn answer(message: Message, reporter: &Reporter, simulator: &Simulator) -> Answe
     }
     Answer::Noted
 }
-
-/// The program has exited, crashed or been killed. The folder is still there, and the summary is to come.
-fn after_exit(_folder: &Path, _status: ExitStatus, _reporter: &Reporter) {}

@@ -65,7 +65,7 @@ fn report(checker: &Arc<Checker>, log: &Log, status: Option<cl_int>) {
     ]));
     let running = reports::running(&unfinished);
     if let Some(report) =
-        log.with_texts(|it| reports::death(&running, "made the device fault", &notes, it))
+        log.with_texts(|it| reports::crash(&running, "made the device fault", &notes, it))
     {
         log.header().has_faulted.store(1, SeqCst);
         command::link().map(|link| link.report(report));

@@ -3,8 +3,11 @@
 use super::driver::{self, next};
 use super::objects::Objects;
 use super::sync::lock;
+use crate::command;
 use libopencl_sys::*;
+use protocol::includes;
 use protocol::launch::{self, Unit};
+use std::env::current_dir;
 use std::ffi::{c_char, c_uchar, c_void, CStr};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, Mutex};
@@ -33,10 +36,20 @@ pub fn origin(program: cl_program) -> Origin {
 }
 
 fn recipe(units: Vec<Unit>, link_options: Option<String>) -> Arc<Recipe> {
-    let folder = std::env::current_dir().unwrap_or_default();
-    let program = launch::Program { units, link_options, folder };
-    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&program);
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one((&units, &link_options));
+    let program =
+        launch::Program { units, link_options, folder: current_dir().unwrap_or_default() };
     Arc::new(Recipe { program, hash })
+}
+
+fn unit(source: String, options: String, headers: Vec<(String, String)>) -> Unit {
+    let mut included = Vec::new();
+    if command::link().is_some_and(|link| link.settings().simulates) {
+        let texts = headers.iter().map(|(_, text)| text).chain([&source]);
+        let texts = Vec::from_iter(texts.map(String::as_str));
+        included = includes::read(&texts, &options, &current_dir().unwrap_or_default());
+    }
+    Unit { source, options, headers, included }
 }
 
 fn without_source(program: cl_program, reason: &'static str) -> cl_program {
@@ -118,7 +131,7 @@ unsafe fn building(
 ) -> cl_int {
     let Some(record) = PROGRAMS.get(program) else { return build() };
     let Ok(source) = record.source.clone() else { return build() };
-    let unit = Unit { source, options: driver::string(options), headers };
+    let unit = unit(source, driver::string(options), headers);
     let former = std::mem::replace(&mut *lock(&record.built), Ok(recipe(vec![unit], None)));
     let status = build();
     if status != CL_SUCCESS {

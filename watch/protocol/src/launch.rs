@@ -1,7 +1,7 @@
 //! A launch that is saved for the simulator: a folder with `launch.json`, and a file for the
 //! contents of each allocation.
 
-use crate::Frame;
+use crate::{includes::IncludedFile, Frame};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -15,7 +15,7 @@ pub const SAMPLES_OF_A_KERNEL: usize = 3;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Candidate {
     pub kernel: String,
-    /// A hash of the [`Program`], which is the same in every process.
+    /// A hash of the [`Program`] without its folder, which is the same in every process.
     pub program: u64,
     pub sizes: Sizes,
     /// The process's first launch of a kernel of this name is 1.
@@ -50,7 +50,7 @@ pub struct Launch {
     pub frames: Vec<Frame>,
 }
 
-#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Program {
     /// One, if it was built in one step.
     pub units: Vec<Unit>,
@@ -66,6 +66,7 @@ pub struct Unit {
     pub options: String,
     /// The name and the source of each header that `clCompileProgram` got.
     pub headers: Vec<(String, String)>,
+    pub included: Vec<IncludedFile>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

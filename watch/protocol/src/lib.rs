@@ -4,9 +4,12 @@
 #![warn(clippy::undocumented_unsafe_blocks, unsafe_op_in_unsafe_fn)]
 
 // Each module imports only from those above it.
+pub mod build_options;
 mod report;
 
 pub mod device;
+pub mod includes;
+
 pub mod launch;
 
 mod counters;

@@ -54,6 +54,8 @@ pub struct Report {
     /// The argument outside which the kernel wrote. The guard zones and the simulator may both find
     /// that.
     pub overrun_argument: Option<u32>,
+    /// The number of the kernel's launch that has crashed or faulted. The simulator may find why.
+    pub fatal_launch: Option<u64>,
 }
 
 impl Report {
@@ -74,6 +76,7 @@ impl Report {
             pid: None,
             is_single_leak: false,
             overrun_argument: None,
+            fatal_launch: None,
         }
     }
 }

@@ -93,7 +93,7 @@ impl Process {
         let kernel_crash = header.kernel_crash.load(Relaxed);
         if kernel_crash != 0 {
             let predicate = format!("crashed the process with {}", name(kernel_crash));
-            if let Some(report) = reports::death(&running, &predicate, &[], &texts) {
+            if let Some(report) = reports::crash(&running, &predicate, &[], &texts) {
                 return send(report, log, reporter);
             }
         }

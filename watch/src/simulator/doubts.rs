@@ -1,5 +1,6 @@
 //! The simulator is not the device. These are the reasons why a finding may be no mistake there.
 
+use super::components::{leaves_out, selector_at};
 use super::log::{Message, Mistake, Site};
 use super::macros;
 use super::source::{reachable, Source};
@@ -47,7 +48,9 @@ impl<'a> Doubts<'a> {
 
     pub fn about(&self, message: &Message) -> Option<String> {
         let own = match (message.mistake, &message.sites[..]) {
-            (Mistake::Race { .. }, [a, b, ..]) => self.about_race(a, b).or(self.about_race(b, a)),
+            (Mistake::Race { address, .. }, [a, b, ..]) => {
+                self.about_race(a, b, address).or(self.about_race(b, a, address))
+            }
             (Mistake::BadIndex { .. }, _) => {
                 Some("the access is still inside the variable or buffer")
             }
@@ -58,7 +61,7 @@ impl<'a> Doubts<'a> {
         own.map(String::from).or(self.of_the_launch.clone())
     }
 
-    fn about_race(&self, a: &Site, b: &Site) -> Option<&'static str> {
+    fn about_race(&self, a: &Site, b: &Site, address: u64) -> Option<&'static str> {
         let is_one_access = self.access(a).is_some() && self.access(a) == self.access(b);
         if a.is_volatile() {
             Some(
@@ -68,8 +71,8 @@ impl<'a> Doubts<'a> {
             Some("the kernel may not mind an old value of what it changes atomically")
         } else if a.stores_a_constant() && b.is_load() && is_one_access {
             Some("it looks like a flag that many work-items test and set to one value")
-        } else if self.is_part_of_a_store(a) {
-            Some("the work-items may write different components of the vector")
+        } else if self.is_part_of_a_store(a) || !b.is_of_a_vector() && self.leaves_out(a, address) {
+            Some("the work-items may use different components of the vector")
         } else if self.has_locks || self.signals_between_groups && a.group != b.group {
             Some("the kernel may order the two through atomics or fences, which the simulator does not follow")
         } else {
@@ -77,19 +80,27 @@ impl<'a> Doubts<'a> {
         }
     }
 
-    fn access<'b>(&'b self, site: &'b Site) -> Option<&'b str> {
+    fn column_in_line<'b>(&'b self, site: &'b Site) -> Option<(&'b str, usize)> {
         let position = site.position.as_ref()?;
-        access_at(self.source.line(position).1?, position.column)
+        Some((self.source.line(position).1?, position.column))
+    }
+
+    fn access<'b>(&'b self, site: &'b Site) -> Option<&'b str> {
+        self.column_in_line(site).and_then(|(line, column)| access_at(line, column))
+    }
+
+    /// Whether a load of a vector is only for other components than the one at that address.
+    fn leaves_out(&self, site: &Site, address: u64) -> bool {
+        let selector =
+            self.column_in_line(site).and_then(|(line, column)| selector_at(line, column));
+        selector.and_then(|it| leaves_out(it, &site.instruction, address)) == Some(true)
     }
 
     /// To set some components, as in `v[i].xy = a`, the compiler loads and stores the whole vector.
     pub fn is_part_of_a_store(&self, site: &Site) -> bool {
-        let Some(position) = &site.position else { return false };
-        let line = self.source.line(position).1.unwrap_or_default();
-        let (before, from) =
-            line.split_at_checked(position.column.saturating_sub(1)).unwrap_or_default();
-        let component = before.trim_end().trim_end_matches(char::is_alphanumeric);
-        let is_vector = ["load <", "store <"].iter().any(|it| site.instruction.contains(it));
-        is_vector && from.starts_with('=') && component.ends_with('.')
+        let Some((line, column)) = self.column_in_line(site) else { return false };
+        let is_assignment =
+            line.get(column.saturating_sub(1)..).is_some_and(|it| it.starts_with('='));
+        site.is_of_a_vector() && is_assignment && selector_at(line, column).is_some()
     }
 }

@@ -23,6 +23,13 @@ pub struct Finding {
     keys: Vec<Key>,
 }
 
+impl Finding {
+    /// Whether it is a mistake that can crash a process or make a device fault.
+    pub fn may_be_fatal(&self) -> bool {
+        self.report.is_sure && self.keys.iter().any(|(_, class, _)| *class == Class::Bounds)
+    }
+}
+
 /// A kernel, a kind of mistake, and a line with its text.
 type Key = (String, Class, String);
 
@@ -69,7 +76,7 @@ pub fn of(launch: &Launch, replay: &Replay) -> Result<Vec<Finding>, &'static str
     if messages.is_empty() {
         return Ok(Vec::new());
     }
-    let (source, buffers) = (Source::read(&launch.program), buffers::of(launch));
+    let (source, buffers) = (Source::of(&launch.program), buffers::of(launch));
     if messages.iter().any(|message| has_foreign_pointer(message, launch, buffers.len())) {
         return Err("it follows a pointer that is stored in memory");
     }
@@ -92,12 +99,14 @@ pub fn of(launch: &Launch, replay: &Replay) -> Result<Vec<Finding>, &'static str
         let instructions = Vec::from_iter(message.sites.iter().map(|site| &site.instruction));
         let is_in_one_group = message.sites.iter().all(|other| other.group == site.group);
         let variant = std::mem::discriminant(&message.mistake);
-        if is_compilers || !seen.insert((variant, instructions, overrun, is_in_one_group)) {
+        let doubt = doubts.about(message);
+        if is_compilers
+            || !seen.insert((variant, instructions, overrun, is_in_one_group, doubt.is_some()))
+        {
             continue;
         }
 
         let (does, mut details) = wording.describe(message);
-        let doubt = doubts.about(message);
         details.extend(doubt.iter().map(|doubt| format!("this is only a suspicion: {doubt}")));
         details.push(format!("launched by {}", launch.place));
         let report = Report {

@@ -97,6 +97,10 @@ impl Site {
         self.instruction.starts_with("store ") || self.instruction.contains("vstore")
     }
 
+    pub fn is_of_a_vector(&self) -> bool {
+        ["load <", "store <"].iter().any(|it| self.instruction.contains(it))
+    }
+
     pub fn stores_a_constant(&self) -> bool {
         let value = self.instruction.strip_prefix("store ").and_then(|it| it.split(',').next());
         value.is_some_and(|value| !value.contains('%'))

@@ -1,9 +1,8 @@
 //! The macros that a source tests, and on which the device and the simulator differ.
 
-use super::options;
 use super::source::{expand, macros};
 use super::tokens::{is_name, Tokens};
-use protocol::launch::Launch;
+use protocol::{build_options, launch::Launch};
 
 /// What a compiler's own macros start with.
 const PREDEFINED: [&str; 8] =
@@ -42,7 +41,8 @@ const SIMULATORS_VERSION: u32 = 120;
 /// A macro that we know nothing of counts as one that differs.
 pub fn first_that_differs<'a>(tokens: &Tokens<'a>, launch: &Launch) -> Option<&'a str> {
     let own = macros(tokens);
-    let given = launch.program.units.iter().flat_map(|unit| options::values(&unit.options, "-D"));
+    let given =
+        launch.program.units.iter().flat_map(|unit| build_options::values(&unit.options, "-D"));
     let given = Vec::from_iter(given.filter_map(|definition| definition.split('=').next()));
     let device = &launch.device;
     // From "OpenCL 3.0 …". A compiler may take that version for the language too.

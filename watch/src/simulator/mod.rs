@@ -2,10 +2,12 @@
 
 // Each module imports only from those above it.
 mod buffers;
+mod includes;
 mod log;
 mod options;
 mod tokens;
 
+mod components;
 mod source;
 
 mod macros;

@@ -126,7 +126,7 @@ impl Queue {
         loop {
             let idle = self.has_work.wait_while(self.state(), |state| state.waiting.is_empty());
             let (folder, sample) = idle.unwrap().waiting.pop_front().expect("one that waits");
-            let failure = self.simulate(&folder, sample.is_aimed).err();
+            let failure = self.simulate(&folder, &sample).err();
             self.let_go(&folder, &sample);
             if sample.is_aimed {
                 self.reporter.release_overruns(&sample.candidate.kernel);
@@ -139,14 +139,17 @@ impl Queue {
     }
 
     /// What a replay finds before it fails is still reported.
-    fn simulate(&self, folder: &Path, is_aimed: bool) -> Result<(), String> {
+    fn simulate(&self, folder: &Path, sample: &Sample) -> Result<(), String> {
         let launch = Launch::read(folder).map_err(|_| "its process ended before it was saved")?;
         if launch.device.address_bits != usize::BITS {
             return Err(format!("the device has addresses of {} bits", launch.device.address_bits));
         }
-        let replay = self.oclgrind.replay(folder, &launch, is_aimed, &self.is_stopped);
+        let replay = self.oclgrind.replay(folder, &launch, sample.is_aimed, &self.is_stopped);
         let replay = replay.map_err(|error| format!("{error:#}"))?;
         for finding in findings::of(&launch, &replay)? {
+            if finding.may_be_fatal() {
+                self.reporter.explain_death(launch.pid, &launch.kernel, sample.candidate.number);
+            }
             if self.state().reported.is_new(&finding) {
                 self.reporter.report_simulated(finding.report, &finding.overruns);
             }

@@ -1,13 +1,13 @@
 //! The child process that Oclgrind runs: it makes one saved launch again.
 
-use super::{buffers, options, source::unit_name};
+use super::{buffers, includes::SavedTree, options, source::unit_name};
 use anyhow::{anyhow, bail, Context, Result};
 use libopencl_sys::{checked as cl, *};
 use protocol::launch::{contents_file, ImageShape, Launch, Program, Sizes, Unit, Value};
 use serde::{Deserialize, Serialize};
 use std::ffi::CString;
 use std::os::unix::fs::FileExt;
-use std::{env, fs, path::Path, ptr};
+use std::{fs, path::Path, ptr};
 
 /// Names the saved launch, and makes the command replay it.
 pub const VARIABLE: &str = "OPENCL_WATCH_REPLAY";
@@ -53,8 +53,6 @@ pub fn main(folder: &Path) -> Result<()> {
 /// The process's OpenCL functions are Oclgrind's.
 unsafe fn replay(folder: &Path, progress: &mut Progress) -> Result<()> {
     let launch = Launch::read(folder)?;
-    // If that is gone, only a source with relative includes fails to build.
-    _ = env::set_current_dir(&launch.program.folder);
     // SAFETY: the caller's promise. Each object is made here, and lives to the end of the process.
     unsafe {
         dynamic::load_with(|name| libc::dlsym(libc::RTLD_DEFAULT, name.as_ptr()))?;
@@ -64,7 +62,7 @@ unsafe fn replay(folder: &Path, progress: &mut Progress) -> Result<()> {
         // Before the build, which makes buffers for the program's constants. So ours have known numbers.
         let memory =
             make_memory(context, &launch, folder).context("Oclgrind refuses its memory")?;
-        let program = build(context, device, &launch.program)?;
+        let program = build(context, device, &launch.program, folder)?;
         let kernel = cl::clCreateKernel(program, &CString::new(&*launch.kernel)?)
             .context("Oclgrind's build lacks the kernel")?;
         for (index, (value, memory)) in (0..).zip(launch.arguments.iter().zip(memory)) {
@@ -183,17 +181,14 @@ unsafe fn build(
     context: cl_context,
     device: cl_device_id,
     program: &Program,
+    folder: &Path,
 ) -> Result<cl_program> {
     let compile = |(index, unit): (usize, &Unit)| {
         let source = format!("#line 1 \"{}\"\n{}", unit_name(program, index), unit.source);
-        let options = options::for_the_simulator(&unit.options);
+        let includes = SavedTree(folder.join(format!("includes-{index}"))).enter(program, unit)?;
+        let options = format!("{includes} {}", options::for_the_simulator(&unit.options));
         // SAFETY: the caller's promise.
-        let with = |options: &str| unsafe { compile(context, device, &source, options, unit) };
-        // Oclgrind can run little of what a later version makes of the same source.
-        with(&options).or_else(|error| match options::standard(&unit.options) {
-            Some(standard) => with(&format!("{options} -cl-std={standard}")),
-            None => Err(error),
-        })
+        unsafe { compile(context, device, &source, &options, unit) }
     };
     let units = program.units.iter().enumerate().map(compile).collect::<Result<Vec<_>>>()?;
     match units[..] {

@@ -1,11 +1,10 @@
 //! A program's source with its headers: its lines, and the code that one kernel can reach.
 
 use super::log::Position;
-use super::options;
 use super::tokens::{is_name, Tokens};
 use protocol::launch::Program;
 use std::collections::{HashMap, HashSet};
-use std::{fs, path::Path};
+use std::path::Path;
 
 /// Oclgrind calls every unit `input.cl`, so the replay gives each a name.
 pub fn unit_name(program: &Program, index: usize) -> String {
@@ -21,39 +20,14 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn read(program: &Program) -> Self {
-        let mut source = Self { files: Vec::new() };
+    pub fn of(program: &Program) -> Self {
+        let mut files = Vec::new();
         for (index, unit) in program.units.iter().enumerate() {
-            let given = options::values(&unit.options, "-I").into_iter();
-            let folders = given.map(|it| program.folder.join(it.trim_matches('"')));
-            let folders = Vec::from_iter(folders.chain([program.folder.clone()]));
-            let mut next = source.files.len();
-            source.files.push((unit_name(program, index), unit.source.clone()));
-            source.files.extend(unit.headers.iter().cloned());
-            while let Some((name, text)) = source.files.get(next).cloned() {
-                next += 1;
-                for header in includes(&text) {
-                    let beside = Path::new(&name).with_file_name(&header).display().to_string();
-                    source.add_header(&[beside, header], &folders);
-                }
-            }
+            files.push((unit_name(program, index), unit.source.clone()));
+            files.extend(unit.included.iter().map(|it| (it.name.clone(), it.text.clone())));
+            files.extend(unit.headers.iter().cloned());
         }
-        source
-    }
-
-    fn add_header(&mut self, names: &[String], folders: &[std::path::PathBuf]) {
-        let found = names.iter().find_map(|name| {
-            let mut files = folders.iter().map(|it| it.join(name)).filter(|file| file.is_file());
-            Some((
-                name.clone(),
-                String::from_utf8_lossy(&fs::read(files.next()?).ok()?).into_owned(),
-            ))
-        });
-        if let Some((name, text)) = found {
-            if self.files.iter().all(|(_, known)| *known != text) {
-                self.files.push((name, text));
-            }
-        }
+        Self { files }
     }
 
     /// The name of the position's file for a report, and its line if that is known.
@@ -72,13 +46,6 @@ impl Source {
         self.files.iter().for_each(|(_, text)| tokens.add(text));
         tokens
     }
-}
-
-fn includes(text: &str) -> Vec<String> {
-    let mut tokens = Tokens::default();
-    tokens.add(text);
-    let names = tokens.directives.iter().filter_map(|it| it.strip_prefix(&["include"]));
-    names.map(|name| name.concat().trim_matches(['"', '<', '>']).into()).collect()
 }
 
 /// The tokens of a kernel, and of the functions and macros that it names. It is all of the source if

@@ -66,14 +66,14 @@ impl Wording<'_> {
                 let memory = self.with_flag(site, CL_MEM_READ_ONLY);
                 (
                     format!("writes to {memory}, which is CL_MEM_READ_ONLY"),
-                    vec![format!("{who} writes"), line],
+                    vec![format!("{who} does that"), line],
                 )
             }
             Mistake::ReadOfWriteOnly => {
                 let memory = self.with_flag(site, CL_MEM_WRITE_ONLY);
                 (
                     format!("reads {memory}, which is CL_MEM_WRITE_ONLY"),
-                    vec![format!("{who} reads"), line],
+                    vec![format!("{who} does that"), line],
                 )
             }
             Mistake::Race { space, address, is_between_writes } => {
@@ -213,7 +213,7 @@ impl Wording<'_> {
         let (byte, size) = match space {
             Space::Global => match self.in_argument(site, address) {
                 Some(it) if matches!(self.launch.arguments[it.index], Value::Image { .. }) => {
-                    return String::new()
+                    return " there".into()
                 }
                 Some(it) => (it.byte, Some(it.size)),
                 None => (byte, None),

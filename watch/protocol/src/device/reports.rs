@@ -277,6 +277,20 @@ pub fn death(
     Some(report(&format!("kernel {} {predicate}", names(&launches)), &details, &launches))
 }
 
+/// As [`death`], for a crash or a fault that a kernel is known to have caused.
+pub fn crash(
+    running: &[&Check],
+    predicate: &str,
+    notes: &[String],
+    texts: &Texts,
+) -> Option<Report> {
+    let fatal_launch = match running {
+        [only] => only.launch().map(|launch| launch.number),
+        _ => None,
+    };
+    Some(Report { fatal_launch, ..death(running, predicate, notes, texts)? })
+}
+
 /// The reason for the summary, where a process has ended before the `running` launches.
 pub fn left_unfinished(running: &[&Check], texts: &Texts) -> Option<String> {
     let launches = Named::all(running, texts);

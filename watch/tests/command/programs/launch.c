@@ -85,6 +85,12 @@ static void launch(cl_uint dimensions, size_t offset, size_t global, size_t loca
     next = 0;
 }
 
+/* Commas stand for spaces. */
+static void shell(char *command) {
+    for (char *comma; (comma = strchr(command, ','));) *comma = ' ';
+    MUST(!system(command));
+}
+
 int main(int argc, char **argv) {
     cl_platform_id platform;
     MUST(!clGetPlatformIDs(1, &platform, NULL));
@@ -99,7 +105,7 @@ int main(int argc, char **argv) {
         long a = 0, b = 0, c = 0;
         sscanf(argv[at], "%15[^:]:%ld:%ld:%ld", name, &a, &b, &c);
 #define STEP(word) else if (!strcmp(name, word))
-        if (0) {}
+        if (argv[at][0] == '!') shell(argv[at] + 1);
         STEP("buffer") pass_object(last = buffer(CL_MEM_READ_WRITE, a));
         STEP("read_only") pass_object(buffer(CL_MEM_READ_ONLY, a));
         STEP("write_only") pass_object(buffer(CL_MEM_WRITE_ONLY, a));

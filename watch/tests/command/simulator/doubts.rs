@@ -45,6 +45,12 @@ const NOT_SIMULATED: &[(&str, &str, &str, &str)] = &[
         "it does not build in Oclgrind: for a real device",
     ),
     (
+        "global_variable",
+        "#ifdef __SPIR__\nglobal int set_by_another_kernel;\n#endif\nkernel void k() {}",
+        "run:1:1",
+        "it does not build in Oclgrind: program scope variable",
+    ),
+    (
         "function_that_oclgrind_lacks",
         "int lacking();\nkernel void k(global int *v) {\n#ifdef __SPIR__\n*v = lacking();\n#endif\n}",
         "buffer:1 run:1:1",
@@ -69,7 +75,7 @@ pub fn cases() -> Vec<Case> {
     });
     let not_simulated = NOT_SIMULATED.iter().map(|(name, source, steps, reason)| {
         Case::new(format!("simulator::{name}_is_not_simulated"), || {
-            let run = run(&mut launch(&[], source, "", steps));
+            let run = run(&mut launch(&[], source, "-cl-std=CL2.0", steps));
             run.assert(0, &[], "0 errors and 0 warnings");
             assert_contains(
                 run.summary(),

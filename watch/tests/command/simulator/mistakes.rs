@@ -3,6 +3,7 @@
 use super::{assert_clean, launch};
 use crate::support::*;
 use kit::{assert_contains, scratch, write, Case};
+use std::fs;
 
 struct Twins {
     name: &'static str,
@@ -83,7 +84,7 @@ const TWINS: &[Twins] = &[
             write_imageui(to, (int2)(i, get_global_id(1) + WRONG), (uint4)(1)); }",
         steps: "written_image:8 square:8:4",
         does: "writes 4 bytes outside argument 0, `image2d_t to`",
-        details: &["work-item (0, 7) writes\n"],
+        details: &["work-item (0, 7) writes there\n"],
     },
     Twins {
         name: "missing_barrier",
@@ -109,6 +110,14 @@ const TWINS: &[Twins] = &[
         source: "kernel void k(global int *a, global int *b) {{ a[i + 1024] = b[i + WRONG] + 1; }",
         steps: "buffer:2048 part:1024:128 run:64:64",
         does: "has a race between work-items on argument 0, `global int* a`",
+        details: &[],
+    },
+    Twins {
+        name: "race_on_a_component_of_a_vector",
+        source: "kernel void k(global int4 *v) {{\n#if WRONG\nv[i].w += v[7 - i].w;\n\
+            #else\nv[i].w += v[7 - i].x;\n#endif\n}",
+        steps: "buffer:32 run:8:8",
+        does: "has a race between work-items on argument 0, `global int4* v`",
         details: &[],
     },
     Twins {
@@ -212,7 +221,38 @@ pub fn cases() -> Vec<Case> {
             assert_clean(&run(&mut launch(&[], source, "", steps)));
         })
     });
-    twins.chain(right).collect()
+    let tests: [(_, fn()); 2] = [
+        ("includes_are_replayed_as_they_were_at_the_build", includes_as_at_the_build),
+        ("a_crash_whose_cause_is_found_gets_one_report", crash),
+    ];
+    let others = tests.map(|(name, test)| Case::new(format!("simulator::{name}"), test));
+    twins.chain(right).chain(others).collect()
+}
+
+/// The program changes a header between two builds, and removes it before the second's launch.
+fn includes_as_at_the_build() {
+    write(scratch().join("inc/sub/outer.h"), "#include \"../last.h\"");
+    write(scratch().join("inc/last.h"), "#define LAST 3");
+    write(scratch().join("inc/next.h"), "#define LAST 8");
+    let source = "#include <sub/outer.h>\nkernel void k(global int *v) { v[0] = v[LAST]; }";
+    let steps = "!mv,inc/next.h,inc/last.h buffer:4 run:1:1 rebuild !rm,-r,inc buffer:8 run:1:1";
+    let mut command = launch(&[], source, &format!("-I {}/inc", scratch().display()), steps);
+    fs::create_dir(scratch().join("a b")).unwrap();
+    let run = run(command.env("TMPDIR", scratch().join("a b")));
+    run.assert(0, &["kernel `k` reads 4 bytes outside argument 0, `global int* v`"], "1 error");
+    assert_contains(&run.errors, &["at byte 32 of 32", "2 of 2 kernels were simulated"]);
+}
+
+/// A crash in another launch than the simulated one may have another cause.
+fn crash() {
+    let source = "kernel void k(global int *v, int by) { v[0] = v[1L << by]; }";
+    let wrong = "kernel `k` reads 4 bytes outside argument 0, `global int* v`";
+    let crashed = "kernel `k` crashed the process with SIGSEGV";
+    let same = run(&mut launch(&[], source, "", "buffer:8 int:40 run:1:1"));
+    assert_eq!(same.headlines(), [wrong], "{}", same.errors);
+    assert_contains(same.summary(), &["1 error", crashed]);
+    let later = run(&mut launch(&[], source, "", "buffer:8 int:3 run:1:1 same int:40 run:1:1"));
+    assert_eq!(later.headlines(), [wrong, crashed], "{}", later.errors);
 }
 
 fn judge(twins: &Twins) {
