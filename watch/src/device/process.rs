@@ -16,7 +16,10 @@ const CRASHES: [i32; 4] = [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGF
 pub struct Process {
     /// By queue.
     fronts: BTreeMap<u32, Front>,
-    is_interrupted: bool,
+    has_new_interrupt: bool,
+    /// The order of the last launch that was unfinished at an interrupt. A program may handle that
+    /// and go on, and its later launches may take as long as they like.
+    last_interrupted: Option<u64>,
     has_named_hang: bool,
 }
 
@@ -36,14 +39,15 @@ struct Checks {
 
 impl Process {
     pub fn interrupt(&mut self) {
-        self.is_interrupted = true;
+        self.has_new_interrupt = true;
     }
 
     pub fn sample(&mut self, log: &log::Reader, reporter: &Reporter) {
-        let mut oldest = BTreeMap::new();
+        let (mut oldest, mut newest) = (BTreeMap::new(), None);
         for (entry, outcome) in log.slots() {
             if let Some((queue, order)) = entry.owner().filter(|_| !outcome.is_of(entry)) {
                 oldest.entry(queue).and_modify(|it| *it = order.min(*it)).or_insert(order);
+                newest = newest.max(Some(order));
             }
         }
         self.fronts.retain(|queue, front| oldest.get(queue) == Some(&front.order));
@@ -52,13 +56,25 @@ impl Process {
             let front = self.fronts.entry(queue).or_insert(new);
             front.seen_for = front.since.elapsed();
         }
-        if self.is_interrupted && !self.has_named_hang {
-            self.name_hang(log, "the program was interrupted", reporter);
+        if std::mem::take(&mut self.has_new_interrupt) {
+            self.last_interrupted = newest;
+        }
+        self.name_interrupted(log, reporter);
+    }
+
+    fn name_interrupted(&mut self, log: &log::Reader, reporter: &Reporter) {
+        if let Some(last) = self.last_interrupted {
+            self.name_hang(log, last, "the program was interrupted", reporter);
         }
     }
 
-    fn name_hang(&mut self, log: &log::Reader, when: &str, reporter: &Reporter) {
-        let stuck = |queue| self.fronts.get(&queue).map(|it| it.seen_for).filter(|&it| it >= STUCK);
+    /// It names no launch whose order is after `last`.
+    fn name_hang(&mut self, log: &log::Reader, last: u64, when: &str, reporter: &Reporter) {
+        if self.has_named_hang {
+            return;
+        }
+        let front = |queue| self.fronts.get(&queue).filter(|it| it.order <= last);
+        let stuck = |queue| front(queue).map(|it| it.seen_for).filter(|&it| it >= STUCK);
         let Some(longest) = self.fronts.keys().filter_map(|&queue| stuck(queue)).max() else {
             return;
         };
@@ -107,12 +123,11 @@ impl Process {
                     send(Report { is_sure: false, ..report }, log, reporter);
                 }
             }
-            _ if self.is_interrupted => {
-                self.name_hang(log, "the program was interrupted", reporter)
-            }
-            Some(libc::SIGABRT) | None => {}
+            Some(libc::SIGABRT) | None => self.name_interrupted(log, reporter),
             Some(signal) => {
-                self.name_hang(log, &format!("{} ended the process", name(signal)), reporter)
+                self.name_interrupted(log, reporter);
+                let when = format!("{} ended the process", name(signal));
+                self.name_hang(log, u64::MAX, &when, reporter)
             }
         }
         if let Some(reason) = reports::left_unfinished(&running, &texts) {

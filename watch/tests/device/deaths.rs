@@ -32,6 +32,7 @@ pub fn cases() -> Vec<Case> {
             deaths::a_fault_is_named_and_its_failures_are_folded,
             deaths::a_crash_in_a_child_process_is_named,
             deaths::a_hang_is_named_while_the_program_ignores_the_interrupt,
+            deaths::a_launch_after_a_handled_interrupt_was_not_interrupted,
             deaths::all_launches_that_may_hang_are_named,
             deaths::an_idle_program_is_interrupted_without_a_report,
             deaths::the_programs_own_handler_still_recovers,
@@ -95,15 +96,20 @@ fn the_hosts_crash_is_not_the_kernels(_: &Driver) {
 struct Waiting(Option<Child>);
 
 impl Waiting {
-    /// Returns when the program has waited for long enough to count as hanging.
     fn start(steps: &[&str]) -> Self {
         let mut command = watch("deaths", steps);
-        let mut child =
+        let child =
             command.stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0).spawn().unwrap();
+        Self(Some(child)).after_a_line()
+    }
+
+    /// Returns when the program has waited for long enough to count as hanging.
+    fn after_a_line(mut self) -> Self {
+        let child = self.0.as_mut().unwrap();
         let mut output = BufReader::with_capacity(1, child.stdout.as_mut().unwrap());
         output.read_line(&mut String::new()).unwrap();
         thread::sleep(Duration::from_millis(1500));
-        Self(Some(child))
+        self
     }
 
     fn signal(&self, signal: i32) {
@@ -147,6 +153,16 @@ fn a_hang_is_named_while_the_program_ignores_the_interrupt() {
         is_named()
     }));
     waiting.end_with(libc::SIGTERM).assert_reports("deaths", &[("spin", &HANG)]);
+}
+
+fn a_launch_after_a_handled_interrupt_was_not_interrupted() {
+    let waiting = Waiting::start(&["handle_an_interrupt", "hang"]);
+    waiting.signal(libc::SIGINT);
+    let run = waiting.after_a_line().end_with(libc::SIGALRM);
+    run.assert_reports(
+        "deaths",
+        &[("spin", &["was still running when SIGALRM ended the process"])],
+    );
 }
 
 fn all_launches_that_may_hang_are_named() {

@@ -57,6 +57,15 @@ static void hang(void) {
 // As Python does, whose handler only sets a flag.
 static void ignore_interrupts(void) { signal(SIGINT, SIG_IGN); }
 
+static volatile sig_atomic_t is_interrupted;
+static void note_interrupt(int signal) { is_interrupted = 1; }
+
+static void handle_an_interrupt(void) {
+    signal(SIGINT, note_interrupt);
+    tame();
+    while (!is_interrupted) usleep(10000);
+}
+
 static void hang_twice(void) {
     cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
     cl_kernel spin = spinner();
@@ -101,7 +110,7 @@ static void own_handler(void) {
 int main(int argc, char **argv) {
     const struct step steps[] = {
         STEP(wild), STEP(tame), STEP(hang), STEP(ignore_interrupts), STEP(hang_twice), STEP(idle),
-        STEP(host_crash), STEP(thread_crash), STEP(own_handler), {0},
+        STEP(host_crash), STEP(thread_crash), STEP(own_handler), STEP(handle_an_interrupt), {0},
     };
     start(source);
     run_steps(steps, argv + 1);
