@@ -123,7 +123,7 @@ static AT_START: extern "C" fn() = {
         crate::debug::system::stderr::open();
         // SAFETY: both handlers are removed when this library is unloaded.
         unsafe {
-            libc::pthread_atfork(None, None, Some(thread::after_other_threads_ended));
+            libc::pthread_atfork(None, None, Some(in_child));
             // Exit handlers run in reverse, so one that is set as the program starts runs last.
             #[cfg(target_vendor = "apple")]
             libc::atexit(unload);
@@ -138,6 +138,13 @@ static AT_START: extern "C" fn() = {
 #[used]
 #[link_section = ".fini_array.00100"]
 static AT_EXIT: extern "C" fn() = unload;
+
+/// A daemon closes its standard error, and whoever reads that must then see its end.
+#[cfg(unix)]
+extern "C" fn in_child() {
+    thread::after_other_threads_ended();
+    crate::debug::system::stderr::close();
+}
 
 #[cfg(unix)]
 extern "C" fn unload() {

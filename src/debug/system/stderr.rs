@@ -70,7 +70,7 @@ mod unix {
         stream();
     }
 
-    /// For a library that is being unloaded.
+    /// For a library that is being unloaded, or a forked child. Descriptor 2 then serves while it is the same.
     pub(crate) fn close() {
         if let Some(&Stream { duplicate, identity: own }) = stream() {
             if duplicate != libc::STDERR_FILENO && identity(duplicate) == Some(own) {

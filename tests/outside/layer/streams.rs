@@ -7,6 +7,9 @@ pub fn cases() -> Vec<Case> {
     vec![
         on_pocl("no_report_lands_in_a_file_of_the_programs", no_report_lands_in_a_file),
         on_pocl("a_broken_pipe_neither_kills_nor_changes_errno", a_broken_pipe_does_no_harm),
+        on_pocl("a_daemon_does_not_keep_standard_error_open", || {
+            succeeds(watched(compiled("streams.c", &[])).arg("daemon"));
+        }),
         on_pocl("an_exit_from_a_callback_has_the_last_line", an_exit_has_the_last_line),
     ]
 }

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static void CL_CALLBACK leave(cl_mem buffer, void *data) { exit(0); }
@@ -24,6 +26,16 @@ int main(int argc, char **argv) {
         clSetMemObjectDestructorCallback(buffer, leave, NULL);
         clReleaseMemObject(buffer);
         return 1;
+    }
+    if (!strcmp(argv[1], "daemon")) {
+        struct stat errors, other;
+        int status;
+        fstat(2, &errors);
+        if (fork()) return wait(&status) < 0 || status || clReleaseContext(context);
+        for (int it = 0; it < 3; it++) close(it);
+        for (int it = 0; it < 1024; it++)
+            if (!fstat(it, &other) && other.st_dev == errors.st_dev && other.st_ino == errors.st_ino) _exit(1);
+        _exit(0);
     }
     errno = EDOM;
     clFinish(NULL);
