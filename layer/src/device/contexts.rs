@@ -127,6 +127,7 @@ impl Context {
         sync::spawn(move || {
             let checker =
                 retained.and_then(|it| Checker::new(it.handle, device as _, &objects, log));
+            crashes::note_driver_of(device as _);
             crashes::install();
             _ = set_up.checker.set(checker.map(Arc::new));
         })

@@ -114,7 +114,9 @@ impl Process {
             }
         }
         match signal {
-            _ if self.has_named_hang || header.host_crash.load(Relaxed) != 0 => {}
+            _ if self.has_named_hang => {}
+            // The program may have jumped out of its handler, and lived to be interrupted.
+            _ if header.host_crash.load(Relaxed) != 0 => self.name_interrupted(log, reporter),
             // The layer's handler did not run. It cannot when a kernel overflows its thread's stack.
             Some(signal) if CRASHES.contains(&signal) => {
                 let predicate = format!("was running when the process died of {}", name(signal));

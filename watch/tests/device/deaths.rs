@@ -84,9 +84,14 @@ fn a_crash_in_a_child_process_is_named() {
 }
 
 fn the_hosts_crash_is_not_the_kernels(_: &Driver) {
-    for step in ["host_crash", "thread_crash"] {
+    let steps = [
+        ("host_crash", libc::SIGSEGV),
+        ("thread_crash", libc::SIGSEGV),
+        ("generated_crash", libc::SIGILL),
+    ];
+    for (step, signal) in steps {
         let run = run(&mut watch_with(&["--no-simulate", "--strict"], "deaths", &[step]));
-        assert_eq!(run.status.signal(), Some(libc::SIGSEGV), "{}", run.errors);
+        assert_eq!(run.status.signal(), Some(signal), "{}", run.errors);
         run.assert_reports("deaths", &[]);
         run.assert_unchecked("the launches of `spin` that had not finished");
     }
@@ -100,14 +105,14 @@ impl Waiting {
         let mut command = watch("deaths", steps);
         let child =
             command.stdout(Stdio::piped()).stderr(Stdio::piped()).process_group(0).spawn().unwrap();
-        Self(Some(child)).after_a_line()
+        Self(Some(child)).until_it_waits()
     }
 
     /// Returns when the program has waited for long enough to count as hanging.
-    fn after_a_line(mut self) -> Self {
+    fn until_it_waits(mut self) -> Self {
         let child = self.0.as_mut().unwrap();
-        let mut output = BufReader::with_capacity(1, child.stdout.as_mut().unwrap());
-        output.read_line(&mut String::new()).unwrap();
+        let output = BufReader::with_capacity(1, child.stdout.as_mut().unwrap());
+        output.lines().find(|line| line.as_ref().unwrap() == "waiting");
         thread::sleep(Duration::from_millis(1500));
         self
     }
@@ -141,7 +146,10 @@ const HANG: [&str; 3] = [
 ];
 
 fn a_hang_is_named(_: &Driver) {
-    Waiting::start(&["hang"]).end_with(libc::SIGINT).assert_reports("deaths", &[("spin", &HANG)]);
+    // A fault from which the program has recovered must not hide it.
+    Waiting::start(&["own_handler", "hang"])
+        .end_with(libc::SIGINT)
+        .assert_reports("deaths", &[("spin", &HANG)]);
 }
 
 fn a_hang_is_named_while_the_program_ignores_the_interrupt() {
@@ -158,7 +166,7 @@ fn a_hang_is_named_while_the_program_ignores_the_interrupt() {
 fn a_launch_after_a_handled_interrupt_was_not_interrupted() {
     let waiting = Waiting::start(&["handle_an_interrupt", "hang"]);
     waiting.signal(libc::SIGINT);
-    let run = waiting.after_a_line().end_with(libc::SIGALRM);
+    let run = waiting.until_it_waits().end_with(libc::SIGALRM);
     run.assert_reports(
         "deaths",
         &[("spin", &["was still running when SIGALRM ended the process"])],

@@ -2,6 +2,7 @@
 #include "rig.h"
 #include <setjmp.h>
 #include <signal.h>
+#include <sys/mman.h>
 
 static const char *source =
     "kernel void before(global int *out) { *out = 1; }\n"
@@ -63,6 +64,7 @@ static void note_interrupt(int signal) { is_interrupted = 1; }
 static void handle_an_interrupt(void) {
     signal(SIGINT, note_interrupt);
     tame();
+    puts("waiting");
     while (!is_interrupted) usleep(10000);
 }
 
@@ -77,6 +79,7 @@ static void hang_twice(void) {
 
 static void idle(void) {
     tame();
+    puts("waiting");
     for (;;) pause();
 }
 
@@ -97,6 +100,23 @@ static void thread_crash(void) {
     finish(queue);
 }
 
+// As in a language that compiles at run time, the code is in no library.
+static void *crash_in_generated_code(void *unused) {
+    char *code = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    MUST(code != MAP_FAILED);
+    // That is an illegal instruction on x86-64 and on AArch64.
+    memcpy(code, "\x0f\x0b", 2);
+    OK(mprotect(code, 4096, PROT_READ | PROT_EXEC));
+    return ((void *(*)(void))code)();
+}
+
+static void generated_crash(void) {
+    pthread_t thread;
+    start_spinning(queue);
+    MUST(!pthread_create(&thread, NULL, crash_in_generated_code, NULL));
+    finish(queue);
+}
+
 static sigjmp_buf recovery;
 static void recover(int signal) { siglongjmp(recovery, 1); }
 
@@ -110,7 +130,8 @@ static void own_handler(void) {
 int main(int argc, char **argv) {
     const struct step steps[] = {
         STEP(wild), STEP(tame), STEP(hang), STEP(ignore_interrupts), STEP(hang_twice), STEP(idle),
-        STEP(host_crash), STEP(thread_crash), STEP(own_handler), STEP(handle_an_interrupt), {0},
+        STEP(host_crash), STEP(thread_crash), STEP(generated_crash), STEP(own_handler),
+        STEP(handle_an_interrupt), {0},
     };
     start(source);
     run_steps(steps, argv + 1);
