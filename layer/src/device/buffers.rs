@@ -3,6 +3,7 @@
 use super::contexts::{Context, Layout, CONTEXTS};
 use super::driver::{self, next, own_memory, put, Next, OwnedMemory};
 use super::memory::{Guarded, Memory, Outer, ACCESS, HOST_ACCESS, HOST_POINTER, MEMORY};
+use super::pointers::{self, TRIAL};
 use super::zones::{self, Base, Guard, HAS_UNKNOWN_FUNCTION};
 use libopencl_sys::*;
 use protocol::device::{Gap, MemoryKind, Side, ZONE_SIZE};
@@ -73,6 +74,10 @@ pub unsafe fn keep_buffer_for(child: cl_mem, buffer: &Memory) {
 impl Request<'_> {
     /// Whatever keeps a buffer from having zones, the driver gets the program's own call and answers it.
     unsafe fn make(&self, context: cl_context, status: *mut cl_int) -> cl_mem {
+        if let Some(error) = self.refusal(context) {
+            put(status, error);
+            return null_mut();
+        }
         let guarded = CONTEXTS.get(context).ok_or(Gap::NoRoom).and_then(|it| self.guarded(&it));
         let (handle, guarded, gap) = match guarded {
             Ok((handle, guarded, gap)) => {
@@ -84,6 +89,17 @@ impl Request<'_> {
         let host_address = (self.flags & CL_MEM_USE_HOST_PTR != 0).then_some(self.host as usize);
         let plain = Memory::new(handle, MemoryKind::Buffer, self.flags, self.size, gap);
         MEMORY.insert(handle, || Some(Memory { guarded, host_address, ..plain }))
+    }
+
+    /// The driver's error for a buffer that passes the end of the SVM or USM that it uses. The zone there
+    /// would hide that from it.
+    unsafe fn refusal(&self, context: cl_context) -> Option<cl_int> {
+        let host = (self.flags & CL_MEM_USE_HOST_PTR != 0).then_some(self.host as usize)?;
+        pointers::exceeded(host, self.size)?.try_without_zones(&*CONTEXTS.get(context)?, |memory| {
+            let mut status = CL_SUCCESS;
+            drop(own_memory((self.create)(self.flags, TRIAL, memory, &mut status)));
+            status
+        })
     }
 
     unsafe fn guarded(
@@ -204,6 +220,24 @@ pub unsafe fn sub_buffer(
         (&raw const region).cast(),
         status,
     )
+}
+
+pub unsafe fn clEnqueueUnmapMemObject(
+    queue: cl_command_queue,
+    memory: cl_mem,
+    mapped: *mut c_void,
+    count: cl_uint,
+    waits: *const cl_event,
+    event: *mut cl_event,
+) -> cl_int {
+    if let Some(memory) = MEMORY.get(memory) {
+        let allocation = pointers::under(&memory);
+        let own = memory.root().guarded.as_ref().map(|it| &it.guard);
+        if let Some(guard) = own.or(allocation.as_ref().and_then(|it| it.guard.as_ref())) {
+            guard.state.was_mapped.store(true, SeqCst);
+        }
+    }
+    next::clEnqueueUnmapMemObject(queue, memory, mapped, count, waits, event)
 }
 
 pub unsafe fn clCreateBuffer(

@@ -103,7 +103,7 @@ impl Dispatch {
         )
     }
 
-    fn argument(
+    unsafe fn argument(
         &self,
         identity: &Identity,
         index: usize,
@@ -117,10 +117,23 @@ impl Dispatch {
                 if let MemoryKind::Image | MemoryKind::Pipe = kind {
                     return Argument::Memory { kind, size, allocation: None };
                 }
-                memory.shortfall.count();
-                memory.root().shortfall.count();
-                let is_whole = size == memory.root().size;
-                (Used::Object(memory), kind, size, is_whole)
+                // A buffer in SVM or USM has that one's zones.
+                match pointers::under(&memory) {
+                    Some(allocation) => {
+                        allocation.shortfall.count();
+                        let is_whole = size == allocation.size;
+                        if !is_whole {
+                            memory.root().shortfall.count();
+                        }
+                        (Used::Pointer(allocation), kind, size, is_whole)
+                    }
+                    None => {
+                        memory.shortfall.count();
+                        memory.root().shortfall.count();
+                        let is_whole = size == memory.root().size;
+                        (Used::Object(memory), kind, size, is_whole)
+                    }
+                }
             }
             &Value::Pointer(address @ 1..) => {
                 let Some(allocation) = pointers::around(address) else {

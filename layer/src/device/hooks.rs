@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::SeqCst;
 mod core {
     pub use super::super::driver::next::*;
     pub use super::super::{
-        buffers::{clCreateBuffer, clCreateBufferWithProperties},
+        buffers::{clCreateBuffer, clCreateBufferWithProperties, clEnqueueUnmapMemObject},
         contexts::{
             clCreateContext, clCreateContextFromType, clGetContextInfo, clReleaseContext,
             clRetainContext,
@@ -26,10 +26,7 @@ mod core {
             clRetainKernel, clSetKernelArg, clSetKernelArgSVMPointer, clSetKernelExecInfo,
         },
         launches::{clEnqueueNDRangeKernel, clEnqueueTask},
-        memory::{
-            clEnqueueMigrateMemObjects, clEnqueueUnmapMemObject, clReleaseMemObject,
-            clRetainMemObject,
-        },
+        memory::{clEnqueueMigrateMemObjects, clReleaseMemObject, clRetainMemObject},
         pointers::{clEnqueueSVMFree, clEnqueueSVMUnmap, clSVMAlloc, clSVMFree},
         programs::{
             clBuildProgram, clCompileProgram, clCreateProgramWithBinary, clCreateProgramWithIL,

@@ -7,9 +7,9 @@ use super::objects::Objects;
 use super::zones::{Guard, Shortfall};
 use libopencl_sys::*;
 use protocol::device::{Gap, MemoryKind};
+use std::ptr::null_mut;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::sync::{Arc, Weak};
-use std::{ffi::c_void, ptr::null_mut};
 
 pub const ACCESS: cl_mem_flags = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
 pub const HOST_ACCESS: cl_mem_flags =
@@ -140,20 +140,6 @@ pub unsafe fn clReleaseMemObject(memory: cl_mem) -> cl_int {
         }
     }
     next::clReleaseMemObject(memory)
-}
-
-pub unsafe fn clEnqueueUnmapMemObject(
-    queue: cl_command_queue,
-    memory: cl_mem,
-    mapped: *mut c_void,
-    count: cl_uint,
-    waits: *const cl_event,
-    event: *mut cl_event,
-) -> cl_int {
-    if let Some(guarded) = MEMORY.get(memory).as_ref().and_then(|it| it.root().guarded.as_ref()) {
-        guarded.guard.state.was_mapped.store(true, SeqCst);
-    }
-    next::clEnqueueUnmapMemObject(queue, memory, mapped, count, waits, event)
 }
 
 pub unsafe fn clEnqueueMigrateMemObjects(

@@ -33,9 +33,10 @@ mod queues;
 
 mod memory;
 
+mod pointers;
+
 mod buffers;
 mod kernels;
-mod pointers;
 mod queries;
 
 mod dispatches;

@@ -1,7 +1,7 @@
 //! The checks that have been enqueued and not yet read.
 
 use super::checker::Checker;
-use super::driver::{self, OwnedEvent};
+use super::driver::{self, next, OwnedEvent};
 use super::log::{self, Log};
 use super::pages::Slot;
 use super::sync::{lock, wait_until};
@@ -139,12 +139,17 @@ pub unsafe fn followers(events: &[cl_event]) -> Vec<Follower> {
         return Vec::new();
     }
     let state = lock(&STATE);
-    let mut found = Vec::from_iter(
-        events.iter().filter_map(|&it| state.followers.get(&(it as usize)).cloned()),
-    );
+    let follower =
+        |&event: &cl_event| Some((event, state.followers.get(&(event as usize))?.clone()));
+    let mut found = Vec::from_iter(events.iter().filter_map(follower));
     drop(state);
-    found.retain(|it| driver::has_completed(it.event.handle).is_ok());
-    found
+    let queue =
+        |event| driver::info::<_, usize>(next::clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE);
+    // The program may have released the launch's event, and got its address again in another context.
+    found.retain(|(event, it)| {
+        queue(*event) == queue(it.event.handle) && driver::has_completed(it.event.handle).is_ok()
+    });
+    found.into_iter().map(|(_, it)| it).collect()
 }
 
 /// An event of ours would keep the queue, and so its context.

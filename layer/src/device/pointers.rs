@@ -3,7 +3,7 @@
 use super::contexts::{Context, CONTEXTS};
 use super::driver::{self, next, put, Next};
 use super::last_checks::{self, is_unused, IS_EXITING, PATIENCE};
-use super::memory::ACCESS;
+use super::memory::{Memory, ACCESS};
 use super::pending;
 use super::sync::lock;
 use super::zones::{self, Base, Guard, Shortfall, HAS_UNKNOWN_FUNCTION};
@@ -13,6 +13,9 @@ use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Mutex, Weak};
+
+/// The size of a trial: a multiple of every pattern's.
+pub const TRIAL: usize = 128;
 
 pub struct Allocation {
     pub kind: MemoryKind,
@@ -45,10 +48,25 @@ pub fn around(address: usize) -> Option<Arc<Allocation>> {
     (address < end).then(|| allocation.clone())
 }
 
+/// The allocation into whose zones this range reaches.
+pub fn exceeded(address: usize, size: usize) -> Option<Arc<Allocation>> {
+    around(address).filter(|it| it.guard.is_some() && !it.holds(address, size))
+}
+
 /// The device USM that was made since the last call. Only a kernel can fill its zones.
 pub fn take_unfilled_usm(context: &Arc<Context>) -> Vec<Arc<Allocation>> {
     let is_own = |it: &Allocation| it.context.as_ptr() == Arc::as_ptr(context);
     lock(&UNFILLED_USM).extract_if(.., |_, it| is_own(it)).map(|(_, it)| it).collect()
+}
+
+/// The allocation that a buffer, or its parent, uses as its host memory.
+pub unsafe fn under(memory: &Memory) -> Option<Arc<Allocation>> {
+    let root = memory.root();
+    let address = root.host_address?;
+    let context = || driver::info(next::clGetMemObjectInfo, root.handle as cl_mem, CL_MEM_CONTEXT);
+    // To another context, it is memory like any other.
+    around(address)
+        .filter(|it| it.holds(address, root.size) && context() == Some(it.context_handle))
 }
 
 pub fn all() -> Vec<Arc<Allocation>> {
@@ -59,6 +77,37 @@ impl Allocation {
     pub fn holds(&self, address: usize, size: usize) -> bool {
         address >= self.address
             && address.checked_add(size).is_some_and(|end| end <= self.address + self.size)
+    }
+
+    /// How many bytes lie before the program's.
+    pub fn padding(&self) -> usize {
+        self.address - self.base
+    }
+
+    /// Gives the error of `trial`, which gets memory of this kind with one byte less than [`TRIAL`]. So
+    /// a call for that many stays within what any allocator rounds to.
+    pub unsafe fn try_without_zones(
+        &self,
+        context: &Context,
+        trial: impl FnOnce(*mut c_void) -> cl_int,
+    ) -> Option<cl_int> {
+        let Context { handle, platform, .. } = *context;
+        let try_on = |memory: *mut c_void| {
+            (!memory.is_null()).then(|| trial(memory)).filter(|&it| it != CL_SUCCESS)
+        };
+        if self.kind == MemoryKind::Svm {
+            let memory = next::clSVMAlloc(handle, CL_MEM_READ_WRITE, TRIAL - 1, 0);
+            let status = try_on(memory);
+            next::clSVMFree(handle, memory);
+            return status;
+        }
+        let allocate: Next<clHostMemAllocINTEL_fn> =
+            driver::extension(platform, c"clHostMemAllocINTEL")?;
+        let free: Next<clMemFreeINTEL_fn> = driver::extension(platform, c"clMemFreeINTEL")?;
+        let memory = allocate(handle, std::ptr::null(), TRIAL - 1, 0, &mut 0);
+        let status = try_on(memory);
+        free(handle, memory);
+        status
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::driver::{self, next, put};
 use super::memory::{Memory, Outer, HOST_POINTER, MEMORY};
+use super::pointers;
 use libopencl_sys::*;
 use protocol::device::MemoryKind;
 use std::ffi::c_void;
@@ -16,7 +17,13 @@ pub unsafe fn clGetMemObjectInfo(
 ) -> cl_int {
     let ask = |handle| next::clGetMemObjectInfo(handle, key, size, value, written);
     let Some(memory) = MEMORY.get(handle) else { return ask(handle) };
-    let Some(guarded) = &memory.root().guarded else { return ask(handle) };
+    let Some(guarded) = &memory.root().guarded else {
+        let status = ask(handle);
+        if status == CL_SUCCESS && !value.is_null() {
+            hide_padding(&memory, key, value);
+        }
+        return status;
+    };
     let status = match &guarded.outer {
         Some(outer) if key == CL_MEM_PROPERTIES && memory.kind == MemoryKind::Buffer => {
             ask(outer.handle as cl_mem)
@@ -49,6 +56,31 @@ pub unsafe fn clGetImageInfo(
         }
     }
     status
+}
+
+/// For a buffer that uses SVM or USM as its host memory.
+unsafe fn hide_padding(memory: &Memory, key: cl_mem_info, value: *mut c_void) {
+    let Some((allocation, address)) = pointers::under(memory).zip(memory.root().host_address)
+    else {
+        return;
+    };
+    let offset = address - allocation.address + memory.offset_in_root();
+    match key {
+        // Intel's driver takes it for a part of the whole allocation.
+        CL_MEM_OFFSET
+            if value.cast::<usize>().read_unaligned() == offset + allocation.padding() =>
+        {
+            put(value.cast(), offset)
+        }
+        // PoCL 3.1 knows an allocation only by its start.
+        CL_MEM_USES_SVM_POINTER
+            if (memory.kind, allocation.kind, offset)
+                == (MemoryKind::Buffer, MemoryKind::Svm, 0) =>
+        {
+            put(value.cast(), CL_TRUE)
+        }
+        _ => {}
+    }
 }
 
 unsafe fn hide_host_memory(memory: &Memory, key: cl_mem_info, value: *mut c_void) {

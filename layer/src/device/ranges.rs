@@ -2,52 +2,32 @@
 //! an allocation, and would not see that this one does.
 
 use super::driver::{self, next, Next};
-use super::pointers;
+use super::pointers::{self, TRIAL};
 use super::queues::QUEUES;
 use libopencl_sys::*;
-use protocol::device::MemoryKind;
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 use std::sync::atomic::Ordering::SeqCst;
 
-/// The size of a trial: a multiple of every pattern's.
-const TRIAL: usize = 128;
-
 /// Gives the driver's error, if the range reaches into a zone and the driver refuses such ranges.
 ///
 /// `trial` makes the same call, with no wait list, for [`TRIAL`] bytes at the address that it gets.
-/// That is one byte more than the allocation there has, and so stays within what any allocator rounds to.
 unsafe fn refusal(
     queue: cl_command_queue,
     address: *const c_void,
     size: usize,
     trial: impl FnOnce(cl_command_queue, *mut c_void) -> cl_int,
 ) -> Option<cl_int> {
-    let allocation =
-        pointers::around(address as usize).filter(|it| !it.holds(address as usize, size))?;
+    let allocation = pointers::exceeded(address as usize, size)?;
     let (guard, queue) = (allocation.guard.as_ref()?, QUEUES.get(queue)?);
     // If the command goes ahead, the next launch is not to blame.
     guard.state.was_mapped.store(true, SeqCst);
-    let (context, platform) = (queue.context.handle, queue.context.platform);
-    let own_queue = driver::new_queue(context, queue.device)?;
-    let try_on = |memory: *mut c_void| {
-        let status = (!memory.is_null()).then(|| trial(own_queue.handle, memory));
+    let own_queue = driver::new_queue(queue.context.handle, queue.device)?;
+    allocation.try_without_zones(&queue.context, |memory| {
+        let status = trial(own_queue.handle, memory);
         next::clFinish(own_queue.handle);
-        status.filter(|&it| it != CL_SUCCESS)
-    };
-    if allocation.kind == MemoryKind::Svm {
-        let memory = next::clSVMAlloc(context, CL_MEM_READ_WRITE, TRIAL - 1, 0);
-        let status = try_on(memory);
-        next::clSVMFree(context, memory);
-        return status;
-    }
-    let allocate: Next<clHostMemAllocINTEL_fn> =
-        driver::extension(platform, c"clHostMemAllocINTEL")?;
-    let free: Next<clMemFreeINTEL_fn> = driver::extension(platform, c"clMemFreeINTEL")?;
-    let memory = allocate(context, null(), TRIAL - 1, 0, &mut 0);
-    let status = try_on(memory);
-    free(context, memory);
-    status
+        status
+    })
 }
 
 /// The same for the two ends of a copy, which `copy` makes without blocking.

@@ -73,10 +73,11 @@ fn in_buffers(driver: &Driver) {
 }
 
 fn in_svm_and_usm(driver: &Driver) {
-    let mut steps = vec!["svm", "indirect"];
+    let mut steps = vec!["svm", "indirect", "buffer_over_svm"];
     let mut expected: Vec<Expected> = vec![
         ("svm_past", PAST),
         ("svm_before", BEFORE),
+        ("buffer_over_svm", PAST),
         ("indirect", &["`follow` wrote past the end of an indirectly used SVM allocation"]),
     ];
     if driver.usm {
@@ -110,6 +111,7 @@ fn among_queues(driver: &Driver) {
 fn by_the_host(_: &Driver) {
     assert_steps(&[
         ("host_before_launch", &["something wrote past the end", "found before a launch"]),
+        ("host_over_svm", &["something wrote past the end", "found before a launch"]),
         ("host_before_release", &["bytes 400 to 403", "found at its release"]),
         ("host_before_exit", &["bytes 400 to 403", "found at the exit"]),
     ]);

@@ -1,14 +1,15 @@
 //! A right program prints the same under the command as without it, and gets no report of ours.
 
-use crate::support::*;
+use crate::{support::*, unnoticed};
 use kit::drivers::{Driver, Fault};
-use kit::Case;
+use kit::{cases, Case};
 use std::env;
 
 pub fn cases() -> Vec<Case> {
     let groups = [
         on_each("unnoticed::in_random_calls", |_| true, in_random_calls),
         on_each("unnoticed::in_events_and_lifetimes", |_| true, in_events_and_lifetimes),
+        on_pocl(cases![unnoticed::an_events_address_may_return_in_another_context]),
     ];
     groups.into_iter().flatten().collect()
 }
@@ -81,6 +82,7 @@ fn in_events_and_lifetimes(driver: &Driver) {
         ("own_event", true),
         ("refused_launches", true),
         ("buffer_outlives_parts", true),
+        ("buffer_over_svm", driver.svm),
         ("forks", is_pocl(driver)),
         ("failed_user_event", has_user_events),
         ("context_ends", !["oclgrind", "intel-fpga"].contains(&driver.name)),
@@ -88,4 +90,9 @@ fn in_events_and_lifetimes(driver: &Driver) {
     let steps = Vec::from_iter(steps.into_iter().filter(|it| it.1).map(|it| it.0));
     let output = assert_same(&[], "right", &steps);
     kit::assert_contains(&output, &["in turns: 40\n", "event: type 11f0, own queue 1"]);
+}
+
+fn an_events_address_may_return_in_another_context() {
+    let run = run(with_mock(&mut watch("right", &["events_of_two_contexts"]), "strict"));
+    assert_eq!(run.succeeded().output, "in the second context: 50\n");
 }

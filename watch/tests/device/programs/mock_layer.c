@@ -4,6 +4,7 @@
 //   no_build     The checking kernel does not build.
 //   short        No buffer of more than 8,192 bytes can be made.
 //   separate     The devices are GPUs that do not share their memory.
+//   strict       A launch may not wait for an event of another context, as on Intel's driver.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
 #include <stdlib.h>
@@ -46,6 +47,12 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      const size_t *global, const size_t *local, cl_uint count, const cl_event *waits, cl_event *event) {
     char name[64] = "";
     next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    for (cl_uint at = 0; has("strict") && at < count; at++) {
+        cl_context of_queue, of_event;
+        next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof of_queue, &of_queue, NULL);
+        next.clGetEventInfo(waits[at], CL_EVENT_CONTEXT, sizeof of_event, &of_event, NULL);
+        if (of_event != of_queue) return CL_INVALID_CONTEXT;
+    }
     if (has("fault") && !strcmp(name, "wild")) {
         next.clFinish(queue);
         has_faulted = 1;

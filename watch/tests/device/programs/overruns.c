@@ -101,6 +101,17 @@ static void svm(void) {
     clSVMFree(context, bins);
 }
 
+// The launch that has the SVM itself is innocent.
+static void buffer_over_svm(void) {
+    void *bins = clSVMAlloc(context, CL_MEM_READ_WRITE, 400, 0);
+    cl_kernel harmless = aimed("innocent", NULL, 0);
+    cl_kernel kernel = aimed("poke", clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 400, bins, NULL), 99 + over);
+    OK(clSetKernelArgSVMPointer(harmless, 0, bins));
+    LAUNCH(harmless, 1);
+    LAUNCH(kernel, 1); // buffer_over_svm
+    LAUNCH(harmless, 1);
+}
+
 static void indirect(void) {
     cl_kernel kernel = kernel_named("follow");
     void *bins = clSVMAlloc(context, CL_MEM_READ_WRITE, 400, 0);
@@ -252,6 +263,14 @@ static void host_before_launch(void) {
     LAUNCH(kernel, 1);
 }
 
+static void host_over_svm(void) {
+    void *bins = clSVMAlloc(context, CL_MEM_READ_WRITE, 400, 0); // host_over_svm
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 400, bins, NULL);
+    scribble(buffer);
+    cl_kernel kernel = aimed("innocent", buffer, 0);
+    LAUNCH(kernel, 1);
+}
+
 static void host_before_release(void) {
     cl_mem buffer = BUFFER(400); // host_before_release
     scribble(buffer);
@@ -308,7 +327,7 @@ int main(int argc, char **argv) {
         STEP(indirect), STEP(usm), STEP(replay), STEP(changed_replay), STEP(two_queues), STEP(out_of_order),
         STEP(barriers), STEP(two_devices), STEP(at_once), STEP(threads), STEP(host_before_launch),
         STEP(host_before_release), STEP(host_before_exit), STEP(then_abort), STEP(then_kill),
-        STEP(host_memory), STEP(unknown_function), {0},
+        STEP(host_memory), STEP(unknown_function), STEP(buffer_over_svm), STEP(host_over_svm), {0},
     };
     over = !strcmp(argv[1], "wrong");
     start(source);

@@ -7,7 +7,8 @@ static const char *source =
     "kernel void add(global int *sum) { *sum += 1; }\n"
     "kernel void add_too(global int *sum) { *sum += 1; }\n"
     "kernel void slow(global float *x) { float y = *x; for (int i = 0; i < 200000; i++) y = y * y - 1; *x = y; }\n"
-    "kernel void await(volatile global int *flag) { while (!atomic_or(flag, 0)) {} }\n";
+    // A replay has the flag at another address, and so does not spin until its limit.
+    "kernel void await(volatile global int *flag, ulong at) { while ((ulong)flag == at && !atomic_or(flag, 0)) {} }\n";
 
 struct counter { cl_kernel kernel; cl_mem sum; };
 
@@ -91,6 +92,7 @@ static void waits_for_host(void) {
     struct counter it = counter("add");
     cl_kernel await = kernel_named("await");
     SET(await, 0, clCreateBuffer(context, CL_MEM_USE_HOST_PTR, sizeof flag, (void *)flag, NULL));
+    SET(await, 1, (cl_ulong)flag);
     LAUNCH(it.kernel, 1);
     LAUNCH(await, 1);
     OK(clFlush(queue));
@@ -180,11 +182,72 @@ static void forks(void) {
     print("after the child's crash", queue, it);
 }
 
+static void CL_CALLBACK post_for_event(cl_event event, cl_int status, void *data) { sem_post(&called); }
+
+// No call waits for the first launch. The user events are meant to get the address of its event.
+static void events_of_two_contexts(void) {
+    cl_context second = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl_command_queue on_second = clCreateCommandQueue(second, device, 0, NULL);
+    cl_program of_second = clCreateProgramWithSource(second, 1, &source, NULL, NULL);
+    OK(clBuildProgram(of_second, 0, NULL, NULL, NULL, NULL));
+    struct counter it = {clCreateKernel(of_second, "add", NULL), clCreateBuffer(second, CL_MEM_COPY_HOST_PTR, 4, &(int){0}, NULL)};
+    SET(it.kernel, 0, it.sum);
+    struct counter first = counter("add");
+    sem_init(&called, 0, 0);
+    for (int round = 0; round < 50; round++) {
+        cl_event go = clCreateUserEvent(context, NULL), event, filled, gates[16];
+        LAUNCH_ON(queue, first.kernel, 1, go, &event);
+        // A driver may keep a buffer's last event.
+        OK(clEnqueueFillBuffer(queue, first.sum, &round, 4, 0, 4, 0, NULL, &filled));
+        OK(clSetEventCallback(filled, CL_COMPLETE, post_for_event, NULL));
+        OK(clFlush(queue));
+        OK(clSetUserEventStatus(go, CL_COMPLETE));
+        while (sem_wait(&called)) {}
+        usleep(2000);
+        OK(clReleaseEvent(event));
+        for (int at = 0; at < 16; at++) OK(clSetUserEventStatus(gates[at] = clCreateUserEvent(second, NULL), CL_COMPLETE));
+        OK(clEnqueueNDRangeKernel(on_second, it.kernel, 1, NULL, &(size_t){1}, NULL, 16, gates, NULL));
+        finish(on_second);
+    }
+    print("in the second context", on_second, it);
+}
+
+static void buffer_over_svm(void) {
+    for (cl_uint alignment = 0; alignment <= 128; alignment += 128) {
+        int *memory = clSVMAlloc(context, CL_MEM_READ_WRITE, 400, alignment), sum;
+        MUST(memory && (size_t)memory % 128 == 0);
+        OK(clEnqueueSVMMemcpy(queue, CL_TRUE, memory, &(int){5}, 4, 0, NULL, NULL));
+        cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 400, memory, NULL), parent;
+        cl_bool is_svm;
+        size_t offset;
+        void *host;
+        OK(clGetMemObjectInfo(buffer, CL_MEM_USES_SVM_POINTER, sizeof is_svm, &is_svm, NULL));
+        OK(clGetMemObjectInfo(buffer, CL_MEM_OFFSET, sizeof offset, &offset, NULL));
+        OK(clGetMemObjectInfo(buffer, CL_MEM_HOST_PTR, sizeof host, &host, NULL));
+        OK(clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof parent, &parent, NULL));
+        cl_kernel kernel = kernel_named("add");
+        SET(kernel, 0, buffer);
+        LAUNCH(kernel, 1);
+        OK(clEnqueueSVMMemcpy(queue, CL_TRUE, &sum, memory, 4, 0, NULL, NULL));
+        printf("over SVM: %d, offset %zu, host %d, parent %d, sum %d\n", is_svm, offset, host == memory, !!parent, sum);
+        cl_int status;
+        cl_mem part = clCreateSubBuffer(buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){256, 4}, &status);
+        if (part) OK(clGetMemObjectInfo(part, CL_MEM_OFFSET, sizeof offset, &offset, NULL) || clReleaseMemObject(part));
+        printf("its part: %d, offset %zu\n", status, offset);
+        cl_mem longer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, 404, memory, &status);
+        printf("too long: %d\n", status);
+        if (longer) OK(clReleaseMemObject(longer));
+        OK(clReleaseKernel(kernel) | clReleaseMemObject(buffer));
+        finish(queue);
+        clSVMFree(context, memory);
+    }
+}
+
 int main(int argc, char **argv) {
     const struct step steps[] = {
         STEP(behind_user_event), STEP(failed_user_event), STEP(queues_wait_for_each_other), STEP(from_callback),
         STEP(waits_for_host), STEP(own_event), STEP(refused_launches), STEP(buffer_outlives_parts),
-        STEP(context_ends), STEP(forks), {0},
+        STEP(context_ends), STEP(forks), STEP(events_of_two_contexts), STEP(buffer_over_svm), {0},
     };
     start(source);
     run_steps(steps, argv + 1);
