@@ -59,10 +59,18 @@ pub fn read(sources: &[&str], options: &str, current: &Path) -> Vec<IncludedFile
     files
 }
 
+/// Whether an `#include` has a macro in place of a name.
+pub fn has_macro_for_name(source: &str) -> bool {
+    operands(source).any(|it| !it.starts_with(['"', '<']))
+}
+
 fn names(source: &str) -> impl Iterator<Item = &str> {
+    operands(source).filter_map(|it| Some(it.strip_prefix(['"', '<'])?.split_once(['"', '>'])?.0))
+}
+
+fn operands(source: &str) -> impl Iterator<Item = &str> {
     source.lines().filter_map(|line| {
         let directive = line.trim_start().strip_prefix('#')?.trim_start();
-        let name = directive.strip_prefix("include")?.trim_start().strip_prefix(['"', '<'])?;
-        Some(name.split_once(['"', '>'])?.0)
+        Some(directive.strip_prefix("include")?.trim_start())
     })
 }

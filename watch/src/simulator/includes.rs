@@ -1,7 +1,7 @@
 //! Gives a replay the included files as they were at the program's build.
 
 use anyhow::{ensure, Result};
-use protocol::includes::folders;
+use protocol::includes::{folders, has_macro_for_name};
 use protocol::launch::{Program, Unit};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -16,6 +16,11 @@ impl SavedTree {
 
     /// Writes the files, enters the program's folder among them, and gives the options that find them.
     pub fn enter(&self, program: &Program, unit: &Unit) -> Result<String> {
+        let headers = unit.headers.iter().map(|(_, text)| text);
+        let mut texts =
+            unit.included.iter().map(|it| &it.text).chain(headers).chain([&unit.source]);
+        // That file was not saved, and may have changed.
+        ensure!(!texts.any(|it| has_macro_for_name(it)), "a macro names a file that it includes");
         for file in &unit.included {
             let is_unchanged =
                 || fs::read(&file.path).is_ok_and(|it| String::from_utf8_lossy(&it) == file.text);
@@ -33,8 +38,7 @@ impl SavedTree {
 
         let originals =
             [vec![program.folder.clone()], folders(&unit.options, &program.folder)].concat();
-        // The originals come last, for a file whose name a macro gives.
-        let all = originals.iter().map(|it| self.path_of(it)).chain(originals.clone());
+        let all = originals.iter().map(|it| self.path_of(it));
         Ok(Vec::from_iter(all.map(|it| format!("-I \"{}\"", it.display()))).join(" "))
     }
 }

@@ -45,6 +45,12 @@ const NOT_SIMULATED: &[(&str, &str, &str, &str)] = &[
         "it does not build in Oclgrind: for a real device",
     ),
     (
+        "include_that_a_macro_names",
+        "#define NOTHING \"/dev/null\"\n#include NOTHING\nkernel void k() {}",
+        "run:1:1",
+        "a macro names a file that it includes",
+    ),
+    (
         "global_variable",
         "#ifdef __SPIR__\nglobal int set_by_another_kernel;\n#endif\nkernel void k() {}",
         "run:1:1",
