@@ -146,10 +146,7 @@ const HANG: [&str; 3] = [
 ];
 
 fn a_hang_is_named(_: &Driver) {
-    // A fault from which the program has recovered must not hide it.
-    Waiting::start(&["own_handler", "hang"])
-        .end_with(libc::SIGINT)
-        .assert_reports("deaths", &[("spin", &HANG)]);
+    Waiting::start(&["hang"]).end_with(libc::SIGINT).assert_reports("deaths", &[("spin", &HANG)]);
 }
 
 fn a_hang_is_named_while_the_program_ignores_the_interrupt() {

@@ -169,16 +169,18 @@ static void changed_replay(void) {
     OK(EXTENSION(clEnqueueCommandBufferKHR)(0, NULL, commands, 0, NULL, NULL));
 }
 
-// The second of three launches, each of which waits for the one before, is the wrong one.
+// The second of three launches, each of which waits for the one before, is the wrong one. None starts
+// before all are enqueued, so only their events can tell them apart.
 #define CHAIN(one, other) \
     cl_mem bins = BUFFER(400); \
     cl_kernel harmless = aimed("innocent", bins, 0), kernel = aimed("poke", bins, 99 + over); \
-    cl_event first, second; \
-    LAUNCH_ON(one, harmless, 1, (cl_event)NULL, &first); \
+    cl_event gate = clCreateUserEvent(context, NULL), first, second; \
+    LAUNCH_ON(one, harmless, 1, gate, &first); \
     OK(clFlush(one)); \
     LAUNCH_ON(other, kernel, 1, first, &second); \
     OK(clFlush(other)); \
     LAUNCH_ON(one, harmless, 1, second, NULL); \
+    OK(clSetUserEventStatus(gate, CL_COMPLETE)); \
     finish(one); \
     finish(other)
 
