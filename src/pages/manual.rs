@@ -57,7 +57,7 @@ pages! {
     feature: "The debug mode inside a Rust program: its types, its allocator and its tests.",
     order: "The debug mode's checks of races, early frees and mappings.",
     reports: "The debug mode's variables, places and limits.",
-    types: "The debug mode's checks of a kernel's arguments, and their cost.",
+    types: "The debug mode's checks of a kernel's arguments.",
 }
 
 // They are compiled as examples, and not again as doctests.
