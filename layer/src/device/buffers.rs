@@ -1,9 +1,9 @@
 //! Makes buffers with guard zones.
 
+use super::allocations::{self, TRIAL};
 use super::contexts::{Context, Layout, CONTEXTS};
 use super::driver::{self, next, own_memory, put, Next, OwnedMemory};
 use super::memory::{Guarded, Memory, Outer, ACCESS, HOST_ACCESS, HOST_POINTER, MEMORY};
-use super::pointers::{self, TRIAL};
 use super::zones::{self, Base, Guard, HAS_UNKNOWN_FUNCTION};
 use libopencl_sys::*;
 use protocol::device::{Gap, MemoryKind, Side, ZONE_SIZE};
@@ -95,11 +95,14 @@ impl Request<'_> {
     /// would hide that from it.
     unsafe fn refusal(&self, context: cl_context) -> Option<cl_int> {
         let host = (self.flags & CL_MEM_USE_HOST_PTR != 0).then_some(self.host as usize)?;
-        pointers::exceeded(host, self.size)?.try_without_zones(&*CONTEXTS.get(context)?, |memory| {
-            let mut status = CL_SUCCESS;
-            drop(own_memory((self.create)(self.flags, TRIAL, memory, &mut status)));
-            status
-        })
+        allocations::exceeded(host, self.size)?.try_without_zones(
+            &*CONTEXTS.get(context)?,
+            |memory| {
+                let mut status = CL_SUCCESS;
+                drop(own_memory((self.create)(self.flags, TRIAL, memory, &mut status)));
+                status
+            },
+        )
     }
 
     unsafe fn guarded(
@@ -231,7 +234,7 @@ pub unsafe fn clEnqueueUnmapMemObject(
     event: *mut cl_event,
 ) -> cl_int {
     if let Some(memory) = MEMORY.get(memory) {
-        let allocation = pointers::under(&memory);
+        let allocation = allocations::under(&memory);
         let own = memory.root().guarded.as_ref().map(|it| &it.guard);
         if let Some(guard) = own.or(allocation.as_ref().and_then(|it| it.guard.as_ref())) {
             guard.state.was_mapped.store(true, SeqCst);

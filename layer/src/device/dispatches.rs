@@ -1,11 +1,11 @@
 //! A kernel with the sizes and the arguments of one launch, and the zones that follow from them.
 
+use super::allocations::{self, Allocation};
 use super::contexts::Context;
 use super::driver;
 use super::kernels::{Arguments, Identity, Kernel, Value, KERNELS};
 use super::log::{self, Log};
 use super::memory::Memory;
-use super::pointers::{self, Allocation};
 use super::zones::{Guard, Target};
 use libopencl_sys::debug::__private::host;
 use libopencl_sys::*;
@@ -85,11 +85,11 @@ impl Dispatch {
         };
         let listed = self.arguments.indirect_svm.iter().chain(&self.arguments.indirect_usm);
         uses.extend(
-            listed.filter_map(|&address| pointers::around(address)).map(|it| indirect(it, true)),
+            listed.filter_map(|&address| allocations::around(address)).map(|it| indirect(it, true)),
         );
         if self.arguments.reaches_all_usm {
             uses.extend(
-                pointers::take_unfilled_usm(context).into_iter().map(|it| indirect(it, false)),
+                allocations::take_unfilled_usm(context).into_iter().map(|it| indirect(it, false)),
             );
         }
         let id = |it: &Use| it.guard().map(|guard| guard.id);
@@ -118,7 +118,7 @@ impl Dispatch {
                     return Argument::Memory { kind, size, allocation: None };
                 }
                 // A buffer in SVM or USM has that one's zones.
-                match pointers::under(&memory) {
+                match allocations::under(&memory) {
                     Some(allocation) => {
                         allocation.shortfall.count();
                         let is_whole = size == allocation.size;
@@ -136,7 +136,7 @@ impl Dispatch {
                 }
             }
             &Value::Pointer(address @ 1..) => {
-                let Some(allocation) = pointers::around(address) else {
+                let Some(allocation) = allocations::around(address) else {
                     return self.foreign(Gap::HostMemory);
                 };
                 allocation.shortfall.count();

@@ -6,7 +6,7 @@ use super::log::{self, Log};
 use super::memory::MEMORY;
 use super::sync::{self, lock};
 use super::zones::Guard;
-use super::{driver, events, faults, pending, pointers};
+use super::{allocations, driver, events, faults, pending};
 use libopencl_sys::cl_platform_id;
 use libopencl_sys::debug::__private::host;
 use protocol::device::Occasion;
@@ -58,7 +58,7 @@ unsafe fn check_last_time(log: &'static Log) {
 }
 
 unsafe fn check_all() {
-    let (objects, allocations) = (MEMORY.all(), pointers::all());
+    let (objects, allocations) = (MEMORY.all(), allocations::all());
     let buffers =
         objects.iter().filter_map(|it| it.guarded.as_ref()).map(|it| (&it.context, &it.guard));
     let others = allocations.iter().filter_map(|it| Some((&it.context, it.guard.as_ref()?)));

@@ -1,6 +1,6 @@
 //! The functions that the debug mode calls in place of the driver's.
 
-use super::{crashes::WAITING_THREADS, driver, faults, pending, pointers};
+use super::{allocations, crashes::WAITING_THREADS, driver, faults, pending};
 use crate::slots::{trampoline, Slots};
 use libopencl_sys::*;
 use std::ffi::{c_char, c_uchar, c_void};
@@ -11,6 +11,7 @@ use std::sync::atomic::Ordering::SeqCst;
 mod core {
     pub use super::super::driver::next::*;
     pub use super::super::{
+        allocators::{clEnqueueSVMFree, clEnqueueSVMUnmap, clSVMAlloc, clSVMFree},
         buffers::{clCreateBuffer, clCreateBufferWithProperties, clEnqueueUnmapMemObject},
         contexts::{
             clCreateContext, clCreateContextFromType, clGetContextInfo, clReleaseContext,
@@ -27,7 +28,6 @@ mod core {
         },
         launches::{clEnqueueNDRangeKernel, clEnqueueTask},
         memory::{clEnqueueMigrateMemObjects, clReleaseMemObject, clRetainMemObject},
-        pointers::{clEnqueueSVMFree, clEnqueueSVMUnmap, clSVMAlloc, clSVMFree},
         programs::{
             clBuildProgram, clCompileProgram, clCreateProgramWithBinary, clCreateProgramWithIL,
             clCreateProgramWithSource, clLinkProgram, clReleaseProgram, clRetainProgram,
@@ -66,7 +66,7 @@ hooked! {
     command_buffers: clCommandNDRangeKernelKHR, clCreateCommandBufferKHR, clEnqueueCommandBufferKHR,
         clReleaseCommandBufferKHR, clRetainCommandBufferKHR, clUpdateMutableCommandsKHR;
     kernels: clSetKernelArgDevicePointerEXT, clSetKernelArgMemPointerINTEL, clSetKernelArgSVMPointerARM;
-    pointers: clDeviceMemAllocINTEL, clGetMemAllocInfoINTEL, clHostMemAllocINTEL, clMemBlockingFreeINTEL,
+    allocators: clDeviceMemAllocINTEL, clGetMemAllocInfoINTEL, clHostMemAllocINTEL, clMemBlockingFreeINTEL,
         clMemFreeINTEL, clSharedMemAllocINTEL;
     queues: clCreateCommandQueueWithPropertiesKHR;
     ranges: clEnqueueMemFillINTEL, clEnqueueMemcpyINTEL, clEnqueueMemsetINTEL, clEnqueueMigrateMemINTEL;
@@ -101,7 +101,7 @@ fn waiting<T>(call: impl FnOnce() -> T) -> T {
     let result = call();
     WAITING_THREADS.fetch_sub(1, SeqCst);
     pending::collect_all();
-    pointers::free_deferred();
+    allocations::free_deferred();
     result
 }
 

@@ -33,8 +33,9 @@ mod queues;
 
 mod memory;
 
-mod pointers;
+mod allocations;
 
+mod allocators;
 mod buffers;
 mod kernels;
 mod queries;

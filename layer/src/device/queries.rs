@@ -1,8 +1,8 @@
 //! Gives the answers about a memory object that the driver would give without the zones.
 
+use super::allocations;
 use super::driver::{self, next, put};
 use super::memory::{Memory, Outer, HOST_POINTER, MEMORY};
-use super::pointers;
 use libopencl_sys::*;
 use protocol::device::MemoryKind;
 use std::ffi::c_void;
@@ -60,7 +60,7 @@ pub unsafe fn clGetImageInfo(
 
 /// For a buffer that uses SVM or USM as its host memory.
 unsafe fn hide_padding(memory: &Memory, key: cl_mem_info, value: *mut c_void) {
-    let Some((allocation, address)) = pointers::under(memory).zip(memory.root().host_address)
+    let Some((allocation, address)) = allocations::under(memory).zip(memory.root().host_address)
     else {
         return;
     };

@@ -1,8 +1,8 @@
 //! Commands on SVM or USM that reach into a zone. Some drivers refuse a range that passes the end of
 //! an allocation, and would not see that this one does.
 
+use super::allocations::{self, TRIAL};
 use super::driver::{self, next, Next};
-use super::pointers::{self, TRIAL};
 use super::queues::QUEUES;
 use libopencl_sys::*;
 use std::ffi::c_void;
@@ -18,7 +18,7 @@ unsafe fn refusal(
     size: usize,
     trial: impl FnOnce(cl_command_queue, *mut c_void) -> cl_int,
 ) -> Option<cl_int> {
-    let allocation = pointers::exceeded(address as usize, size)?;
+    let allocation = allocations::exceeded(address as usize, size)?;
     let (guard, queue) = (allocation.guard.as_ref()?, QUEUES.get(queue)?);
     // If the command goes ahead, the next launch is not to blame.
     guard.state.was_mapped.store(true, SeqCst);

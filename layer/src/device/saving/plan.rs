@@ -1,10 +1,10 @@
 //! A launch's arguments as the simulator takes them, and the memory that must be read for them.
 
+use crate::device::allocations;
 use crate::device::dispatches::Dispatch;
 use crate::device::driver::{self, next};
 use crate::device::kernels::{Identity, Value};
 use crate::device::memory::Memory;
-use crate::device::pointers;
 use crate::device::samplers::Sampler;
 use libopencl_sys::*;
 use protocol::device::MemoryKind;
@@ -30,7 +30,7 @@ pub enum Source {
     Buffer(Arc<Memory>),
     Image(Arc<Memory>, ImageShape),
     /// The allocation, and the argument's address in it.
-    Pointer(Arc<pointers::Allocation>, usize),
+    Pointer(Arc<allocations::Allocation>, usize),
 }
 
 /// The bytes of one argument.
@@ -148,7 +148,7 @@ impl Span {
                 Ok(Some(Self { argument, source, space, start, size }))
             }
             Value::Pointer(address @ 1..) => {
-                let allocation = pointers::around(address).filter(|it| it.holds(address, 0));
+                let allocation = allocations::around(address).filter(|it| it.holds(address, 0));
                 let allocation = allocation.ok_or("points to memory of an unknown size")?;
                 let (start, size) = (allocation.address, allocation.size);
                 Ok(Some(Self {

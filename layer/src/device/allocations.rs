@@ -1,9 +1,9 @@
-//! SVM and USM. The program gets an address inside a larger allocation.
+//! The record of SVM and USM. The program gets an address inside a larger allocation.
 
 use super::contexts::{Context, CONTEXTS};
-use super::driver::{self, next, put, Next};
+use super::driver::{self, next, Next};
 use super::last_checks::{self, is_unused, IS_EXITING, PATIENCE};
-use super::memory::{Memory, ACCESS};
+use super::memory::Memory;
 use super::pending;
 use super::sync::lock;
 use super::zones::{self, Base, Guard, Shortfall, HAS_UNKNOWN_FUNCTION};
@@ -23,8 +23,8 @@ pub struct Allocation {
     pub address: usize,
     pub size: usize,
     /// The driver's.
-    base: usize,
-    context_handle: usize,
+    pub base: usize,
+    pub context_handle: usize,
     pub context: Weak<Context>,
     pub guard: Option<Guard>,
     pub shortfall: Shortfall,
@@ -111,17 +111,17 @@ impl Allocation {
     }
 }
 
-struct Request {
-    context: cl_context,
-    kind: MemoryKind,
-    size: usize,
-    alignment: cl_uint,
-    is_host_visible: bool,
+pub struct Request {
+    pub context: cl_context,
+    pub kind: MemoryKind,
+    pub size: usize,
+    pub alignment: cl_uint,
+    pub is_host_visible: bool,
 }
 
 impl Request {
     /// `allocate` takes the size, and whether that includes zones.
-    unsafe fn make(self, allocate: impl Fn(usize, bool) -> *mut c_void) -> *mut c_void {
+    pub unsafe fn make(self, allocate: impl Fn(usize, bool) -> *mut c_void) -> *mut c_void {
         free_deferred();
         let Some(context) = CONTEXTS.get(self.context) else { return allocate(self.size, false) };
         let (offset, gap) = match HAS_UNKNOWN_FUNCTION.load(SeqCst) {
@@ -181,7 +181,7 @@ impl Request {
 }
 
 /// Takes the allocation that starts at `address` out of the record, and checks it a last time.
-unsafe fn retire(
+pub unsafe fn retire(
     context: cl_context,
     kind: MemoryKind,
     address: *mut c_void,
@@ -202,7 +202,7 @@ unsafe fn retire(
 }
 
 /// `next` frees an address of the driver's, now or when our checks have ended.
-unsafe fn free(
+pub unsafe fn free(
     context: cl_context,
     kind: MemoryKind,
     address: *mut c_void,
@@ -229,181 +229,4 @@ pub fn free_deferred() {
     };
     let due = Vec::from_iter(lock(&DEFERRED).extract_if(.., is_due));
     due.into_iter().for_each(|(_, free)| free());
-}
-
-pub unsafe fn clSVMAlloc(
-    context: cl_context,
-    flags: cl_svm_mem_flags,
-    size: usize,
-    alignment: cl_uint,
-) -> *mut c_void {
-    let is_host_visible = flags & CL_MEM_SVM_FINE_GRAIN_BUFFER != 0;
-    // The checking kernel reads and writes.
-    let writable = if (flags & ACCESS).count_ones() == 1 {
-        flags & !ACCESS | CL_MEM_READ_WRITE
-    } else {
-        flags
-    };
-    Request { context, kind: MemoryKind::Svm, size, alignment, is_host_visible }.make(
-        |size, has_zones| {
-            next::clSVMAlloc(context, if has_zones { writable } else { flags }, size, alignment)
-        },
-    )
-}
-
-pub unsafe fn clSVMFree(context: cl_context, address: *mut c_void) {
-    free(context, MemoryKind::Svm, address, |context, address| {
-        next::clSVMFree(context, address);
-        CL_SUCCESS
-    });
-}
-
-type FreeFunction =
-    Option<unsafe extern "system" fn(cl_command_queue, cl_uint, *mut *mut c_void, *mut c_void)>;
-
-/// A function of the program's calls `clSVMFree` itself. Without one, ours does.
-pub unsafe fn clEnqueueSVMFree(
-    queue: cl_command_queue,
-    pointers: cl_uint,
-    list: *mut *mut c_void,
-    function: FreeFunction,
-    data: *mut c_void,
-    count: cl_uint,
-    waits: *const cl_event,
-    event: *mut cl_event,
-) -> cl_int {
-    struct Task {
-        context: cl_context,
-        list: Vec<*mut c_void>,
-    }
-    unsafe extern "system" fn free_all(
-        _: cl_command_queue,
-        _: cl_uint,
-        _: *mut *mut c_void,
-        task: *mut c_void,
-    ) {
-        let Task { context, list } = *Box::from_raw(task.cast());
-        list.into_iter().for_each(|address| clSVMFree(context, address));
-    }
-    let addresses = driver::slice(list, pointers as usize);
-    let known = addresses.iter().find_map(|&it| around(it as usize));
-    let (None, Some(known)) = (function, known) else {
-        return next::clEnqueueSVMFree(queue, pointers, list, function, data, count, waits, event);
-    };
-    // NVIDIA reads the list only when the command runs.
-    let task = Box::into_raw(Box::new(Task {
-        context: known.context_handle as _,
-        list: addresses.into(),
-    }));
-    let list = (*task).list.as_mut_ptr();
-    let status = next::clEnqueueSVMFree(
-        queue,
-        pointers,
-        list,
-        Some(free_all),
-        task.cast(),
-        count,
-        waits,
-        event,
-    );
-    if status != CL_SUCCESS {
-        drop(Box::from_raw(task));
-    }
-    status
-}
-
-pub unsafe fn clEnqueueSVMUnmap(
-    queue: cl_command_queue,
-    address: *mut c_void,
-    count: cl_uint,
-    waits: *const cl_event,
-    event: *mut cl_event,
-) -> cl_int {
-    if let Some(guard) = around(address as usize).as_ref().and_then(|it| it.guard.as_ref()) {
-        guard.state.was_mapped.store(true, SeqCst);
-    }
-    next::clEnqueueSVMUnmap(queue, address, count, waits, event)
-}
-
-pub unsafe fn clHostMemAllocINTEL(
-    next: Next<clHostMemAllocINTEL_fn>,
-    context: cl_context,
-    properties: *const cl_mem_properties_intel,
-    size: usize,
-    alignment: cl_uint,
-    status: *mut cl_int,
-) -> *mut c_void {
-    Request { context, kind: MemoryKind::Usm, size, alignment, is_host_visible: true }
-        .make(|size, _| next(context, properties, size, alignment, status))
-}
-
-pub unsafe fn clSharedMemAllocINTEL(
-    next: Next<clSharedMemAllocINTEL_fn>,
-    context: cl_context,
-    device: cl_device_id,
-    properties: *const cl_mem_properties_intel,
-    size: usize,
-    alignment: cl_uint,
-    status: *mut cl_int,
-) -> *mut c_void {
-    Request { context, kind: MemoryKind::Usm, size, alignment, is_host_visible: true }
-        .make(|size, _| next(context, device, properties, size, alignment, status))
-}
-
-pub unsafe fn clDeviceMemAllocINTEL(
-    next: Next<clDeviceMemAllocINTEL_fn>,
-    context: cl_context,
-    device: cl_device_id,
-    properties: *const cl_mem_properties_intel,
-    size: usize,
-    alignment: cl_uint,
-    status: *mut cl_int,
-) -> *mut c_void {
-    Request { context, kind: MemoryKind::Usm, size, alignment, is_host_visible: false }
-        .make(|size, _| next(context, device, properties, size, alignment, status))
-}
-
-pub unsafe fn clMemFreeINTEL(
-    next: Next<clMemFreeINTEL_fn>,
-    context: cl_context,
-    address: *mut c_void,
-) -> cl_int {
-    free(context, MemoryKind::Usm, address, move |context, address| next(context, address))
-}
-
-/// The driver waits for every command that uses the memory, and so for our checks.
-pub unsafe fn clMemBlockingFreeINTEL(
-    next: Next<clMemBlockingFreeINTEL_fn>,
-    context: cl_context,
-    address: *mut c_void,
-) -> cl_int {
-    next(context, retire(context, MemoryKind::Usm, address).map_or(address, |it| it.base as _))
-}
-
-pub unsafe fn clGetMemAllocInfoINTEL(
-    next: Next<clGetMemAllocInfoINTEL_fn>,
-    context: cl_context,
-    address: *const c_void,
-    key: cl_mem_info_intel,
-    size: usize,
-    value: *mut c_void,
-    written: *mut usize,
-) -> cl_int {
-    static IN_NO_ALLOCATION: u8 = 0;
-    let is_own = |it: &Arc<Allocation>| it.context_handle == context as usize;
-    let Some(allocation) = around(address as usize).filter(is_own) else {
-        return next(context, address, key, size, value, written);
-    };
-    if !allocation.holds(address as usize, 1) {
-        return next(context, (&raw const IN_NO_ALLOCATION).cast(), key, size, value, written);
-    }
-    let status = next(context, address, key, size, value, written);
-    let is_told =
-        || status == CL_SUCCESS && !value.is_null() && value.cast::<usize>().read_unaligned() != 0;
-    match key {
-        CL_MEM_ALLOC_BASE_PTR_INTEL if is_told() => put(value.cast(), allocation.address),
-        CL_MEM_ALLOC_SIZE_INTEL if is_told() => put(value.cast(), allocation.size),
-        _ => {}
-    }
-    status
 }
