@@ -57,13 +57,16 @@ fn command_and_layer_compile_for_windows() {
 
 fn type_checks(target: &str, triple: &str, libraries: &[&str]) {
     // A target that is also run has its standard library built, which a check would do over again.
-    let (subcommand, library) = match RUN.iter().any(|run| run.0 == target) {
-        true => ("build", "std"),
-        false => ("check", "std,panic_abort"),
+    let linker = RUN.iter().find(|run| run.0 == target).map(|run| run.1);
+    let (subcommand, library) = match linker {
+        Some(_) => ("build", "std"),
+        None => ("check", "std,panic_abort"),
     };
     let everything = "check-only,checked,dynamic,libopencl-sys/debug";
     for (features, libraries) in [("check-only", libraries), (everything, &[])] {
         let mut command = cross(subcommand, target, library);
+        // Cargo builds everything again when the linker changes.
+        command.envs(linker.map(|linker| (variable(target, "LINKER"), linker)));
         command.args([
             "-p",
             "conformance",
@@ -84,14 +87,17 @@ fn type_checks(target: &str, triple: &str, libraries: &[&str]) {
     }
 }
 
+fn variable(target: &str, setting: &str) -> String {
+    format!("CARGO_TARGET_{}_{setting}", target.to_uppercase().replace('-', "_"))
+}
+
 fn conforms(target: &str, gcc: &str, runner: &str) {
-    let variable =
-        |setting| format!("CARGO_TARGET_{}_{setting}", target.to_uppercase().replace('-', "_"));
     for features in ["checked", "checked,dynamic"] {
         let mut command = cross("test", target, "std");
         // Not the test of the API's record, which runs Cargo and so belongs on the host.
         command.args(["-p", "conformance", "--test", "against_c", "--features", features]);
-        command.env("TARGET_CC", gcc).env(variable("LINKER"), gcc).env(variable("RUNNER"), runner);
+        command.env("TARGET_CC", gcc).env(variable(target, "LINKER"), gcc);
+        command.env(variable(target, "RUNNER"), runner);
         assert_contains(
             &succeeds(&mut command),
             &[
