@@ -63,10 +63,10 @@ pub fn cases() -> Vec<Case> {
             for features in ["", "libopencl-sys/debug"] {
                 let mut command = cargo("neighbours");
                 command.current_dir(root().join("examples/neighbours"));
-                prints(
-                    command.args(["run", "--locked", "--bin", name, "--features", features]),
-                    lines,
-                );
+                command.args(["run", "--locked", "--bin", name, "--features", features]);
+                let meets_foreign_objects = name == "wrappers" && !features.is_empty();
+                let notices = meets_foreign_objects.then_some("the debug mode did not see made");
+                prints_with_notices(&mut command, lines, notices.as_slice());
             }
         };
         Case::new(format!("examples::neighbours::{name}"), test)
@@ -112,9 +112,17 @@ fn example(name: &str, feature: &str) -> Command {
 /// Also expects no report, not even a suspicion or a leak.
 #[track_caller]
 fn prints(command: &mut Command, lines: &[&str]) -> String {
+    prints_with_notices(command, lines, &[])
+}
+
+/// The debug mode must print one line for each of `notices`, and nothing else.
+#[track_caller]
+fn prints_with_notices(command: &mut Command, lines: &[&str], notices: &[&str]) -> String {
     let output = succeeds(command.env("OPENCL_STRICT", "1"));
     assert_contains(&output, lines);
-    assert!(!output.lines().any(|line| line.starts_with("OpenCL: ")), "{output}");
+    let from_the_mode = Vec::from_iter(output.lines().filter(|line| line.starts_with("OpenCL: ")));
+    assert_eq!(from_the_mode.len(), notices.len(), "{output}");
+    assert_contains(&from_the_mode.concat(), notices);
     output
 }
 
