@@ -12,6 +12,8 @@ pub(crate) struct Contents {
     /// The latest values and their bytes in the storage, until anything may have used or changed them.
     elements: Option<(Type, Range<usize>)>,
     epoch: u64,
+    /// How often the host has put values in.
+    fills: u64,
 }
 
 impl Contents {
@@ -22,6 +24,7 @@ impl Contents {
             }
         }
         (self.elements, self.epoch) = (Some((new, bytes)), EPOCH.load(Relaxed));
+        self.fills += 1;
     }
 
     pub(crate) fn forget(&mut self) {
@@ -37,8 +40,9 @@ impl Contents {
         self.elements.as_ref().filter(|_| self.epoch == EPOCH.load(Relaxed))
     }
 
-    pub(crate) fn is_known(&self) -> bool {
-        self.elements().is_some()
+    /// The number of the latest fill, while its type is known.
+    pub(crate) fn known_fill(&self) -> Option<u64> {
+        self.elements().map(|_| self.fills)
     }
 
     /// The type that all of these bytes have.

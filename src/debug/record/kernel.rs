@@ -1,13 +1,17 @@
 //! A kernel, and what its arguments are set to.
 
 use super::{Build, Declaration, KernelThreads, Object};
-use crate::debug::{reports::Place, system::lock};
+use crate::debug::{functions::Class, reports::Place, system::lock};
 use alloc::{sync::Arc, vec::Vec};
 use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 /// More arguments than this are a garbage answer.
 pub(crate) const MOST_ARGUMENTS: u32 = 1 << 12;
+
+/// So many times that an argument is set to a buffer, it gets its place in any case. Values of the
+/// wrong type may yet be put in that.
+const SETTINGS_WITH_A_PLACE: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct Kernel {
@@ -35,6 +39,8 @@ pub(crate) struct Value {
     place: Option<Place>,
     /// How often the argument was set.
     settings: usize,
+    /// The fill that the buffer held then.
+    fill: Option<u64>,
 }
 
 /// An argument that is an object.
@@ -68,31 +74,34 @@ impl Kernel {
         self.from_copy.get().or(self.from_driver.get())
     }
 
-    /// `place` gets how often the argument was set before. Without a place, the same object keeps its own.
+    /// A stack is slow to take. So after the first settings, `place` is called only for a buffer with a
+    /// fill that is new to the argument. Otherwise the same buffer keeps its place.
     pub(crate) fn set(
         &self,
         index: u32,
         object: Option<Arc<Object>>,
-        place: impl FnOnce(usize) -> Option<Place>,
+        place: impl FnOnce() -> Place,
     ) {
         if index >= MOST_ARGUMENTS {
             return;
         }
+        let buffer = object.as_ref().filter(|it| it.class == Class::MemoryObject);
+        let fill = buffer.and_then(|it| it.known_fill());
         let mut values = lock(&self.values);
         if values.len() <= index as usize {
             values.resize(index as usize + 1, None);
         }
-        let (settings, kept) = match (values[index as usize].take(), &object) {
-            (Some(Value { object: Some(old), place, settings }), Some(new))
-                if Arc::ptr_eq(&old, new) =>
-            {
-                (settings, place)
-            }
-            (earlier, _) => (earlier.map_or(0, |it| it.settings), None),
+        let earlier = values[index as usize].take();
+        let settings = earlier.as_ref().map_or(0, |it| it.settings);
+        let same =
+            earlier.filter(|it| it.object.as_ref().map(Arc::as_ptr) == buffer.map(Arc::as_ptr));
+        let has_new_fill = fill.is_some() && same.as_ref().is_none_or(|it| it.fill != fill);
+        let place = match buffer.is_some() && (has_new_fill || settings < SETTINGS_WITH_A_PLACE) {
+            true => Some(place()),
+            false => same.and_then(|it| it.place),
         };
-        let place = place(settings).or(kept);
         values[index as usize] =
-            Some(Value { object, place, settings: settings.saturating_add(1) });
+            Some(Value { object, place, settings: settings.saturating_add(1), fill });
     }
 
     pub(crate) fn is_set(&self, index: u32) -> bool {

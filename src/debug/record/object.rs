@@ -120,7 +120,11 @@ impl Object {
 
     /// Whether the type of some of its values is known.
     pub(crate) fn has_known_contents(&self) -> bool {
-        self.memory().is_some_and(|memory| lock(&memory.storage.contents).is_known())
+        self.known_fill().is_some()
+    }
+
+    pub(crate) fn known_fill(&self) -> Option<u64> {
+        lock(&self.memory()?.storage.contents).known_fill()
     }
 
     /// What a person calls it.

@@ -55,6 +55,21 @@ pub unsafe fn a_buffer_of_f64_for_floats_is_reported(s: &Session) {
     s.finish();
 }
 
+pub unsafe fn a_buffer_that_is_often_set_has_the_line_that_follows_its_fill(s: &Session) {
+    let (kernel, _) = scale(s);
+    let buffer = cl::clCreateBuffer(s.context, CL_MEM_COPY_HOST_PTR, &[1.0_f32; 4]).unwrap();
+    (0..100).for_each(|_| cl::clSetKernelArg(kernel, 0, &buffer).unwrap());
+    queue::write(s.queue, buffer, &[1.0_f64; 2]).unwrap();
+    let (_, set) = placed(cl::clSetKernelArg(kernel, 0, &buffer));
+    let parts = ["a buffer of f64 values", "set by clSetKernelArg at ", &set];
+    seen(queue::enqueue_kernel(s.queue, kernel, &[1], None, &[], None)).is(
+        Argument,
+        "clEnqueueNDRangeKernel",
+        &parts,
+    );
+    s.finish();
+}
+
 pub unsafe fn what_may_be_right_is_not_judged(s: &Session) {
     listen();
     let kernel = s.kernel(

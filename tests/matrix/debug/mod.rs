@@ -40,6 +40,7 @@ pub const GROUPS: &[Group] = &[
             debug::arguments::a_value_of_the_wrong_kind_is_reported,
             debug::arguments::an_integer_is_sure_only_if_no_float_has_its_bits,
             debug::arguments::a_buffer_of_f64_for_floats_is_reported,
+            debug::arguments::a_buffer_that_is_often_set_has_the_line_that_follows_its_fill,
             debug::arguments::what_may_be_right_is_not_judged,
             debug::arguments::a_binarys_types_are_judged_only_where_the_driver_gives_them,
             debug::kernels::a_refused_argument_is_named,

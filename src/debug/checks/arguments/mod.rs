@@ -18,10 +18,6 @@ use alloc::{format, string::String, sync::Arc, vec::Vec};
 
 pub(super) use elements::judge_elements;
 
-/// So many times that an argument is set to a buffer, it keeps its place in any case. Values of the
-/// wrong type may yet be put in that.
-const FIRST: usize = 16;
-
 /// A call that sets an argument of a live kernel.
 pub(super) struct SetArgument {
     kernel: Arc<Object>,
@@ -131,10 +127,7 @@ impl SetArgument {
         }
         // A released object has had its report.
         let object = self.object.clone().filter(|object| !object.is_destroyed());
-        let buffer = self.object.as_ref().filter(|it| it.class == Class::MemoryObject);
-        let is_filled = buffer.map(|it| it.has_known_contents());
-        let place = |settings| (is_filled? || settings < FIRST).then(|| call.place().clone());
-        kernel.set(self.index, object, place);
+        kernel.set(self.index, object, || call.place().clone());
     }
 
     pub(super) fn judge_outcome(&self, call: &Call<'_>, outcome: &Outcome) {
