@@ -3,8 +3,8 @@
 use super::components::{leaves_out, selector_at};
 use super::log::{Message, Mistake, Site};
 use super::macros;
-use super::source::{reachable, Source};
-use super::tokens::access_at;
+use super::source::{self, expand, reachable, Definitions, Source};
+use super::tokens::{access_at, is_name, Tokens};
 use protocol::launch::Launch;
 
 /// What the names contain through which a kernel can tell how it is cut into groups.
@@ -12,6 +12,7 @@ const OF_GROUPS: [&str; 4] = ["_local_", "get_num_groups", "group_", "barrier"];
 
 pub struct Doubts<'a> {
     source: &'a Source,
+    macros: Definitions<'a>,
     /// It holds for every finding.
     of_the_launch: Option<String>,
     has_locks: bool,
@@ -39,6 +40,7 @@ impl<'a> Doubts<'a> {
             code.windows(2).any(|it| is_atomic(it[1]) && !starts_a_statement(it[0]));
         Self {
             source,
+            macros: source::macros(&tokens),
             of_the_launch,
             has_locks: code.iter().any(|word| is_atomic(word) && word.ends_with("xchg")),
             signals_between_groups: reads_an_atomic
@@ -71,7 +73,10 @@ impl<'a> Doubts<'a> {
             Some("the kernel may not mind an old value of what it changes atomically")
         } else if a.stores_a_constant() && b.is_load() && is_one_access {
             Some("it looks like a flag that many work-items test and set to one value")
-        } else if self.is_part_of_a_store(a) || !b.is_of_a_vector() && self.leaves_out(a, address) {
+        } else if self.is_part_of_a_store(a)
+            || self.may_select_in_a_macro(a)
+            || !b.is_of_a_vector() && self.leaves_out(a, address)
+        {
             Some("the work-items may use different components of the vector")
         } else if self.has_locks || self.signals_between_groups && a.group != b.group {
             Some("the kernel may order the two through atomics or fences, which the simulator does not follow")
@@ -94,6 +99,17 @@ impl<'a> Doubts<'a> {
         let selector =
             self.column_in_line(site).and_then(|(line, column)| selector_at(line, column));
         selector.and_then(|it| leaves_out(it, &site.instruction, address)) == Some(true)
+    }
+
+    /// All that a macro does has the column of its name, so there the components are not known.
+    fn may_select_in_a_macro(&self, site: &Site) -> bool {
+        let rest = self.column_in_line(site).and_then(|(line, at)| line.get(at.checked_sub(1)?..));
+        let mut tokens = Tokens::default();
+        tokens.add(rest.unwrap_or_default());
+        let selects = |pair: &[&str]| [".", ">"].contains(&pair[0]) && is_name(pair[1]);
+        site.is_of_a_vector()
+            && tokens.code.first().is_some_and(|name| self.macros.contains_key(name))
+            && expand(&self.macros, &tokens.code).windows(2).any(selects)
     }
 
     /// To set some components, as in `v[i].xy = a`, the compiler loads and stores the whole vector.

@@ -28,6 +28,13 @@ const SUSPICIONS: &[(&str, &str, &str, &str)] = &[
         "the memory is volatile",
     ),
     (
+        "components_inside_a_macro",
+        "#define ADD(to, from) to.w += from.x\n\
+        kernel void k(global int4 *v) {{ ADD(v[i], v[7 - i]); }",
+        "buffer:32 run:8:8",
+        "the work-items may use different components",
+    ),
+    (
         "local_size_left_to_the_driver",
         "kernel void k(global int *v, global int *out) {{ out[i] = v[get_group_id(0) / 127]; }",
         "buffer:1 buffer:8192 run:8192:0",
