@@ -116,6 +116,8 @@ impl Log {
                 Vec::from_iter(std::iter::from_fn(|| lines.next_if(|it| it.starts_with('\t'))));
             if headline.ends_with("suppressing further errors") {
                 log.is_cut_short = true;
+            } else if is_count_of_warnings(headline) {
+                continue;
             } else if headline.starts_with("OCLGRIND FATAL ERROR") {
                 log.failure = Some(Failure::Fatal(lines.next().unwrap_or(headline).trim().into()));
                 break;
@@ -128,6 +130,11 @@ impl Log {
         }
         log
     }
+}
+
+/// Oclgrind's compiler prints it in spite of `-w`.
+fn is_count_of_warnings(line: &str) -> bool {
+    matches!(line.split_once(' '), Some((_, "warning generated." | "warnings generated.")))
 }
 
 fn message(headline: &str, body: &[&str]) -> Option<Message> {

@@ -97,7 +97,16 @@ pub fn cases() -> Vec<Case> {
         })
     });
     let sure = Case::new("simulator::what_both_agree_on_leaves_a_report_sure", stays_sure);
-    suspicions.chain(not_simulated).chain([sure]).collect()
+    let warned = Case::new("simulator::a_source_with_warnings_is_simulated", has_warnings);
+    suspicions.chain(not_simulated).chain([sure, warned]).collect()
+}
+
+fn has_warnings() {
+    for warnings in [1, 2] {
+        let source = "#warning of no weight\n".repeat(warnings)
+            + "kernel void k(global int *v) {{ v[i] = 0; }";
+        assert_clean(&run(&mut launch(&[], &source, "-w", "buffer:8 run:8:8")));
+    }
 }
 
 /// The driver chooses the local size too, but this kernel cannot tell. Only the other one could.
