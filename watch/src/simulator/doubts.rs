@@ -1,7 +1,7 @@
 //! The simulator is not the device. These are the reasons why a finding may be no mistake there.
 
 use super::components::{leaves_out, selector_at};
-use super::log::{Message, Mistake, Site};
+use super::log::{Message, Mistake, Site, Space};
 use super::macros;
 use super::source::{self, expand, reachable, Definitions, Source};
 use super::tokens::{access_at, is_name, Tokens};
@@ -50,6 +50,11 @@ impl<'a> Doubts<'a> {
 
     pub fn about(&self, message: &Message) -> Option<String> {
         let own = match (message.mistake, &message.sites[..]) {
+            (Mistake::Race { space: Space::Global, .. }, [a, b, ..])
+                if self.reads_before_a_barrier(a, b) || self.reads_before_a_barrier(b, a) =>
+            {
+                Some("a barrier comes between the read and the write, so the read has probably ended")
+            }
             (Mistake::Race { address, .. }, [a, b, ..]) => {
                 self.about_race(a, b, address).or(self.about_race(b, a, address))
             }
@@ -83,6 +88,18 @@ impl<'a> Doubts<'a> {
         } else {
             None
         }
+    }
+
+    /// As in a transform in place, whose barriers fence only the local memory that the values pass through.
+    fn reads_before_a_barrier(&self, read: &Site, write: &Site) -> bool {
+        let Some((from, to)) = read.position.as_ref().zip(write.position.as_ref()) else {
+            return false;
+        };
+        let mut between = Tokens::default();
+        self.source.lines_between(from, to).for_each(|line| between.add(line));
+        read.is_load()
+            && read.group == write.group
+            && expand(&self.macros, &between.code).contains(&"barrier")
     }
 
     fn column_in_line<'b>(&'b self, site: &'b Site) -> Option<(&'b str, usize)> {

@@ -32,13 +32,23 @@ impl Source {
 
     /// The name of the position's file for a report, and its line if that is known.
     pub fn line<'a>(&'a self, position: &'a Position) -> (&'a str, Option<&'a str>) {
-        let named = self.files.iter().filter(|(name, _)| Path::new(&position.file).ends_with(name));
-        let Some((name, text)) = named.max_by_key(|(name, _)| name.len()) else {
+        let Some((name, text)) = self.file(position) else {
             return (&position.file, None);
         };
         let is_renumbered = text.lines().any(|line| line.trim_start().starts_with("#line"));
         let line = position.line.checked_sub(1).and_then(|index| text.lines().nth(index));
         (name, line.filter(|_| !is_renumbered))
+    }
+
+    /// There are none unless `to` is later in the same file.
+    pub fn lines_between(&self, from: &Position, to: &Position) -> impl Iterator<Item = &str> {
+        let text = self.file(from).filter(|_| from.file == to.file).map_or("", |it| &it.1);
+        text.lines().take(to.line.saturating_sub(1)).skip(from.line)
+    }
+
+    fn file(&self, position: &Position) -> Option<&(String, String)> {
+        let named = self.files.iter().filter(|(name, _)| Path::new(&position.file).ends_with(name));
+        named.max_by_key(|(name, _)| name.len())
     }
 
     pub fn tokens(&self) -> Tokens<'_> {

@@ -35,6 +35,12 @@ const SUSPICIONS: &[(&str, &str, &str, &str)] = &[
         "the work-items may use different components",
     ),
     (
+        "write_after_a_read_and_a_local_fence",
+        "kernel void k(global int *v) {{\nint x = v[7 - i];\nbarrier(CLK_LOCAL_MEM_FENCE);\nv[i] = x; }",
+        "buffer:8 run:8:8",
+        "a barrier comes between the read and the write",
+    ),
+    (
         "local_size_left_to_the_driver",
         "kernel void k(global int *v, global int *out) {{ out[i] = v[get_group_id(0) / 127]; }",
         "buffer:1 buffer:8192 run:8192:0",
