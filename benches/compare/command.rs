@@ -1,6 +1,6 @@
 //! What `opencl-watch` costs: to start, for calls, and with the simulator.
 
-use crate::launches::{chosen, ratio, BATCHES, ROUNDS};
+use crate::launches::{chosen, median, ratio, take_turns, BATCHES};
 use crate::{heading, programs};
 use kit::{assert_contains, drivers, succeeds};
 use std::process::Command;
@@ -10,22 +10,6 @@ use std::time::Instant;
 const STEPS: u32 = 2000;
 const SIMULATED_STEPS: u32 = 2;
 
-/// Gives what each measurement gives in each round. They take turns to go first.
-fn rounds<const N: usize>(measure: impl Fn(usize) -> f64) -> [[f64; N]; ROUNDS] {
-    std::array::from_fn(|number| {
-        let mut round = [f64::NAN; N];
-        for index in (0..N).map(|step| (number + step) % N) {
-            round[index] = measure(index);
-        }
-        round
-    })
-}
-
-fn median(mut values: [f64; ROUNDS]) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[ROUNDS / 2]
-}
-
 fn seconds(command: &mut Command, expected: &[&str]) -> f64 {
     let start = Instant::now();
     assert_contains(&succeeds(command), expected);
@@ -34,7 +18,7 @@ fn seconds(command: &mut Command, expected: &[&str]) -> f64 {
 
 pub fn start_and_calls() {
     let (command, layer) = (programs::command(), programs::layer());
-    let starts = rounds::<2>(|index| match index {
+    let starts = take_turns::<2>(|index| match index {
         0 => seconds(&mut Command::new("true"), &[]),
         _ => seconds(Command::new(&command).arg("true"), &["0 errors"]),
     });
@@ -44,7 +28,7 @@ pub fn start_and_calls() {
     let program = programs::c("driver.c");
     heading(&["Driver", "Time under `--host-only` ÷ under the layer with `OPENCL_STRICT=1`"]);
     for driver in chosen() {
-        let rates = rounds::<2>(|index| {
+        let rates = take_turns::<2>(|index| {
             let mut run = programs::on(driver, if index == 0 { &program } else { &command });
             match index {
                 0 => run.env("OPENCL_LAYERS", &layer).env("OPENCL_STRICT", "1"),
@@ -67,7 +51,7 @@ pub fn simulator() {
     let of_a_step = (simulated(SIMULATED_STEPS) - simulated(0)) / f64::from(SIMULATED_STEPS);
     heading(&["Driver", "Plain, s", "Under the command ÷ plain", "Oclgrind alone ÷ the command"]);
     for driver in chosen() {
-        let times = rounds::<2>(|index| match index {
+        let times = take_turns::<2>(|index| match index {
             0 => seconds(programs::on(driver, &program).arg(STEPS.to_string()), &[]),
             _ => {
                 let mut run = programs::on(driver, &command);

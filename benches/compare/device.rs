@@ -1,6 +1,6 @@
 //! What the checks on the device cost for each launch.
 
-use crate::launches::{chosen, ratio, ROUNDS};
+use crate::launches::{chosen, median, ratio, take_turns};
 use crate::{heading, programs};
 use kit::drivers::Driver;
 use kit::succeeds;
@@ -44,18 +44,11 @@ pub fn costs() {
         let steps_in_microsecond = 100_000.0 / time(Mode::Plain, 100_000, 200);
         for (microseconds, launches) in [(0.0, 20_000), (50.0, 3_000), (500.0, 300)] {
             let steps = (microseconds * steps_in_microsecond) as u32;
-            let mut rounds = [[f64::NAN; 3]; ROUNDS];
-            for (number, round) in rounds.iter_mut().enumerate() {
-                // They take turns to go first.
-                for index in (0..3).map(|step| (number + step) % 3) {
-                    round[index] =
-                        time([Mode::Plain, Mode::HostOnly, Mode::Checked][index], steps, launches);
-                }
-            }
-            let mut plain = rounds.map(|round| round[0]);
-            plain.sort_by(f64::total_cmp);
+            let modes = [Mode::Plain, Mode::HostOnly, Mode::Checked];
+            let rounds = take_turns::<3>(|index| time(modes[index], steps, launches));
+            let plain = median(rounds.map(|round| round[0]));
             let ratios = [(1, 0), (2, 0)].map(|pair| ratio(&rounds, pair)).join(" | ");
-            println!("| {} | {:.1} | {ratios} |", driver.name, plain[ROUNDS / 2]);
+            println!("| {} | {plain:.1} | {ratios} |", driver.name);
         }
     }
     heading(&[

@@ -32,7 +32,7 @@ pub fn rates() {
     ]);
     for driver in chosen() {
         let rounds = measure(driver, runs);
-        let rate = quartiles(rounds.map(|round| round[0]))[1];
+        let rate = median(rounds.map(|round| round[0]));
         let ratios = [(1, 0), (2, 0), (3, 0), (5, 0), (4, 2)].map(|pair| ratio(&rounds, pair));
         println!("| {} | {rate:.0} | {} |", driver.name, ratios.join(" | "));
     }
@@ -55,7 +55,7 @@ pub fn with_debug() {
             ];
             let rounds = measure(driver, runs);
             let ratios = [(1, 0), (3, 2)].map(|pair| ratio(&rounds, pair)).join(" | ");
-            let argument = quartiles(rounds.map(|round| 1e6 / round[4]))[1];
+            let argument = median(rounds.map(|round| 1e6 / round[4]));
             println!("| {} | {profile} | {ratios} | {argument:.2} |", driver.name);
         }
     }
@@ -85,17 +85,26 @@ fn figure(driver: &Driver, program: &PathBuf, count: &str, mode: &str) -> f64 {
 
 /// The rate of each program and mode, in each round.
 pub fn measure<const N: usize>(driver: &Driver, runs: [(&PathBuf, &str); N]) -> [[f64; N]; ROUNDS] {
+    take_turns(|index| match runs[index] {
+        (_, "replay") if driver.command_buffer.is_none() => f64::NAN,
+        (program, mode) => figure(driver, program, BATCHES, mode),
+    })
+}
+
+/// Gives what each measurement gives in each round.
+pub fn take_turns<const N: usize>(measure: impl Fn(usize) -> f64) -> [[f64; N]; ROUNDS] {
     let mut rounds = [[f64::NAN; N]; ROUNDS];
     for (number, round) in rounds.iter_mut().enumerate() {
-        // Each round starts with another program, so that none always follows the same one.
+        // Each round starts with another one, so that none always follows the same.
         for index in (0..N).map(|step| (number + step) % N) {
-            let (program, mode) = runs[index];
-            if mode != "replay" || driver.command_buffer.is_some() {
-                round[index] = figure(driver, program, BATCHES, mode);
-            }
+            round[index] = measure(index);
         }
     }
     rounds
+}
+
+pub fn median(values: [f64; ROUNDS]) -> f64 {
+    quartiles(values)[1]
 }
 
 pub fn ratio<const N: usize>(
